@@ -2,18 +2,20 @@
 
 use std::vec::Vec;
 
+use crate::math::{Affine3, Angle, Quat, Transform2, Transform3, Vec2, Vec3};
 use crate::motion::{Belt, Pulley};
+use crate::scene::FixedScene3;
 use crate::simd::on_every_back_end;
-use crate::{Affine3, Angle, FixedScene3, Quat, Transform2, Transform3, Vec2, Vec3, solver};
+use crate::solver;
 
 fn bits(worlds: &[Affine3]) -> Vec<u32> {
     worlds.iter().flat_map(Affine3::to_cols_array).map(f32::to_bits).collect()
 }
 
 fn assert_same_bits(mut work: impl FnMut() -> Vec<Affine3>) {
-    let [scalar, quad, widest] = on_every_back_end(|| bits(&work()));
+    let [scalar, quad, fastest] = on_every_back_end(|| bits(&work()));
     assert_eq!(scalar, quad);
-    assert_eq!(scalar, widest);
+    assert_eq!(scalar, fastest);
 }
 
 /// Ordinary locals, with a few whose rotation needs normalising and a few with signed zeros.
@@ -61,7 +63,7 @@ fn a_bad_number_in_any_place() {
         let mut worlds = [Affine3::IDENTITY; 40];
         let outcomes =
             on_every_back_end(|| solver::solve_children(&Affine3::IDENTITY, &locals, &mut worlds));
-        assert_eq!(outcomes, [Err(crate::SceneError::NonFinite); 3]);
+        assert_eq!(outcomes, [Err(crate::space::SceneError::NonFinite); 3]);
     }
 }
 

@@ -56,17 +56,17 @@ pub mod motion;
 pub mod rig;
 mod scene;
 mod simd;
+pub mod solver;
+mod space;
 
 pub use math::{
     Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, ProjectionError, Quat, Rot2, Transform2,
     Transform3, Vec2, Vec3, Vec4,
 };
-pub use scene::{
-    Dim2, Dim3, Fixed, FixedScene2, FixedScene3, Keep, Local, NodeId, Placement, Scene, SceneError,
-    Solved, Space, Storage, solver,
-};
+pub use scene::{Fixed, FixedScene2, FixedScene3, Keep, Scene, Solved, Storage};
 #[cfg(feature = "alloc")]
 pub use scene::{Growable, Scene2, Scene3};
+pub use space::{Dim2, Dim3, Local, NodeId, Placement, SceneError, Space};
 
 /// Compiles and runs the examples in the README and the manual.
 #[cfg(all(doctest, feature = "alloc"))]

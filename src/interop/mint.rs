@@ -1,6 +1,6 @@
 //! Conversions to and from `mint`, and so to and from other math crates.
 
-use crate::{Affine2, Affine3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+use crate::math::{Affine2, Affine3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 
 /// Converts both ways through an array. The first mint type is the one `IntoMint` names.
 macro_rules! both_ways {

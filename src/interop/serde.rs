@@ -5,7 +5,7 @@ use core::fmt;
 use serde::de::{self, Deserializer, Unexpected};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{
+use crate::math::{
     Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
     Vec4,
 };

@@ -16,14 +16,14 @@ impl<D: Space, const N: usize> Assembly<D, N> {
     pub(super) fn add(&mut self, part: usize, parent: Option<usize>) {
         let parent = parent.and_then(|parent| self.nodes[parent]);
         let at_origin = Local::Transform(D::Transform::default());
-        self.nodes[part] = Some(assured(self.scene.insert(parent, at_origin)));
+        self.nodes[part] = Some(expect_ok(self.scene.insert(parent, at_origin)));
     }
 
     /// Sets the local of `part`, if the program has it.
     #[inline]
     pub(super) fn place(&mut self, part: usize, local: impl Into<Local<D>>) {
         if let Some(node) = self.nodes[part] {
-            assured(self.scene.set_local(node, local));
+            expect_ok(self.scene.set_local(node, local));
         }
     }
 
@@ -31,7 +31,7 @@ impl<D: Space, const N: usize> Assembly<D, N> {
     pub(super) fn attach(&mut self, part: usize, parent: Option<usize>) {
         if let Some(node) = self.nodes[part] {
             let parent = parent.and_then(|parent| self.nodes[parent]);
-            assured(self.scene.reparent(node, parent, Keep::Local));
+            expect_ok(self.scene.reparent(node, parent, Keep::Local));
         }
     }
 
@@ -40,14 +40,14 @@ impl<D: Space, const N: usize> Assembly<D, N> {
     }
 
     pub(super) fn world(&self, part: usize) -> Option<D::Affine> {
-        self.nodes[part].map(|node| assured(self.scene.world(node)))
+        self.nodes[part].map(|node| expect_ok(self.scene.world(node)))
     }
 }
 
 /// The value of a call that the constructor's checks have made safe. An error is a bug in the lesson.
 #[inline]
 #[track_caller]
-pub(super) fn assured<T, E>(result: Result<T, E>) -> T {
+pub(super) fn expect_ok<T, E>(result: Result<T, E>) -> T {
     // Not `expect`, which would link every error's formatting into firmware.
     result.unwrap_or_else(|_| unreachable!("a checked lesson made a bad call"))
 }

@@ -6,7 +6,7 @@
 use super::ConfigError;
 use super::assembly::Assembly;
 use super::check::{CONFIG_LIMIT, STATE_LIMIT};
-use super::shape::sense;
+use super::shape::input_axis;
 use crate::{Affine2, Angle, Dim2, Mat3, Rot2, Transform2, Vec2};
 
 record! {
@@ -149,7 +149,7 @@ impl Heading {
     /// Runs one frame. It moves along the heading that it has after steering.
     pub fn step(&mut self, input: Input) {
         let Self { config, program, state, .. } = self;
-        let steer = sense(input.steer_left, input.steer_right);
+        let steer = input_axis(input.steer_left, input.steer_right);
         if *program != Program::Code4 {
             state.heading = (state.heading + config.steer_step * steer).wrapped();
         }
@@ -159,7 +159,7 @@ impl Heading {
             _ => false,
         };
         if aims {
-            let turn = config.barrel_step * sense(input.barrel_left, input.barrel_right);
+            let turn = config.barrel_step * input_axis(input.barrel_left, input.barrel_right);
             state.barrel_angle = (state.barrel_angle + turn).wrapped();
         }
         let moves = match program {

@@ -144,7 +144,7 @@ macro_rules! named_parts {
 }
 
 /// 1 for the first control, or else -1 for the second, or else 0.
-pub(super) const fn sense(first: bool, second: bool) -> f32 {
+pub(super) const fn input_axis(first: bool, second: bool) -> f32 {
     match (first, second) {
         (true, _) => 1.0,
         (false, true) => -1.0,

@@ -4,7 +4,7 @@
 //! y = 4 to 5, and the tower's base x = ±0.6, so by default it slides exactly from edge to edge.
 
 use super::ConfigError;
-use super::assembly::{Assembly, assured};
+use super::assembly::{Assembly, expect_ok};
 use super::check::{CONFIG_LIMIT, STATE_LIMIT};
 use crate::motion::Oscillator;
 use crate::{Affine2, Angle, Dim2, Mat3, Transform2};
@@ -147,8 +147,8 @@ impl Shm {
 
 /// Moves `phase` on, and gives the displacement there.
 fn swing(amplitude: f32, phase: &mut Angle, step: Angle) -> f32 {
-    let mut oscillator = assured(Oscillator::new(amplitude, *phase));
-    assured(oscillator.advance(step));
+    let mut oscillator = expect_ok(Oscillator::new(amplitude, *phase));
+    expect_ok(oscillator.advance(step));
     *phase = oscillator.phase();
     oscillator.value()
 }

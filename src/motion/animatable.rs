@@ -3,8 +3,7 @@
 use core::array::from_fn;
 use core::fmt::Debug;
 
-use crate::math::wide::WideVec;
-use crate::{Angle, Quat, Rot2, Vec2, Vec3, Vec4};
+use crate::math::{Angle, Quat, Rot2, Vec2, Vec3, Vec4, WideVec};
 
 /// A value that a [`Track`](super::Track) can key and a [`Smoothing`](super::Smoothing) can ease:
 /// `f32`, [`Vec2`], [`Vec3`], [`Vec4`], [`Angle`], [`Rot2`] or [`Quat`]. The trait is sealed.
@@ -14,17 +13,17 @@ use crate::{Angle, Quat, Rot2, Vec2, Vec3, Vec4};
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Animatable: Interpolate + Copy + Debug + PartialEq + 'static {}
 
+/// Takes a value, its out-tangent, the next in-tangent and the next value; a fraction; and the span.
+type Spline<T> = fn([T; 4], f64, f64) -> T;
+
 pub(crate) trait Interpolate: Sized {
-    /// Whether the type can also hold a rate of change.
-    const HOLDS_TANGENTS: bool = true;
+    /// `None` for a type that cannot hold a rate of change.
+    const SPLINE: Option<Spline<Self>>;
 
     fn is_valid_key(&self) -> bool;
 
     /// `share` is from 0 and below 1.
     fn between(self, end: Self, share: f64) -> Self;
-
-    /// `keys` are a value, its out-tangent, the next in-tangent and the next value.
-    fn on_spline(keys: [Self; 4], share: f64, span: f64) -> Self;
 }
 
 /// Never leaves the range of its ends, and loses nothing to a small share.
@@ -51,6 +50,11 @@ macro_rules! by_component {
         impl Animatable for $name {}
 
         impl Interpolate for $name {
+            const SPLINE: Option<Spline<Self>> = Some(|keys, share, span| {
+                let keys = keys.map($split);
+                $join(from_fn(|i| hermite(keys.map(|key| key[i].into()), share, span) as _))
+            });
+
             fn is_valid_key(&self) -> bool {
                 self.is_finite()
             }
@@ -59,12 +63,6 @@ macro_rules! by_component {
             fn between(self, end: Self, share: f64) -> Self {
                 let (start, end) = ($split(self), $split(end));
                 $join(from_fn(|i| line(start[i].into(), end[i].into(), share) as _))
-            }
-
-            #[inline]
-            fn on_spline(keys: [Self; 4], share: f64, span: f64) -> Self {
-                let keys = keys.map($split);
-                $join(from_fn(|i| hermite(keys.map(|key| key[i].into()), share, span) as _))
             }
         }
     )+};
@@ -81,7 +79,7 @@ by_component! {
 impl Animatable for Rot2 {}
 
 impl Interpolate for Rot2 {
-    const HOLDS_TANGENTS: bool = false;
+    const SPLINE: Option<Spline<Self>> = None;
 
     fn is_valid_key(&self) -> bool {
         self.is_finite()
@@ -90,17 +88,14 @@ impl Interpolate for Rot2 {
     #[inline]
     fn between(self, end: Self, share: f64) -> Self {
         self.slerp(end, share as f32)
-    }
-
-    /// No track has such keys; without tangents, the spline eases in and out.
-    fn on_spline([start, .., end]: [Self; 4], share: f64, span: f64) -> Self {
-        start.between(end, hermite([0.0, 0.0, 0.0, 1.0], share, span))
     }
 }
 
 impl Animatable for Quat {}
 
 impl Interpolate for Quat {
+    const SPLINE: Option<Spline<Self>> = Some(quat_spline);
+
     fn is_valid_key(&self) -> bool {
         self.is_finite()
     }
@@ -109,18 +104,18 @@ impl Interpolate for Quat {
     fn between(self, end: Self, share: f64) -> Self {
         self.slerp(end, share as f32)
     }
+}
 
-    fn on_spline(keys: [Self; 4], share: f64, span: f64) -> Self {
-        let components: [[f64; 4]; 4] = from_fn(|i| keys.map(|key| key.to_array()[i].into()));
-        let square = |values: [f64; 4]| values.iter().map(|v| v * v).sum::<f64>();
-        let size: f64 = components.iter().map(|&[a, .., b]| a * a + b * b).sum();
-        let rotation = |curve: fn([f64; 4], f64, f64) -> f64| {
-            let xyzw @ [x, y, z, w] = components.map(|keys| curve(keys, share, span));
-            // No longer than the rounding of the f32 keys.
-            let is_noise = square(xyzw) <= 1e-13 * size;
-            (!is_noise).then(|| Self::from_wide(WideVec([x, y, z]), w))
-        };
-        // Where the spline passes through zero, its slope is the rotation on both sides.
-        rotation(hermite).or_else(|| rotation(hermite_slope)).unwrap_or_else(|| keys[0].unit())
-    }
+fn quat_spline(keys: [Quat; 4], share: f64, span: f64) -> Quat {
+    let components: [[f64; 4]; 4] = from_fn(|i| keys.map(|key| key.to_array()[i].into()));
+    let square = |values: [f64; 4]| values.iter().map(|v| v * v).sum::<f64>();
+    let size: f64 = components.iter().map(|&[a, .., b]| a * a + b * b).sum();
+    let rotation = |curve: fn([f64; 4], f64, f64) -> f64| {
+        let xyzw @ [x, y, z, w] = components.map(|keys| curve(keys, share, span));
+        // No longer than the rounding of the f32 keys.
+        let is_noise = square(xyzw) <= 1e-13 * size;
+        (!is_noise).then(|| Quat::from_wide(WideVec([x, y, z]), w))
+    };
+    // Where the spline passes through zero, its slope is the rotation on both sides.
+    rotation(hermite).or_else(|| rotation(hermite_slope)).unwrap_or_else(|| keys[0].unit())
 }

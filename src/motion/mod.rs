@@ -1,12 +1,10 @@
-//! Values that change over time or distance. Nothing here knows about a scene, and nothing allocates.
+//! Values that change over time or distance: keyframes, paths, belts and smoothing.
+//!
+//! Nothing here needs a scene, and nothing allocates. A belt can hand its links straight to the
+//! [`solver`](crate::solver).
 
 mod animatable;
 mod belt;
-mod belt_links;
-mod belt_segment;
-mod cubic;
-mod cursor;
-mod curve;
 mod oscillator;
 mod path;
 mod smoothing;
@@ -14,12 +12,9 @@ mod track;
 mod wrap;
 
 pub use animatable::Animatable;
-pub use belt::Belt;
-pub use belt_segment::{BeltError, BeltSegment, Pulley};
-pub use cursor::Cursor;
-pub use curve::{Curve, CurvePoint, PathError};
+pub use belt::{Belt, BeltError, BeltSegment, Pulley};
 pub use oscillator::{Oscillator, OscillatorError};
-pub use path::{Path, PathSample, Station};
+pub use path::{Curve, CurvePoint, Path, PathError, PathSample, Station};
 pub use smoothing::{Smoothing, SmoothingError};
-pub use track::{Interpolation, Track, TrackError};
+pub use track::{Cursor, Interpolation, Track, TrackError};
 pub use wrap::Wrap;

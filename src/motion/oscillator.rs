@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::Angle;
+use crate::math::Angle;
 
 /// Simple harmonic motion: `amplitude × sin(phase)`.
 ///

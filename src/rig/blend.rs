@@ -2,8 +2,8 @@
 
 use super::space::all_finite;
 use super::{RigError, RigSpace};
-use crate::Placement;
-use crate::math::wide::WideVec;
+use crate::math::WideVec;
+use crate::space::Placement;
 
 /// Moves `pose` the share `weight` of the way to `other`: translations and scales in a line, and
 /// rotations the short way at constant speed.

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use crate::SceneError;
+use crate::space::SceneError;
 
 /// Why a call on a rig was refused. Nothing was changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,23 +6,16 @@
 //!
 //! Nothing allocates, and a call that returns an error has changed nothing.
 
-mod aim;
 mod blend;
-mod channel;
 mod clip;
 mod error;
 mod ik;
 mod palette;
-mod reach;
-mod skeleton;
 mod space;
 
-pub use aim::{Aim, Aim2, Aim3};
 pub use blend::{add_layer, blend};
-pub use channel::{Channel, Channel2, Channel3};
-pub use clip::{Clip, Clip2, Clip3};
+pub use clip::{Channel, Channel2, Channel3, Clip, Clip2, Clip3};
 pub use error::RigError;
-pub use ik::{TwoBoneIk, TwoBoneIk2, TwoBoneIk3};
+pub use ik::{Aim, Aim2, Aim3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3};
 pub use palette::{palette, palette_from_scene};
-pub use reach::Reach;
 pub use space::RigSpace;

@@ -2,7 +2,8 @@
 
 use super::RigError;
 use super::space::all_finite;
-use crate::{NodeId, Placement, Scene, Space, Storage};
+use crate::scene::{Scene, Storage};
+use crate::space::{NodeId, Placement, Space};
 
 /// Writes a skinning palette: entry `k` of `out` is the world of the `k`th joint times
 /// `inverse_binds[k]`, which takes a vertex from the bind pose to the world.

@@ -1,7 +1,8 @@
 //! What differs between a 2D rig and a 3D one.
 
+use crate::math::{Angle, Quat, Rot2, Transform2, Transform3};
 use crate::motion::Animatable;
-use crate::{Angle, Dim2, Dim3, Placement, Quat, Rot2, Space, Transform2, Transform3};
+use crate::space::{Dim2, Dim3, Placement, Space};
 
 /// A [`Space`] whose values can be animated: [`Dim2`] or [`Dim3`]. Sealed; name it to write one
 /// function for both.

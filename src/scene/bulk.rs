@@ -1,14 +1,15 @@
 //! Building and writing many nodes at once.
 
-use super::changes::{AFFINE, is_dense};
-use super::graph::write;
+use super::dirty::is_dense;
 use super::links::NONE;
-use super::{NodeId, Placement, Scene, SceneError, Space, Storage};
+use super::{Scene, Storage};
 use crate::simd;
+use crate::solver::{AFFINE, pack};
+use crate::space::{NodeId, Placement, SceneError, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// A scene in which node `i` has the parent `parents[i]`, or none for
-    /// [`NO_PARENT`](super::solver::NO_PARENT). A child may come before its parent, as in glTF.
+    /// [`NO_PARENT`](crate::solver::NO_PARENT). A child may come before its parent, as in glTF.
     ///
     /// Node `i` gets the index `i`, so [`id_at`](Self::id_at) gives its id. Siblings are in the
     /// order of their indices.
@@ -47,7 +48,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         for (&parent, slot) in parents.iter().zip(0..) {
             scene.links_mut().attach(slot, parent);
         }
-        scene.books.backlog.disordered = true;
+        scene.counters.dirty.disordered = true;
         // No root leads to the nodes of a cycle.
         if scene.links().descendants(NONE).count() == parents.len() {
             Ok(scene)
@@ -68,20 +69,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
     ) -> Result<(), SceneError> {
         SceneError::check_length(ids.len(), locals.len())?;
         let run =
-            if is_dense(ids.len(), self.books.used as usize) { self.as_run(ids) } else { None };
+            if is_dense(ids.len(), self.counters.used as usize) { self.as_run(ids) } else { None };
         if run.is_none() {
             ids.iter().try_for_each(|&id| self.slot(id).map(drop))?;
         }
         SceneError::check_finite(P::all_finite(locals))?;
         if let Some(run) = run {
-            let slots = self.transforms[run.clone()].iter_mut().zip(&mut self.spills[run.clone()]);
-            simd::widened(|| {
-                for ((transform, spill), &local) in slots.zip(locals) {
-                    write(transform, spill, local.into());
+            let slots = self.transforms[run.clone()].iter_mut().zip(&mut self.tails[run.clone()]);
+            simd::vectorized(|| {
+                for ((transform, tail), &local) in slots.zip(locals) {
+                    pack(transform, tail, local.into());
                 }
             });
-            self.books
-                .backlog
+            self.counters
+                .dirty
                 .mark_many(&mut self.flags[run], if P::IS_AFFINE { AFFINE } else { 0 });
         } else {
             ids.iter().zip(locals).for_each(|(id, &local)| self.store(id.slot, local.into()));
@@ -94,7 +95,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let (first, last) = (ids.first()?, ids.last()?);
         let run = first.index()..last.index() + 1;
         let generations = self.generations.get(run.clone()).filter(|run| run.len() == ids.len())?;
-        let mismatch = simd::widened(|| {
+        let mismatch = simd::vectorized(|| {
             ids.iter().zip(generations).enumerate().fold(0, |mismatch, (i, (id, generation))| {
                 mismatch | (id.slot ^ (first.slot + i as u32)) | (id.generation.get() ^ generation)
             })

@@ -1,9 +1,9 @@
 //! Changing one node's local, world or parent.
 
 use super::links::NONE;
-use super::local::Numbers;
-use super::{Local, NodeId, Scene, SceneError, Space, Storage};
-use crate::math::wide_affine::WideAffine;
+use super::{Scene, Storage};
+use crate::math::WideAffine;
+use crate::space::{Local, NodeId, Numbers, SceneError, Space};
 
 /// A world-keeping edit drops shear below this cosine as rounding, and stores a transform.
 const NEGLIGIBLE_SHEAR: f64 = 2e-6;
@@ -96,7 +96,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);
         self.links_mut().attach(slot, parent);
-        self.books.backlog.disordered = true;
+        self.counters.dirty.disordered = true;
         Ok(())
     }
 

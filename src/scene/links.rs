@@ -1,13 +1,16 @@
 //! Who is whose child, on plain slices of slots. Nothing here recurses or allocates.
 
+use crate::solver::NO_PARENT;
+use crate::space::Blank;
+
 /// No slot. It is past the end of every array, so `get` treats it as absent.
-pub(super) const NONE: u32 = u32::MAX;
+pub(super) const NONE: u32 = NO_PARENT;
 
 /// A slot that may be absent, stored so that all-zero bytes mean [`NONE`].
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Head(u32);
+pub(crate) struct OptionalSlot(u32);
 
-impl Head {
+impl OptionalSlot {
     pub const EMPTY: Self = Self(0);
 
     #[inline]
@@ -22,23 +25,23 @@ impl Head {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Family {
-    pub first_child: Head,
+pub(crate) struct ChildLinks {
+    pub first_child: OptionalSlot,
     /// The next sibling, or for a free slot the next free one.
     pub next: u32,
     /// The previous sibling. The first sibling points at the last, for appending in O(1).
     previous: u32,
 }
 
-impl Family {
-    pub const BLANK: Self = Self { first_child: Head::EMPTY, next: 0, previous: 0 };
+impl Blank for ChildLinks {
+    const BLANK: Self = Self { first_child: OptionalSlot::EMPTY, next: 0, previous: 0 };
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Links<'a> {
     pub parents: &'a [u32],
-    pub families: &'a [Family],
-    pub first_root: Head,
+    pub child_links: &'a [ChildLinks],
+    pub first_root: OptionalSlot,
 }
 
 fn present(slot: u32) -> Option<u32> {
@@ -54,17 +57,17 @@ impl<'a> Links<'a> {
     /// The first child of a slot, or the first root for [`NONE`].
     #[inline]
     pub fn first_child(self, slot: u32) -> u32 {
-        self.families.get(slot as usize).map_or(self.first_root, |family| family.first_child).get()
+        self.child_links.get(slot as usize).map_or(self.first_root, |links| links.first_child).get()
     }
 
     pub fn last_child(self, slot: u32) -> u32 {
-        self.families.get(self.first_child(slot) as usize).map_or(NONE, |first| first.previous)
+        self.child_links.get(self.first_child(slot) as usize).map_or(NONE, |first| first.previous)
     }
 
     /// The children of a slot, or the roots for [`NONE`].
     pub fn children(self, slot: u32) -> impl Iterator<Item = u32> + Clone + 'a {
         core::iter::successors(present(self.first_child(slot)), move |&child| {
-            present(self.families[child as usize].next)
+            present(self.child_links[child as usize].next)
         })
     }
 
@@ -83,7 +86,7 @@ impl<'a> Links<'a> {
     /// What follows `slot` in a depth-first walk that stays below `top`.
     #[inline]
     pub fn next_within(self, slot: u32, top: u32) -> u32 {
-        match self.families[slot as usize].first_child.get() {
+        match self.child_links[slot as usize].first_child.get() {
             NONE => self.skip_within(slot, top),
             child => child,
         }
@@ -93,7 +96,7 @@ impl<'a> Links<'a> {
     #[inline]
     pub fn skip_within(self, mut slot: u32, top: u32) -> u32 {
         while slot != top {
-            match self.families[slot as usize].next {
+            match self.child_links[slot as usize].next {
                 NONE => slot = self.parent(slot),
                 sibling => return sibling,
             }
@@ -141,15 +144,15 @@ impl<'a> Links<'a> {
 
 pub(super) struct LinksMut<'a> {
     pub parents: &'a mut [u32],
-    pub families: &'a mut [Family],
-    pub first_root: &'a mut Head,
+    pub child_links: &'a mut [ChildLinks],
+    pub first_root: &'a mut OptionalSlot,
 }
 
 impl LinksMut<'_> {
-    fn head(&mut self, parent: u32) -> &mut Head {
-        self.families
+    fn head(&mut self, parent: u32) -> &mut OptionalSlot {
+        self.child_links
             .get_mut(parent as usize)
-            .map_or(self.first_root, |family| &mut family.first_child)
+            .map_or(self.first_root, |links| &mut links.first_child)
     }
 
     /// Makes an unattached slot the last child of `parent`, or the last root for [`NONE`].
@@ -160,26 +163,26 @@ impl LinksMut<'_> {
                 slot
             }
             first => {
-                let last = core::mem::replace(&mut self.families[first as usize].previous, slot);
-                self.families[last as usize].next = slot;
+                let last = core::mem::replace(&mut self.child_links[first as usize].previous, slot);
+                self.child_links[last as usize].next = slot;
                 last
             }
         };
-        let family = &mut self.families[slot as usize];
-        (family.next, family.previous) = (NONE, previous);
+        let links = &mut self.child_links[slot as usize];
+        (links.next, links.previous) = (NONE, previous);
         self.parents[slot as usize] = parent;
     }
 
     /// Takes a slot, with its subtree, out of its parent's children.
     pub fn detach(&mut self, slot: u32) {
-        let Family { next, previous, .. } = self.families[slot as usize];
+        let ChildLinks { next, previous, .. } = self.child_links[slot as usize];
         let parent = self.parents[slot as usize];
         let first = self.head(parent).get();
         if first == slot {
             self.head(parent).set(next);
         } else {
-            self.families[previous as usize].next = next;
+            self.child_links[previous as usize].next = next;
         }
-        self.families[present(next).unwrap_or(first) as usize].previous = previous;
+        self.child_links[present(next).unwrap_or(first) as usize].previous = previous;
     }
 }

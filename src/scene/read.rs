@@ -1,11 +1,10 @@
 //! Where a node is: in its parent's space, in the world, and relative to another node.
 
-use super::changes::EDITED;
+use super::dirty::EDITED;
 use super::links::NONE;
-use super::local::Numbers;
-use super::{Local, NodeId, Scene, SceneError, Space, Storage};
-use crate::math::wide::WideVec;
-use crate::math::wide_affine::WideAffine;
+use super::{Scene, Storage};
+use crate::math::{WideAffine, WideVec};
+use crate::space::{Local, LocalChain, NodeId, Numbers, SceneError, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// The node's local, exactly as it was stored.
@@ -88,7 +87,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// The identity for [`NONE`].
     #[inline]
     pub(super) fn world_at(&self, slot: u32) -> D::Affine {
-        if self.books.backlog.is_empty() {
+        if self.counters.dirty.is_empty() {
             self.stored_world(slot)
         } else {
             self.pending_world(slot)
@@ -121,31 +120,16 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     pub(super) fn between_slots(&self, from: u32, to: u32) -> Result<WideAffine, SceneError> {
         let ancestor = self.links().common_ancestor(from, to);
-        self.check_invertible(to, ancestor)?;
-        self.chain(to, ancestor)
-            .inverse_times(&self.chain(from, ancestor))
-            .ok_or(SceneError::SingularParent)
+        self.chain(to, ancestor).inverse_times(&self.chain(from, ancestor).map)
     }
 
     /// The locals from `slot` up to, but without, `ancestor`.
-    fn locals_below(&self, slot: u32, ancestor: u32) -> impl Iterator<Item = WideAffine> {
-        self.links()
-            .lineage(slot)
-            .take_while(move |&slot| slot != ancestor)
-            .map(|slot| self.local_at(slot).widen())
-    }
-
-    fn chain(&self, slot: u32, ancestor: u32) -> WideAffine {
-        self.locals_below(slot, ancestor).fold(WideAffine::IDENTITY, |below, local| local * below)
-    }
-
-    /// Looks at each local, since rounding can make their product seem to have an inverse.
-    fn check_invertible(&self, slot: u32, ancestor: u32) -> Result<(), SceneError> {
-        let invertible = self.locals_below(slot, ancestor).all(|local| local.is_invertible());
-        if invertible { Ok(()) } else { Err(SceneError::SingularParent) }
+    fn chain(&self, slot: u32, ancestor: u32) -> LocalChain {
+        let slots = self.links().lineage(slot).take_while(|&slot| slot != ancestor);
+        slots.fold(LocalChain::EMPTY, |below, slot| below.under(self.local_at(slot).widen()))
     }
 
     pub(super) fn check_world_invertible(&self, slot: u32) -> Result<(), SceneError> {
-        self.check_invertible(slot, NONE)
+        self.chain(slot, NONE).check_invertible()
     }
 }

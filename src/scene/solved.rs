@@ -1,13 +1,9 @@
 //! Solving a scene, and reading the result in bulk.
 
-use core::cell::Cell;
-
-use super::changes::{AFFINE, Planner};
-use super::columns::{Flagged, Indexed};
-use super::id::is_live;
-use super::nodes::{Nodes, Selection, Table, as_cells};
-use super::{NodeId, Scene, SceneError, Space, Storage, streams};
-use crate::simd;
+use super::dirty::Planner;
+use super::{Scene, Storage};
+use crate::solver::{PackedLocals, solve_slots};
+use crate::space::{NodeId, SceneError, Space, is_live};
 
 /// Every world of a scene, up to date. It borrows the scene, so it cannot go stale.
 ///
@@ -42,66 +38,27 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// It computes only the nodes at or below an edit, in time proportional to their number, and
     /// is O(1) when there are none. It never changes what [`world`](Self::world) returns.
     pub fn solve(&mut self) -> Solved<'_, D> {
-        let used = self.books.used as usize;
+        let used = self.counters.used as usize;
         let (generations, worlds) = (&self.generations[..used], &mut self.worlds[..used]);
-        if self.books.backlog.is_empty() {
+        if self.counters.dirty.is_empty() {
             return Solved { worlds, generations, changed: &[] };
         }
         let planner = Planner {
-            links: self.books.links(&self.parents, &self.families),
+            links: self.counters.links(&self.parents, &self.child_links),
             generations,
             flags: &mut self.flags[..used],
             edits: &self.edits,
-            order: &mut self.order[..self.books.live as usize],
+            order: &mut self.order[..self.counters.live as usize],
             changed: &mut self.changed,
         };
-        let changed = planner.plan(&mut self.books.backlog);
-        compose::<D>(
+        let changed = planner.plan(&mut self.counters.dirty);
+        solve_slots::<D>(
             changed,
-            Flagged { transforms: &self.transforms, spills: &self.spills, flags: &self.flags },
+            PackedLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags },
             &self.parents,
             worlds,
         );
         Solved { worlds, generations, changed }
-    }
-}
-
-/// Computes the worlds of `slots`, which has parents first.
-fn compose<D: Space>(
-    slots: &[u32],
-    locals: Flagged<'_, D>,
-    parents: &[u32],
-    worlds: &mut [D::Affine],
-) {
-    let Some(&first) = slots.first() else { return };
-    let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
-    let all =
-        Table::<D, _, _> { locals, parents: Indexed::<D> { parents, worlds, identity }, worlds };
-    let gaps = || {
-        slots
-            .iter()
-            .enumerate()
-            .fold(0, |gaps, (i, slot)| gaps | (slot ^ first.wrapping_add(i as u32)))
-    };
-    if simd::IS_VECTOR_TARGET && simd::widened(gaps) == 0 {
-        let run = all.window(first as usize, slots.len());
-        let Table { locals: Flagged { transforms, spills, flags }, parents, worlds } = run;
-        let (any, all) =
-            flags.iter().fold((0, AFFINE), |(any, all), flags| (any | flags, all & flags));
-        if any & AFFINE == 0 {
-            streams::compose(
-                Table::<D, _, _> { locals: transforms, parents, worlds },
-                parents.parents,
-                first,
-            );
-        } else if all != 0 {
-            let locals = Flagged::<D, true> { transforms, spills, flags };
-            D::compose(Table::<D, _, _> { locals, parents, worlds });
-        } else {
-            D::compose(run);
-        }
-    } else {
-        D::compose(Selection { all, slots });
     }
 }
 

@@ -4,28 +4,47 @@
 use alloc::vec::Vec;
 use core::ops::{Deref, DerefMut};
 
+use crate::space::Blank;
+
 /// Where a [`Scene`](super::Scene) keeps its nodes: [`Fixed`], or `Growable` with the `alloc`
 /// feature. Sealed; name it to write one function for both.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Storage: Arrays + 'static {}
 
 pub(crate) trait Arrays {
-    type Array<T: Copy>: Clone + DerefMut<Target = [T]>;
+    const CAN_GROW: bool;
+    type Array<T: Blank>: Array<T>;
+}
 
-    fn array<T: Copy>(blank: T) -> Self::Array<T>;
+/// One column of a scene.
+pub(crate) trait Array<T>: Clone + DerefMut<Target = [T]> + Resize {
+    const EMPTY: Self;
+}
 
+/// What a growable scene does to every column alike. A fixed column ignores it.
+pub(crate) trait Resize {
     /// Makes room for `length` items, without changing the length.
-    fn try_reserve<T: Copy>(array: &mut Self::Array<T>, length: usize) -> bool;
+    fn try_reserve(&mut self, _length: usize) -> bool {
+        false
+    }
 
-    /// Lengthens the array into the room that was reserved.
-    fn extend<T: Copy>(array: &mut Self::Array<T>, length: usize, blank: T);
+    /// Lengthens the column into the room that was reserved.
+    fn set_length(&mut self, _length: usize) {}
+}
+
+impl Blank for u8 {
+    const BLANK: Self = 0;
+}
+
+impl Blank for u32 {
+    const BLANK: Self = 0;
 }
 
 /// Storage for at most `N` nodes inside the scene value itself, with no heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Fixed<const N: usize> {}
 
-pub(crate) struct Inline<T, const N: usize>(pub [T; N]);
+pub(crate) struct Inline<T, const N: usize>([T; N]);
 
 impl<T: Copy, const N: usize> Clone for Inline<T, N> {
     fn clone(&self) -> Self {
@@ -57,18 +76,15 @@ impl<T, const N: usize> DerefMut for Inline<T, N> {
 impl<const N: usize> Storage for Fixed<N> {}
 
 impl<const N: usize> Arrays for Fixed<N> {
-    type Array<T: Copy> = Inline<T, N>;
-
-    fn array<T: Copy>(blank: T) -> Inline<T, N> {
-        Inline([blank; N])
-    }
-
-    fn try_reserve<T: Copy>(_: &mut Inline<T, N>, length: usize) -> bool {
-        length <= N
-    }
-
-    fn extend<T: Copy>(_: &mut Inline<T, N>, _: usize, _: T) {}
+    const CAN_GROW: bool = false;
+    type Array<T: Blank> = Inline<T, N>;
 }
+
+impl<T: Blank, const N: usize> Array<T> for Inline<T, N> {
+    const EMPTY: Self = Self([T::BLANK; N]);
+}
+
+impl<T, const N: usize> Resize for Inline<T, N> {}
 
 /// Storage on the heap that grows as needed.
 #[cfg(feature = "alloc")]
@@ -80,17 +96,22 @@ impl Storage for Growable {}
 
 #[cfg(feature = "alloc")]
 impl Arrays for Growable {
-    type Array<T: Copy> = Vec<T>;
+    const CAN_GROW: bool = true;
+    type Array<T: Blank> = Vec<T>;
+}
 
-    fn array<T: Copy>(_: T) -> Vec<T> {
-        Vec::new()
+#[cfg(feature = "alloc")]
+impl<T: Blank> Array<T> for Vec<T> {
+    const EMPTY: Self = Self::new();
+}
+
+#[cfg(feature = "alloc")]
+impl<T: Blank> Resize for Vec<T> {
+    fn try_reserve(&mut self, length: usize) -> bool {
+        self.try_reserve_exact(length.saturating_sub(self.len())).is_ok()
     }
 
-    fn try_reserve<T: Copy>(array: &mut Vec<T>, length: usize) -> bool {
-        array.try_reserve_exact(length.saturating_sub(array.len())).is_ok()
-    }
-
-    fn extend<T: Copy>(array: &mut Vec<T>, length: usize, blank: T) {
-        array.resize(length, blank);
+    fn set_length(&mut self, length: usize) {
+        self.resize(length, T::BLANK);
     }
 }

@@ -3,7 +3,8 @@
 //! Siblings, and roots, are in the order in which they were inserted or last reparented.
 
 use super::links::NONE;
-use super::{NodeId, Scene, SceneError, Space, Storage};
+use super::{Scene, Storage};
+use crate::space::{NodeId, SceneError, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// The node's parent, or `None` for a root.

@@ -73,10 +73,10 @@ mod wasm;
 
 either! {
     if (all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(kinetree_no_avx2))) {
-        use avx2::try_run as try_run_wide;
+        use avx2::try_run as try_run_avx2;
     } else {
         #[inline(always)]
-        fn try_run_wide<K: Kernel>(kernel: K) -> Result<K::Output, K> {
+        fn try_run_avx2<K: Kernel>(kernel: K) -> Result<K::Output, K> {
             Err(kernel)
         }
     }
@@ -235,7 +235,7 @@ pub(crate) trait Kernel {
     fn run<L: Lanes>(self) -> Self::Output;
 }
 
-/// Runs `kernel` on the widest back end that this CPU has.
+/// Runs `kernel` on the fastest back end that this CPU has.
 #[inline]
 pub(crate) fn run<K: Kernel>(kernel: K) -> K::Output {
     #[cfg(test)]
@@ -244,7 +244,7 @@ pub(crate) fn run<K: Kernel>(kernel: K) -> K::Output {
         Some(tests::BackEnd::Quad) => return kernel.run::<Quad>(),
         None => {}
     }
-    try_run_wide(kernel).unwrap_or_else(Kernel::run::<Quad>)
+    try_run_avx2(kernel).unwrap_or_else(Kernel::run::<Quad>)
 }
 
 /// Asks for `count` items from `items[start]` on to be brought into the cache. They need not exist.
@@ -266,9 +266,9 @@ either! {
     }
 }
 
-/// Runs a plain loop compiled for the widest back end, so that the compiler may vectorise it.
+/// Runs a plain loop compiled for the fastest back end, so that the compiler may vectorise it.
 #[inline]
-pub(crate) fn widened<T>(work: impl FnOnce() -> T) -> T {
+pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
     struct Plain<F>(F);
 
     impl<T, F: FnOnce() -> T> Kernel for Plain<F> {

@@ -8,7 +8,7 @@ mod attitude;
 pub use attitude::Attitude;
 
 use super::ConfigError;
-use super::assembly::{Assembly, assured};
+use super::assembly::{Assembly, expect_ok};
 use super::check::{CONFIG_LIMIT, NOT_NEGATIVE, POSITIVE, STATE_LIMIT, require};
 use crate::{Affine3, Angle, Dim3, Mat4, ProjectionError, Quat, Vec3};
 
@@ -185,12 +185,12 @@ impl Flight {
         let view = self.world(Part::Camera).and_then(|camera| {
             Mat4::look_to_lh(camera.translation(), camera.z_axis(), camera.y_axis())
         });
-        assured(view.ok_or(()))
+        expect_ok(view.ok_or(()))
     }
 
     /// The camera's left-handed perspective, with depth 0 at the near plane and 1 at the far.
     pub fn projection(&self) -> Mat4 {
-        assured(self.config.projection())
+        expect_ok(self.config.projection())
     }
 
     /// The opacity of a white veil, out of 255: zero until the nose is within 60° of the sun, and

@@ -10,8 +10,8 @@ pub use parts::{BITS, BITS_PER_SIDE, Part, Program, Side, WHEELS_PER_SIDE};
 pub use settings::{Config, Input, State};
 
 use super::ConfigError;
-use super::assembly::{Assembly, assured};
-use super::shape::sense;
+use super::assembly::{Assembly, expect_ok};
+use super::shape::input_axis;
 use crate::motion::{Belt, BeltSegment};
 use crate::{Affine3, Angle, Dim3, Mat4, SceneError, Transform2, Vec2, Vec3, solver};
 
@@ -125,7 +125,7 @@ impl Tank {
 
     /// Writes the worlds of the bits that the program has, the right track first, and returns them.
     pub fn write_bits<'a>(&self, out: &'a mut [Affine3; BITS]) -> &'a [Affine3] {
-        assured(self.write_bits_at(&self.track_carrier(), self.state.mileage(), out))
+        expect_ok(self.write_bits_at(&self.track_carrier(), self.state.mileage(), out))
     }
 
     /// [`write_bits`](Self::write_bits) for any pose of the body and any mileage, such as those
@@ -150,7 +150,7 @@ impl Tank {
     /// Places the whole track, since a lone sample would round differently.
     fn bit(&self, side: Side, index: usize) -> Affine3 {
         let mut links = [Transform2::IDENTITY; BITS_PER_SIDE];
-        assured(self.belt.place(self.state.mileage(), &mut links));
+        expect_ok(self.belt.place(self.state.mileage(), &mut links));
         self.track_carrier() * links[index].to_affine().extend(self.depths[side as usize])
     }
 
@@ -162,21 +162,23 @@ impl Tank {
     fn obey(&self, input: Input) -> State {
         let Self { config, program, mut state, .. } = *self;
         if program.drives() {
-            let turn = config.steer_step() * sense(input.steer_left(), input.steer_right());
+            let turn = config.steer_step() * input_axis(input.steer_left(), input.steer_right());
             state = state
                 .with_driving(state.driving() != input.toggle_drive())
                 .with_heading((state.heading() - turn).wrapped());
         }
         if program.turns_turret() {
-            let turn = config.turret_step() * sense(input.turret_left(), input.turret_right());
+            let turn = config.turret_step() * input_axis(input.turret_left(), input.turret_right());
             state = state.with_turret_angle((state.turret_angle() - turn).wrapped());
         }
         if program.raises_barrel() {
-            let fall = config.elevation_step() * sense(input.lower_barrel(), input.raise_barrel());
+            let fall =
+                config.elevation_step() * input_axis(input.lower_barrel(), input.raise_barrel());
             state = state.with_elevation(config.limit_elevation(state.elevation() - fall));
         }
         if program.changes_speed() {
-            let loss = config.speed_step() * f64::from(sense(input.slow_down(), input.speed_up()));
+            let loss =
+                config.speed_step() * f64::from(input_axis(input.slow_down(), input.speed_up()));
             state = state.with_speed(config.limit_speed(state.speed() - loss));
         }
         state

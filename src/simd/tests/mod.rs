@@ -14,7 +14,7 @@ std::thread_local! {
     pub(super) static FORCED: Cell<Option<BackEnd>> = const { Cell::new(None) };
 }
 
-/// Calls `work` with the kernels on the scalar, the four-lane and the widest back end in turn.
+/// Calls `work` with the kernels on the scalar, the four-lane and the fastest back end in turn.
 pub(crate) fn on_every_back_end<T>(mut work: impl FnMut() -> T) -> [T; 3] {
     [Some(BackEnd::Scalar), Some(BackEnd::Quad), None].map(|back_end| {
         FORCED.set(back_end);

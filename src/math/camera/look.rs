@@ -1,0 +1,140 @@
+//! Rotations and view matrices that point an axis somewhere.
+
+use crate::math::{
+    Affine3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideAffine, WideVec,
+};
+
+/// The shortest arc between two unit vectors.
+fn arc(from: WideVec, to: WideVec) -> Quat {
+    let axis = from.cross(to);
+    let cosine = from.dot(to);
+    if cosine >= 0.0 {
+        Quat::from_wide(axis, 1.0 + cosine)
+    } else if axis.length() < 1e-8 {
+        // Opposite to well within f32 precision, where the cross product is only noise.
+        Quat::from_wide(from.any_orthonormal(), 0.0)
+    } else {
+        // The same value as 1 + cosine, without its cancellation.
+        Quat::from_wide(axis, axis.dot(axis) / (1.0 - cosine))
+    }
+}
+
+/// The images of the x, y and z axes under [`Quat::look_to`].
+fn frame(forward_axis: Vec3, up_axis: Vec3, direction: WideVec, up: Vec3) -> Option<[WideVec; 3]> {
+    let own_forward = forward_axis.widen().try_normalize()?;
+    let own_up = up_axis.widen().direction_across(own_forward)?;
+    let forward = direction.try_normalize().filter(|_| up.is_finite())?;
+    let up = up.widen().direction_across(forward).unwrap_or_else(|| {
+        let carried = arc(own_forward, forward).rotate_wide(own_up);
+        carried.direction_across(forward).unwrap_or(carried)
+    });
+    let (own_side, side) = (own_up.cross(own_forward), up.cross(forward));
+    Some(core::array::from_fn(|i| {
+        forward * own_forward.0[i] + up * own_up.0[i] + side * own_side.0[i]
+    }))
+}
+
+fn view(eye: Vec3, forward_axis: Vec3, direction: WideVec, up: Vec3) -> Option<Mat4> {
+    let camera =
+        WideAffine { axes: frame(forward_axis, Vec3::Y, direction, up)?, translation: eye.widen() };
+    camera.narrow_inverse().as_ref().map(Affine3::to_mat4)
+}
+
+impl Quat {
+    /// The smallest turn that takes the direction `from` to `to`, which may have any lengths.
+    ///
+    /// Opposite directions get a half turn about some axis at right angles to them. The result is
+    /// the identity if either is zero.
+    pub fn from_rotation_arc(from: Vec3, to: Vec3) -> Self {
+        if from == Vec3::ZERO || to == Vec3::ZERO {
+            return Self::IDENTITY;
+        }
+        let [from, to] = [from, to].map(|v| v.widen() * (1.0 / v.wide_length()));
+        arc(from, to)
+    }
+
+    /// The rotation that points an object's own `forward_axis` along `direction`, and brings its
+    /// own `up_axis` as near to `up` as that allows. Lengths do not matter.
+    ///
+    /// If `up` is zero or along `direction`, it is the shortest arc from the forward axis.
+    /// `None` if `direction` is zero, the two axes are zero or parallel, or any input is not finite.
+    ///
+    /// ```
+    /// use kinetree::{Quat, Vec3};
+    ///
+    /// // A glTF camera looks along its own -z, with +y up.
+    /// let rotation = Quat::look_to(Vec3::NEG_Z, Vec3::Y, Vec3::X, Vec3::Y).unwrap();
+    /// assert!((rotation * Vec3::NEG_Z).abs_diff_eq(Vec3::X, 1e-6));
+    /// ```
+    pub fn look_to(forward_axis: Vec3, up_axis: Vec3, direction: Vec3, up: Vec3) -> Option<Self> {
+        frame(forward_axis, up_axis, direction.widen(), up).map(Self::from_frame)
+    }
+}
+
+impl Transform3 {
+    /// This transform, turned so that its own `forward_axis` points at `target`. `target` and `up`
+    /// are in the parent's space, and the scale is allowed for, so a mirrored object also faces
+    /// its target.
+    ///
+    /// `None` if the target is at the transform's own position; otherwise as [`Quat::look_to`].
+    #[doc(alias = "look_at")]
+    #[must_use]
+    pub fn looking_at(
+        self,
+        forward_axis: Vec3,
+        up_axis: Vec3,
+        target: Vec3,
+        up: Vec3,
+    ) -> Option<Self> {
+        let direction = target.widen() - self.translation.widen();
+        let scaled = |axis: Vec3| (axis.normalize_or(axis) * self.scale).normalize_or(axis);
+        let rotation =
+            Quat::from_frame(frame(scaled(forward_axis), scaled(up_axis), direction, up)?);
+        Some(Self { rotation, ..self })
+    }
+}
+
+impl Transform2 {
+    /// This transform, turned so that its own `forward_axis` points at `target`, in the parent's
+    /// space. The scale is allowed for, so a mirrored object also faces its target.
+    ///
+    /// `None` if the target is at the transform's own position, the axis is zero, or either is not finite.
+    #[doc(alias = "look_at")]
+    #[must_use]
+    pub fn looking_at(self, forward_axis: Vec2, target: Vec2) -> Option<Self> {
+        let direction =
+            (target.extend(0.0).widen() - self.translation.extend(0.0).widen()).try_normalize()?;
+        let axis = forward_axis.try_normalize()?;
+        let rotation = Rot2::from_rotation_arc(
+            (axis * self.scale).normalize_or(axis),
+            direction.narrow().truncate(),
+        );
+        Some(Self { rotation, ..self })
+    }
+}
+
+impl Mat4 {
+    /// The view matrix of a camera at `eye` that looks along `direction`, which becomes +z.
+    ///
+    /// `None` if the direction is zero or any input is not finite. Looking along `up` follows
+    /// [`Quat::look_to`].
+    pub fn look_to_lh(eye: Vec3, direction: Vec3, up: Vec3) -> Option<Self> {
+        view(eye, Vec3::Z, direction.widen(), up)
+    }
+
+    /// As [`look_to_lh`](Self::look_to_lh), but `direction` becomes -z.
+    pub fn look_to_rh(eye: Vec3, direction: Vec3, up: Vec3) -> Option<Self> {
+        view(eye, Vec3::NEG_Z, direction.widen(), up)
+    }
+
+    /// [`look_to_lh`](Self::look_to_lh) towards `target`; `None` if that is at the eye. Far from
+    /// the origin f32 cannot tell near points apart, so prefer a direction when you have one.
+    pub fn look_at_lh(eye: Vec3, target: Vec3, up: Vec3) -> Option<Self> {
+        view(eye, Vec3::Z, target.widen() - eye.widen(), up)
+    }
+
+    /// [`look_to_rh`](Self::look_to_rh) towards `target`; `None` if that is at the eye.
+    pub fn look_at_rh(eye: Vec3, target: Vec3, up: Vec3) -> Option<Self> {
+        view(eye, Vec3::NEG_Z, target.widen() - eye.widen(), up)
+    }
+}

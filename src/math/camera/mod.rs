@@ -1,0 +1,6 @@
+//! Looking at things, and projecting them.
+
+mod look;
+mod projection;
+
+pub use projection::ProjectionError;

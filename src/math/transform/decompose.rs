@@ -1,0 +1,217 @@
+//! From a matrix back to scale, rotation and translation.
+
+use crate::float;
+use crate::math::{
+    Affine2, Affine3, Angle, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
+    WideAffine, WideVec,
+};
+
+/// Axes whose cosine is below this are at right angles. It allows for the rounding of long chains,
+/// and of files written with six digits.
+const RIGHT_ANGLE: f64 = 1e-5;
+
+const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
+
+/// The cosine and sine of the turn of `frame` in one plane that best lines it up with `axes`,
+/// each up to its sign. It maximises the sum of the two squared projections.
+fn best_turn(frame: [WideVec; 2], axes: [WideVec; 2]) -> (f64, f64) {
+    let (a, b) = (frame[0].dot(axes[0]), frame[1].dot(axes[0]));
+    let (c, d) = (frame[0].dot(axes[1]), frame[1].dot(axes[1]));
+    let doubled = WideVec([a * a + d * d - b * b - c * c, 2.0 * (a * b - c * d), 0.0]);
+    let Some(WideVec([cos, sin, _])) = doubled.try_normalize() else {
+        return (1.0, 0.0);
+    };
+    let larger = float::sqrt_f64(0.5 * (1.0 + cos.abs()));
+    let smaller = 0.5 * sin / larger;
+    if cos >= 0.0 { (larger, smaller) } else { (smaller.abs(), larger.copysign(sin)) }
+}
+
+/// A right-handed frame along the axes, trusting the longest first and filling in for any that are zero.
+fn rough_frame(axes: [WideVec; 3]) -> [WideVec; 3] {
+    let mut order = [0, 1, 2];
+    for (i, j) in PAIRS {
+        if axes[order[j]].dot(axes[order[j]]) > axes[order[i]].dot(axes[order[i]]) {
+            order.swap(i, j);
+        }
+    }
+    let [first, second, third] = order;
+    let mut frame = WideVec::AXES;
+    frame[first] = axes[first].try_normalize().unwrap_or(frame[first]);
+    frame[second] = (axes[second].direction_across(frame[first]))
+        .or_else(|| frame[second].direction_across(frame[first]))
+        .unwrap_or_else(|| frame[first].any_orthonormal());
+    frame[third] = frame[(third + 1) % 3].cross(frame[(third + 2) % 3]);
+    frame
+}
+
+/// Turns the frame, one plane at a time, until no turn brings it nearer to the axes.
+fn refine(mut frame: [WideVec; 3], axes: [WideVec; 3]) -> [WideVec; 3] {
+    for sweep in 0..200 {
+        let mut settled = true;
+        for (i, j) in PAIRS {
+            let (mut cos, mut sin) = best_turn([frame[i], frame[j]], [axes[i], axes[j]]);
+            // Nearly parallel axes make the sweeps creep along a valley. Overshooting by less than
+            // double still gains at every turn, and covers the valley far sooner.
+            if (20..180).contains(&sweep) {
+                let scale = 1.0 / WideVec([cos, 1.9 * sin, 0.0]).length();
+                (cos, sin) = (cos * scale, 1.9 * sin * scale);
+            }
+            (frame[i], frame[j]) =
+                (frame[i] * cos + frame[j] * sin, frame[j] * cos - frame[i] * sin);
+            settled &= sin.abs() < 1e-9;
+        }
+        if settled {
+            break;
+        }
+    }
+    frame
+}
+
+impl WideAffine {
+    pub(crate) fn is_sheared(&self, tolerance: f64) -> bool {
+        let square = |i: usize| self.axes[i].dot(self.axes[i]);
+        PAIRS.into_iter().any(|(i, j)| {
+            let dot = self.axes[i].dot(self.axes[j]);
+            dot * dot > tolerance * tolerance * square(i) * square(j)
+        })
+    }
+
+    /// The `nearest` transform, if it is this affine: there is no shear, and its scale fits.
+    fn exact<T>(&self, nearest: impl FnOnce() -> T, is_finite: fn(&T) -> bool) -> Option<T> {
+        (!self.is_sheared(RIGHT_ANGLE)).then(nearest).filter(is_finite)
+    }
+
+    /// What a fit aims at. Without shear every axis counts alike, so that a short one is matched
+    /// as closely, for its size, as a long one.
+    fn fitting_axes(&self) -> [WideVec; 3] {
+        if self.is_sheared(RIGHT_ANGLE) {
+            self.axes
+        } else {
+            self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
+        }
+    }
+
+    /// Gives `frame`'s first `count` axes the signs of `signs`, as far as a rotation can, and returns
+    /// the scale along each. What is left of a mirror goes to the first zero scale, or else to x.
+    fn orient(&self, frame: &mut [WideVec; 3], signs: Vec3, count: usize) -> Vec3 {
+        let signs = signs.to_array();
+        let scale = |frame: &[WideVec; 3], i: usize| frame[i].dot(self.axes[i]) + 0.0;
+        let mut mirrored = false;
+        for i in 0..count {
+            if scale(frame, i) != 0.0 && (scale(frame, i) < 0.0) != (signs[i] < 0.0) {
+                frame[i] = -frame[i];
+                mirrored = !mirrored;
+            }
+        }
+        if mirrored {
+            let flat = (0..count).find(|&i| scale(frame, i) == 0.0);
+            let spare = flat.or_else(|| (0..count).find(|&i| signs[i] < 0.0)).unwrap_or(0);
+            frame[spare] = -frame[spare];
+        }
+        WideVec(core::array::from_fn(|i| scale(frame, i))).narrow()
+    }
+
+    /// The nearest transform, whose scale has the signs of `signs` where the mirroring allows.
+    pub(crate) fn nearest_transform3(&self, signs: Vec3) -> Transform3 {
+        let axes = self.fitting_axes();
+        let mut frame = refine(rough_frame(axes), axes);
+        let scale = self.orient(&mut frame, signs, 3);
+        Transform3 {
+            translation: self.translation.narrow(),
+            rotation: Quat::from_frame(frame),
+            scale,
+        }
+    }
+
+    /// As [`nearest_transform3`](Self::nearest_transform3), for an affine that leaves z alone.
+    pub(crate) fn nearest_transform2(&self, signs: Vec2) -> Transform2 {
+        let ([x, y, z], axes) = (WideVec::AXES, self.fitting_axes());
+        let (cos, sin) = best_turn([x, y], [axes[0], axes[1]]);
+        let mut frame = [WideVec([cos, sin, 0.0]), WideVec([-sin, cos, 0.0]), z];
+        let scale = self.orient(&mut frame, signs.extend(1.0), 2).truncate();
+        let heading = frame[0].narrow() + 0.0;
+        Transform2 {
+            translation: self.translation.narrow().truncate(),
+            rotation: Rot2::from_unit(heading.x, heading.y),
+            scale,
+        }
+    }
+}
+
+impl Affine3 {
+    /// The transform that gives this affine. `None` if it is sheared (two axes more than 1e-5 rad
+    /// from a right angle) or not finite; see [`nearest_transform`](Self::nearest_transform).
+    ///
+    /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axes give
+    /// the rotation.
+    #[doc(alias = "decompose")]
+    pub fn to_transform(&self) -> Option<Transform3> {
+        WideAffine::from_affine(self).exact(|| self.nearest_transform(), Transform3::is_finite)
+    }
+
+    /// The transform that is nearest in the sum of squared entries, dropping any shear.
+    /// Mirrors and zero scales come back as from [`to_transform`](Self::to_transform).
+    /// If the affine is not finite, neither is the result.
+    pub fn nearest_transform(&self) -> Transform3 {
+        WideAffine::from_affine(self).nearest_transform3(Vec3::ONE)
+    }
+
+    /// The parts of [`to_transform`](Self::to_transform).
+    pub fn to_scale_rotation_translation(&self) -> Option<(Vec3, Quat, Vec3)> {
+        self.to_transform().map(|t| (t.scale, t.rotation, t.translation))
+    }
+}
+
+impl Affine2 {
+    /// The transform that gives this affine. `None` if it is sheared (its axes more than 1e-5 rad
+    /// from a right angle) or not finite; see [`nearest_transform`](Self::nearest_transform).
+    ///
+    /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axis gives
+    /// the rotation.
+    #[doc(alias = "decompose")]
+    pub fn to_transform(&self) -> Option<Transform2> {
+        WideAffine::from_affine(&self.extend(0.0))
+            .exact(|| self.nearest_transform(), Transform2::is_finite)
+    }
+
+    /// The transform that is nearest in the sum of squared entries, dropping any shear.
+    /// Mirrors and zero scales come back as from [`to_transform`](Self::to_transform).
+    /// If the affine is not finite, neither is the result.
+    pub fn nearest_transform(&self) -> Transform2 {
+        WideAffine::from_affine(&self.extend(0.0)).nearest_transform2(Vec2::ONE)
+    }
+
+    /// The parts of [`to_transform`](Self::to_transform).
+    pub fn to_scale_angle_translation(&self) -> Option<(Vec2, Angle, Vec2)> {
+        self.to_transform().map(|t| (t.scale, t.rotation.to_angle(), t.translation))
+    }
+}
+
+impl Mat4 {
+    /// The parts of [`Affine3::to_transform`]. `None` for a perspective too.
+    #[doc(alias = "decompose")]
+    pub fn to_scale_rotation_translation(&self) -> Option<(Vec3, Quat, Vec3)> {
+        Affine3::try_from_mat4(*self)?.to_scale_rotation_translation()
+    }
+}
+
+impl Quat {
+    /// The rotation of a matrix, which may also scale or shear: that of
+    /// [`Affine3::nearest_transform`]. Its w is never negative. A matrix that is not finite gives NaN.
+    pub fn from_mat3(matrix: &Mat3) -> Self {
+        if !matrix.is_finite() {
+            return Self::from_array([f32::NAN; 4]);
+        }
+        WideAffine::from_mat3(matrix).nearest_transform3(Vec3::ONE).rotation
+    }
+
+    /// [`from_mat3`](Self::from_mat3) of the upper left 3×3 block.
+    pub fn from_mat4(matrix: &Mat4) -> Self {
+        Self::from_mat3(&Mat3::from_mat4(*matrix))
+    }
+
+    /// [`from_mat3`](Self::from_mat3) of the linear part.
+    pub fn from_affine3(affine: &Affine3) -> Self {
+        Self::from_mat3(&affine.matrix3())
+    }
+}

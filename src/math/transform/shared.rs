@@ -1,0 +1,131 @@
+//! What `Transform2` and `Transform3` have in common.
+
+macro_rules! transform {
+    ($name:ident, $vector:ident, $rotation:ident, $affine:ident) => {
+        impl $name {
+            /// The transform that changes nothing.
+            pub const IDENTITY: Self = Self {
+                translation: $vector::ZERO,
+                rotation: $rotation::IDENTITY,
+                scale: $vector::ONE,
+            };
+
+            /// A translation.
+            #[inline]
+            pub const fn from_translation(translation: $vector) -> Self {
+                Self::IDENTITY.with_translation(translation)
+            }
+
+            /// A rotation.
+            #[inline]
+            pub const fn from_rotation(rotation: $rotation) -> Self {
+                Self::IDENTITY.with_rotation(rotation)
+            }
+
+            /// A scale along each axis.
+            #[inline]
+            pub const fn from_scale(scale: $vector) -> Self {
+                Self::IDENTITY.with_scale(scale)
+            }
+
+            /// This transform with another translation.
+            #[inline]
+            #[must_use]
+            pub const fn with_translation(self, translation: $vector) -> Self {
+                Self { translation, ..self }
+            }
+
+            /// This transform with another rotation.
+            #[inline]
+            #[must_use]
+            pub const fn with_rotation(self, rotation: $rotation) -> Self {
+                Self { rotation, ..self }
+            }
+
+            /// This transform with another scale.
+            #[inline]
+            #[must_use]
+            pub const fn with_scale(self, scale: $vector) -> Self {
+                Self { scale, ..self }
+            }
+
+            /// Transforms a point, exactly as its affine does.
+            #[inline]
+            pub fn transform_point(&self, point: $vector) -> $vector {
+                self.to_affine().transform_point(point)
+            }
+
+            /// Transforms a direction, leaving out the translation.
+            #[inline]
+            pub fn transform_vector(&self, vector: $vector) -> $vector {
+                self.to_affine().transform_vector(vector)
+            }
+
+            /// Turns in place, about the parent's axes. The rotation stays at unit length however
+            /// often this is called.
+            #[inline]
+            pub fn rotate(&mut self, rotation: $rotation) {
+                self.rotation = Self::chain(rotation, self.rotation);
+            }
+
+            /// Turns in place, about the object's own axes. The rotation stays at unit length
+            /// however often this is called.
+            #[inline]
+            pub fn rotate_local(&mut self, rotation: $rotation) {
+                self.rotation = Self::chain(self.rotation, rotation);
+            }
+
+            /// Orbits `point`, in the parent's space, and turns with the orbit.
+            pub fn rotate_around(&mut self, point: $vector, rotation: $rotation) {
+                self.translation = Self::orbit(self.translation, point, rotation);
+                self.rotate(rotation);
+            }
+
+            /// Interpolates each part: translation and scale in a line, and the rotation the short
+            /// way at constant speed.
+            #[inline]
+            #[must_use]
+            pub fn lerp(self, end: Self, t: f32) -> Self {
+                Self {
+                    translation: self.translation.lerp(end.translation, t),
+                    rotation: self.rotation.slerp(end.rotation, t),
+                    scale: self.scale.lerp(end.scale, t),
+                }
+            }
+
+            /// Whether no number in it is infinite or NaN.
+            #[inline]
+            pub fn is_finite(&self) -> bool {
+                self.translation.is_finite() & self.rotation.is_finite() & self.scale.is_finite()
+            }
+
+            /// Whether any number in it is NaN.
+            #[inline]
+            pub fn is_nan(&self) -> bool {
+                self.translation.is_nan() | self.rotation.is_nan() | self.scale.is_nan()
+            }
+
+            /// Whether every pair of numbers differs by at most `max_abs_diff`.
+            pub fn abs_diff_eq(&self, other: Self, max_abs_diff: f32) -> bool {
+                self.translation.abs_diff_eq(other.translation, max_abs_diff)
+                    && self.rotation.abs_diff_eq(other.rotation, max_abs_diff)
+                    && self.scale.abs_diff_eq(other.scale, max_abs_diff)
+            }
+        }
+
+        conversion!(|transform: $name| -> $affine { transform.to_affine() });
+
+        impl Default for $name {
+            #[inline]
+            fn default() -> Self {
+                Self::IDENTITY
+            }
+        }
+
+        impl core::fmt::Display for $name {
+            fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+                crate::math::format::parts(f, [&self.translation, &self.rotation, &self.scale])
+            }
+        }
+    };
+}

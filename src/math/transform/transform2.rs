@@ -1,0 +1,60 @@
+use crate::math::{Affine2, Mat3, Rot2, Vec2, WideAffine};
+
+/// A scale, then a rotation, then a translation in 2D: the form of a local that people edit and animate.
+///
+/// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
+/// transform holds that. Multiply their [affines](Self::to_affine).
+///
+/// ```
+/// use kinetree::{Angle, Rot2, Transform2, Vec2};
+///
+/// let ship = Transform2::from_xy(5.0, 0.0).with_rotation(Rot2::from_angle(Angle::QUARTER_TURN));
+/// assert_eq!(ship.transform_point(Vec2::X), Vec2::new(5.0, 1.0));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
+#[repr(C)]
+pub struct Transform2 {
+    /// The position, in the parent's space.
+    pub translation: Vec2,
+    /// The heading, in the parent's space.
+    pub rotation: Rot2,
+    /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
+    pub scale: Vec2,
+}
+
+transform!(Transform2, Vec2, Rot2, Affine2);
+
+impl Transform2 {
+    /// A translation, from its components.
+    #[inline]
+    pub const fn from_xy(x: f32, y: f32) -> Self {
+        Self::from_translation(Vec2::new(x, y))
+    }
+
+    /// The same map as an affine.
+    #[inline]
+    pub fn to_affine(&self) -> Affine2 {
+        let x_axis = self.rotation.x_axis();
+        Affine2::from_cols(x_axis * self.scale.x, x_axis.perp() * self.scale.y, self.translation)
+    }
+
+    /// The same map as a homogeneous 3×3 matrix.
+    #[inline]
+    pub fn to_mat3(&self) -> Mat3 {
+        self.to_affine().to_mat3()
+    }
+
+    #[inline]
+    fn chain(second: Rot2, first: Rot2) -> Rot2 {
+        second * first
+    }
+
+    fn orbit(position: Vec2, centre: Vec2, rotation: Rot2) -> Vec2 {
+        let [position, centre] = [position, centre].map(|point| point.extend(0.0).widen());
+        let turn = WideAffine::from_transform2(&Self::from_rotation(rotation));
+        (centre + turn.transform_vector(position - centre)).narrow().truncate()
+    }
+}
+
+conversion!(|transform: Transform2| -> Mat3 { transform.to_mat3() });

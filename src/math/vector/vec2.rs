@@ -1,0 +1,68 @@
+use crate::math::{Angle, Rot2, Vec3};
+
+/// A point or direction in the plane. Operators work on each component, as they do on `f32`.
+///
+/// ```
+/// use kinetree::Vec2;
+///
+/// let v = Vec2::new(3.0, 4.0);
+/// assert_eq!(v.length(), 5.0);
+/// assert_eq!(v.perp(), Vec2::new(-4.0, 3.0));
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+#[repr(C)]
+pub struct Vec2 {
+    /// The first component.
+    pub x: f32,
+    /// The second component.
+    pub y: f32,
+}
+
+vector!(Vec2, 2, (f32, f32), x y);
+axes!(Vec2: x X NEG_X with_x, y Y NEG_Y with_y);
+
+impl Vec2 {
+    /// The unit vector at `angle` from +x.
+    #[inline]
+    pub fn from_angle(angle: Angle) -> Self {
+        let (sin, cos) = angle.sin_cos();
+        Self::new(cos, sin)
+    }
+
+    /// The angle from +x, from -180° to 180°. Zero for the zero vector.
+    pub fn to_angle(self) -> Angle {
+        Angle::atan2(self.y, self.x)
+    }
+
+    /// Adds a z component.
+    #[inline]
+    pub const fn extend(self, z: f32) -> Vec3 {
+        Vec3::new(self.x, self.y, z)
+    }
+
+    /// This vector turned by +90°.
+    #[inline]
+    #[must_use]
+    pub const fn perp(self) -> Self {
+        Self::new(-self.y, self.x)
+    }
+
+    /// The z component of the cross product: positive when `other` is a positive turn away.
+    #[inline]
+    pub fn perp_dot(self, other: Self) -> f32 {
+        self.perp().dot(other)
+    }
+
+    /// The signed turn from this direction to `other`, from -180° to 180°. Zero if either is zero.
+    pub fn angle_to(self, other: Self) -> Angle {
+        Angle::atan2_f64(self.perp().wide_dot(other), self.wide_dot(other))
+    }
+
+    /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.
+    /// A negative angle counts as zero.
+    #[must_use]
+    pub fn rotate_towards(self, target: Self, max_angle: Angle) -> Self {
+        Rot2::from_angle(self.angle_to(target).limited(max_angle)) * self
+    }
+}

@@ -1,0 +1,130 @@
+use crate::math::{Angle, Quat, Vec2, Vec4, WideVec};
+
+/// A point or direction in space. Operators work on each component, as they do on `f32`.
+///
+/// ```
+/// use kinetree::Vec3;
+///
+/// assert_eq!(Vec3::X.cross(Vec3::Y), Vec3::Z);
+/// assert_eq!(Vec3::new(0.0, 4e-30, 0.0).try_normalize(), Some(Vec3::Y));
+/// assert_eq!(Vec3::ZERO.try_normalize(), None);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+#[repr(C)]
+pub struct Vec3 {
+    /// The first component.
+    pub x: f32,
+    /// The second component.
+    pub y: f32,
+    /// The third component.
+    pub z: f32,
+}
+
+vector!(Vec3, 3, (f32, f32, f32), x y z);
+axes!(Vec3: x X NEG_X with_x, y Y NEG_Y with_y, z Z NEG_Z with_z);
+
+impl Vec3 {
+    /// Adds a w component.
+    #[inline]
+    pub const fn extend(self, w: f32) -> Vec4 {
+        Vec4::new(self.x, self.y, self.z, w)
+    }
+
+    /// Drops the z component.
+    #[inline]
+    pub const fn truncate(self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+
+    /// The x and y components.
+    #[inline]
+    pub const fn xy(self) -> Vec2 {
+        self.truncate()
+    }
+
+    /// The x and z components.
+    #[inline]
+    pub const fn xz(self) -> Vec2 {
+        Vec2::new(self.x, self.z)
+    }
+
+    /// The y and z components.
+    #[inline]
+    pub const fn yz(self) -> Vec2 {
+        Vec2::new(self.y, self.z)
+    }
+
+    /// The cross product. That of a vector with itself is exactly zero.
+    #[inline]
+    #[must_use]
+    pub fn cross(self, other: Self) -> Self {
+        let cross = Self::new(
+            self.y * other.z - self.z * other.y,
+            self.z * other.x - self.x * other.z,
+            self.x * other.y - self.y * other.x,
+        );
+        if cross.element_sum().is_finite() {
+            cross
+        } else {
+            self.widen().cross(other.widen()).narrow()
+        }
+    }
+
+    /// The angle between two directions, from 0° to 180°, accurate near both ends.
+    /// Zero if either is zero.
+    pub fn angle_between(self, other: Self) -> Angle {
+        self.widen().angle_between(other.widen())
+    }
+
+    /// The signed turn about `axis` from this direction to `other`, as seen along the axis, from
+    /// -180° to 180°. Zero if either direction is along the axis, or any of the three is zero.
+    pub fn angle_to(self, other: Self, axis: Self) -> Angle {
+        let axis = axis.widen();
+        // Each cross product drops the part along the axis, and turns the rest by the same 90°.
+        let (from, to) = (axis.cross(self.widen()), axis.cross(other.widen()));
+        Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to) * axis.length())
+    }
+
+    /// Turns the short way to `end` at constant speed, while the length changes evenly: exact at
+    /// 0 and 1, and extrapolated beyond. If either is zero it is [`lerp`](Self::lerp).
+    #[must_use]
+    pub fn slerp(self, end: Self, t: f32) -> Self {
+        let (from, to) = (self.widen(), end.widen());
+        let (start_length, end_length) = (from.length(), to.length());
+        if start_length == 0.0 || end_length == 0.0 || t == 0.0 || t == 1.0 {
+            return self.lerp(end, t);
+        }
+        let across =
+            from.cross(to).cross(from).try_normalize().unwrap_or_else(|| from.any_orthonormal());
+        let (sin, cos) = (from.angle_between(to) * t).sin_cos();
+        let length = start_length + (end_length - start_length) * f64::from(t);
+        ((from * (f64::from(cos) / start_length) + across * f64::from(sin)) * length).narrow()
+    }
+
+    /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.
+    /// A negative angle counts as zero.
+    #[must_use]
+    pub fn rotate_towards(self, target: Self, max_angle: Angle) -> Self {
+        Quat::IDENTITY.rotate_towards(Quat::from_rotation_arc(self, target), max_angle) * self
+    }
+
+    /// Some unit vector at right angles to this one. +x for the zero vector.
+    #[must_use]
+    pub fn any_orthonormal_vector(self) -> Self {
+        self.widen().any_orthonormal().narrow()
+    }
+
+    /// Two unit vectors `(a, b)` at right angles, with `a × b` along this one.
+    /// +x and +y for the zero vector.
+    pub fn any_orthonormal_pair(self) -> (Self, Self) {
+        let a = self.widen().any_orthonormal();
+        let b = self.widen().cross(a).try_normalize();
+        (a.narrow(), b.map_or(Self::Y, WideVec::narrow))
+    }
+
+    #[inline]
+    pub(crate) fn widen(self) -> WideVec {
+        WideVec([self.x.into(), self.y.into(), self.z.into()])
+    }
+}

@@ -1,0 +1,204 @@
+//! Evenly spaced poses round a belt, a vector of them at a time.
+
+use crate::float;
+use crate::math::trig::sin_cos_quarters;
+use crate::math::{Rot2, Transform2, Vec2};
+use crate::simd::{Kernel, Lanes, pick};
+use crate::solver::{PlanarLocals, PlanarSource, Planes};
+
+/// The pose at the start of a segment, and how it goes on.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Key {
+    /// The distance at which the segment ends.
+    pub end: f64,
+    /// Half the turn for each unit of distance, in quarter turns. Zero on a line.
+    pub half_bend: f64,
+    pub position: Vec2,
+    pub heading: Rot2,
+    /// Negative on a clockwise arc.
+    pub radius: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Links<'a> {
+    pub keys: &'a [Key],
+    pub length: f64,
+    /// The distance of the first link, within one lap.
+    pub phase: f64,
+    /// At most 2²⁴.
+    pub count: i32,
+}
+
+/// Takes poses as `[x, y, cos, sin]`, a link to a quad. A quad past the end of a run holds no link:
+/// the next run overwrites it, or there is no room for it.
+trait Sink<L> {
+    fn put(&mut self, index: usize, poses: L);
+}
+
+impl<L: Lanes> Sink<L> for [Transform2] {
+    #[inline(always)]
+    fn put(&mut self, index: usize, poses: L) {
+        for (link, [x, y, cos, sin]) in
+            self[index..].iter_mut().take(L::QUADS).zip(poses.to_quads())
+        {
+            *link = Transform2 {
+                translation: Vec2::new(x, y),
+                rotation: Rot2::from_unit(cos, sin),
+                scale: Vec2::ONE,
+            };
+        }
+    }
+}
+
+impl<L: Lanes, const N: usize> Sink<L> for Planes<'_, L, N> {
+    #[inline(always)]
+    fn put(&mut self, index: usize, poses: L) {
+        Planes::put(
+            self,
+            index,
+            poses.permute::<{ pick(2, 3, 0, 0) }>(),
+            poses.permute::<{ pick(3, 2, 1, 1) }>(),
+        );
+    }
+}
+
+pub(super) struct Place<'a>(pub Links<'a>, pub &'a mut [Transform2]);
+
+impl Kernel for Place<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        self.0.pour::<L>(self.1);
+    }
+}
+
+impl PlanarLocals for Links<'_> {}
+
+impl PlanarSource for Links<'_> {
+    #[inline]
+    fn count(self) -> usize {
+        self.count as usize
+    }
+
+    /// A belt is checked when it is made.
+    #[inline]
+    fn is_finite(self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn emit<L: Lanes, const N: usize>(self, planes: &mut Planes<'_, L, N>) {
+        self.pour::<L>(planes);
+    }
+}
+
+impl Links<'_> {
+    /// The links on one segment are consecutive, so it goes by segments and no link searches for its key.
+    #[inline(always)]
+    fn pour<L: Lanes>(self, sink: &mut (impl Sink<L> + ?Sized)) {
+        let Self { keys, length, phase, count } = self;
+        let (pitch, density) = (length / f64::from(count), f64::from(count) / length);
+        let mut placed = 0;
+        for lap_start in [-phase, length - phase] {
+            let mut start = lap_start;
+            for key in keys {
+                let end = lap_start + key.end;
+                let first_beyond = ceil(end * density).min(count);
+                if first_beyond > placed {
+                    let run = Run {
+                        from: placed as usize,
+                        to: first_beyond as usize,
+                        offset: f64::from(placed) * pitch - start,
+                        pitch,
+                    };
+                    if key.half_bend == 0.0 {
+                        run.on_line(key, sink)
+                    } else {
+                        run.on_arc(key, sink)
+                    }
+                    placed = first_beyond;
+                }
+                if placed == count {
+                    return;
+                }
+                start = end;
+            }
+        }
+    }
+}
+
+/// The links on one segment.
+struct Run {
+    from: usize,
+    to: usize,
+    /// How far along the segment the first one is.
+    offset: f64,
+    pitch: f64,
+}
+
+impl Run {
+    #[inline(always)]
+    fn on_line<L: Lanes>(self, key: &Key, sink: &mut (impl Sink<L> + ?Sized)) {
+        let [cos, sin] = key.heading.to_array();
+        let along = L::from_array([cos, sin, 0.0, 0.0]);
+        let origin = L::from_array([key.position.x, key.position.y, cos, sin])
+            + along * L::splat(self.offset as f32);
+        let step = along * L::splat(narrow_step(self.pitch));
+        let (mut index, mut steps) = (self.from, L::from_quads([[0.0; 4], [1.0; 4]]));
+        while index < self.to {
+            sink.put(index, origin + step * steps);
+            (index, steps) = (index + L::QUADS, steps + L::splat(L::QUADS as f32));
+        }
+    }
+
+    /// Works from the chord, not the centre, so that a very wide arc is as precise as a line.
+    #[inline(always)]
+    fn on_arc<L: Lanes>(self, key: &Key, sink: &mut (impl Sink<L> + ?Sized)) {
+        // After the transposition below, this order of lanes is the order of the links.
+        let order = if L::QUADS == 1 {
+            [[0.0, 1.0, 2.0, 3.0]; 2]
+        } else {
+            [[0.0, 2.0, 4.0, 6.0], [1.0, 3.0, 5.0, 7.0]]
+        };
+        let (first, step) = (
+            L::splat((self.offset * key.half_bend) as f32),
+            L::splat(narrow_step(self.pitch * key.half_bend)),
+        );
+        let heading = [L::splat(key.heading.cos()), L::splat(key.heading.sin())];
+        let (mut index, mut steps) = (self.from, L::from_quads(order));
+        while index < self.to {
+            let (sin, cos) = sin_cos_quarters(first + step * steps);
+            let along_chord = turn(heading, cos, sin);
+            let [link_cos, link_sin] = turn(along_chord, cos, sin);
+            let chord = L::splat(key.radius) * (sin + sin);
+            let x = L::splat(key.position.x) + along_chord[0] * chord;
+            let y = L::splat(key.position.y) + along_chord[1] * chord;
+            for poses in L::transpose([x, y, link_cos, link_sin]) {
+                if index < self.to {
+                    sink.put(index, poses);
+                }
+                index += L::QUADS;
+            }
+            steps = steps + L::splat(L::WIDTH as f32);
+        }
+    }
+}
+
+/// Rounds up a value within ±2³¹.
+#[inline(always)]
+fn ceil(value: f64) -> i32 {
+    let (whole, low_bits) = float::round_f64(value);
+    low_bits + i32::from(whole < value)
+}
+
+/// A step beyond f32 is taken zero times, and must not be infinite for that.
+#[inline(always)]
+fn narrow_step(step: f64) -> f32 {
+    float::max(float::min(step as f32, f32::MAX), f32::MIN)
+}
+
+#[inline(always)]
+fn turn<L: Lanes>([x, y]: [L; 2], cos: L, sin: L) -> [L; 2] {
+    [x * cos - y * sin, x * sin + y * cos]
+}

@@ -1,0 +1,278 @@
+use core::fmt;
+
+use super::cursor::{Cursor, bisect};
+use crate::math::{Angle, Quat, Vec2, Vec3, Vec4};
+use crate::motion::{Animatable, Wrap};
+
+/// How a [`Track`] gets from one key to the next. These are the three modes of glTF 2.0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// Holds each value until the next key.
+    Step,
+    /// A straight line, or for a rotation the short way at constant speed.
+    #[default]
+    Linear,
+    /// A cubic Hermite spline. Each key has three values: its in-tangent, its value and its
+    /// out-tangent, with the tangents per unit of time. A quaternion is splined by component, with
+    /// its sign as given, and then normalised.
+    Cubic,
+}
+
+impl Interpolation {
+    const fn values_per_key(self) -> usize {
+        match self {
+            Self::Step | Self::Linear => 1,
+            Self::Cubic => 3,
+        }
+    }
+}
+
+/// Keyframes: a value as a function of time. It borrows its keys, and checks them once.
+///
+/// ```
+/// use kinetree::motion::{Interpolation, Track, Wrap};
+///
+/// let track = Track::new(Interpolation::Linear, &[1.0, 2.0, 3.0], &[6.0, 8.0, 9.0])?;
+/// assert_eq!(track.sample(1.5), 7.0);
+/// assert_eq!(track.sample(5.0), 9.0);
+/// assert_eq!(track.with_wrap(Wrap::Loop).sample(86_401.5), 7.0);
+/// # Ok::<(), kinetree::motion::TrackError>(())
+/// ```
+///
+/// Keys can sit in flash. With `new_const` the track can too, and is checked by the compiler:
+///
+/// ```
+/// use kinetree::Vec3;
+/// use kinetree::motion::{Interpolation::Linear, Track};
+///
+/// static LIFT: Track<Vec3> = match Track::<Vec3>::new_const(Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y]) {
+///     Ok(track) => track,
+///     Err(_) => panic!("bad keys"),
+/// };
+/// assert_eq!(LIFT.sample(1.0).y, 0.5);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Track<'a, T> {
+    times: &'a [f32],
+    values: &'a [T],
+    interpolation: Interpolation,
+    wrap: Wrap,
+}
+
+impl<'a, T: Animatable> Track<'a, T> {
+    /// A track that clamps at its ends. It needs at least one key, times that strictly increase,
+    /// and one value a key (three if cubic), all finite.
+    ///
+    /// # Errors
+    /// A [`TrackError`] that names the rule, and the key that breaks it.
+    pub fn new(
+        interpolation: Interpolation,
+        times: &'a [f32],
+        values: &'a [T],
+    ) -> Result<Self, TrackError> {
+        let first_bad = values.iter().position(|value| !value.is_valid_key());
+        Self::checked(interpolation, times, values, first_bad)
+    }
+
+    /// A const fn cannot call a trait, so the caller finds the first value that is not finite.
+    const fn checked(
+        interpolation: Interpolation,
+        times: &'a [f32],
+        values: &'a [T],
+        first_bad: Option<usize>,
+    ) -> Result<Self, TrackError> {
+        let stride = interpolation.values_per_key();
+        if stride > 1 && T::SPLINE.is_none() {
+            return Err(TrackError::NoTangents);
+        }
+        if values.len() != times.len() * stride {
+            let complete = values.len() / stride;
+            let key = if complete < times.len() { complete } else { times.len() };
+            let expected = times.len() * stride;
+            return Err(TrackError::LengthMismatch { key, expected, found: values.len() });
+        }
+        if times.is_empty() {
+            return Err(TrackError::NoKeys);
+        }
+        let mut key = 0;
+        while key < times.len() {
+            if !times[key].is_finite() {
+                return Err(TrackError::NonFiniteTime { key });
+            }
+            if key > 0 && times[key] <= times[key - 1] {
+                return Err(TrackError::TimeNotIncreasing { key });
+            }
+            key += 1;
+        }
+        match first_bad {
+            Some(value) => Err(TrackError::NonFiniteValue { key: value / stride }),
+            None => Ok(Self { times, values, interpolation, wrap: Wrap::Clamp }),
+        }
+    }
+
+    /// This track with another rule for times outside its keys. A lap runs from the first key to
+    /// the last.
+    #[must_use]
+    pub const fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { wrap, ..self }
+    }
+
+    /// The time of each key.
+    pub const fn times(&self) -> &'a [f32] {
+        self.times
+    }
+
+    /// The values, as they were given.
+    pub const fn values(&self) -> &'a [T] {
+        self.values
+    }
+
+    /// How it gets from one key to the next.
+    pub const fn interpolation(&self) -> Interpolation {
+        self.interpolation
+    }
+
+    /// What it does outside its keys.
+    pub const fn wrap(&self) -> Wrap {
+        self.wrap
+    }
+
+    /// The time of the first key.
+    pub const fn start(&self) -> f32 {
+        self.times[0]
+    }
+
+    /// The time of the last key.
+    pub const fn end(&self) -> f32 {
+        self.times[self.times.len() - 1]
+    }
+
+    /// The value at `time`, by a binary search. Keep a running clock in f64: after a day an f32
+    /// counts in steps of 8 ms.
+    ///
+    /// A time that rounds to a key's f32 time gives that key's value exactly as it was given.
+    /// NaN gives the first key's; see [`Wrap`].
+    #[inline]
+    pub fn sample(&self, time: impl Into<f64>) -> T {
+        let time = self.wrapped(time.into());
+        self.value_after(bisect(0, self.times.len(), self.is_reached(time)), time)
+    }
+
+    /// The same bits as [`sample`](Self::sample), in O(1) when `time` is near the cursor's last.
+    #[inline]
+    pub fn sample_with(&self, time: impl Into<f64>, cursor: &mut Cursor) -> T {
+        let time = self.wrapped(time.into());
+        self.value_after(cursor.seek(self.times.len(), self.is_reached(time)), time)
+    }
+
+    #[inline]
+    fn wrapped(&self, time: f64) -> f64 {
+        self.wrap.apply(time, self.start().into(), self.end().into())
+    }
+
+    /// Compares in f32, so that the f64 time 0.1 has reached the key 0.1, which is a little larger.
+    #[inline]
+    fn is_reached(&self, time: f64) -> impl Fn(usize) -> bool {
+        let (times, time) = (self.times, time as f32);
+        move |key| times[key] <= time
+    }
+
+    #[inline]
+    fn value_after(&self, key: usize, time: f64) -> T {
+        let stride = self.interpolation.values_per_key();
+        let at = key * stride + stride / 2;
+        let (from, values) = (self.times[key], self.values);
+        if self.interpolation == Interpolation::Step || from == time as f32 {
+            return values[at];
+        }
+        let span = f64::from(self.times[key + 1]) - f64::from(from);
+        let share = (time - f64::from(from)) / span;
+        match T::SPLINE {
+            Some(spline) if self.interpolation == Interpolation::Cubic => {
+                spline(core::array::from_fn(|i| values[at + i]), share, span)
+            }
+            _ => values[at].between(values[at + 1], share),
+        }
+    }
+}
+
+macro_rules! const_constructor {
+    ($($name:ty $(: $numbers:path)?),+) => {$(
+        impl<'a> Track<'a, $name> {
+            /// [`new`](Self::new) for constants and statics. The type must be spelled out:
+            #[doc = concat!("`Track::<", stringify!($name), ">::new_const`.")]
+            pub const fn new_const(
+                interpolation: Interpolation,
+                times: &'a [f32],
+                values: &'a [$name],
+            ) -> Result<Self, TrackError> {
+                let mut good = 0;
+                while good < values.len() && $($numbers)?(values[good]).is_finite() {
+                    good += 1;
+                }
+                let first_bad = if good < values.len() { Some(good) } else { None };
+                Self::checked(interpolation, times, values, first_bad)
+            }
+        }
+    )+};
+}
+
+const fn components(rotation: Quat) -> Vec4 {
+    Vec4::from_array(rotation.to_array())
+}
+
+const_constructor!(f32, Angle, Vec2, Vec3, Vec4, Quat: components);
+
+/// Why keys cannot make a [`Track`]. Keys count from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TrackError {
+    /// There are no keys.
+    NoKeys,
+    /// There is not one value for each time, or three in a cubic track.
+    LengthMismatch {
+        /// The first key that lacks its time or a value.
+        key: usize,
+        /// How many values the times call for.
+        expected: usize,
+        /// How many there are.
+        found: usize,
+    },
+    /// A time is infinite or NaN.
+    NonFiniteTime {
+        /// The first such key.
+        key: usize,
+    },
+    /// A time is not later than the one before it.
+    TimeNotIncreasing {
+        /// The first such key.
+        key: usize,
+    },
+    /// A value or a tangent is infinite or NaN.
+    NonFiniteValue {
+        /// The first such key.
+        key: usize,
+    },
+    /// A cubic track of [`Rot2`](crate::Rot2), which cannot hold a rate of turn. Key an [`Angle`].
+    NoTangents,
+}
+
+impl fmt::Display for TrackError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoKeys => f.write_str("the track has no keys"),
+            Self::LengthMismatch { key, expected, found } => {
+                write!(f, "key {key} is incomplete: the times need {expected} values, not {found}")
+            }
+            Self::NonFiniteTime { key } => write!(f, "the time of key {key} is not finite"),
+            Self::TimeNotIncreasing { key } => {
+                write!(f, "the time of key {key} is not later than the one before it")
+            }
+            Self::NonFiniteValue { key } => write!(f, "a value of key {key} is not finite"),
+            Self::NoTangents => f.write_str("a Rot2 cannot hold a cubic tangent; key an Angle"),
+        }
+    }
+}
+
+impl core::error::Error for TrackError {}

@@ -1,0 +1,208 @@
+//! Turning one joint to face a point.
+
+use super::Reach;
+use super::hierarchy::{Hierarchy, Pose, finite_vector, turned};
+use crate::math::{Angle, Quat, Vec2, Vec3, WideVec};
+use crate::rig::space::all_finite;
+use crate::rig::{RigError, RigSpace};
+use crate::scene::{Scene, Storage};
+use crate::space::{Dim2, Dim3, NodeId};
+
+/// Aim in 2D.
+pub type Aim2 = Aim<Dim2>;
+/// Aim in 3D.
+pub type Aim3 = Aim<Dim3>;
+
+/// Turns a joint so that its own forward axis points at a target, within limits.
+///
+/// Axes are in the joint's own coordinates, so a mirrored joint mirrors them, and their lengths do
+/// not matter. Angles count from the [rest rotation](Self::with_rest) and not from the last pose, so
+/// nothing builds up over time. The parents may be turned, scaled, mirrored or sheared.
+///
+/// The joint's rotation is replaced, so a joint that is mounted at an angle needs that rotation as
+/// its rest. [`Quat::twist_angle`] reads a hinge's angle back, for a servo.
+///
+/// ```
+/// use kinetree::rig::{Aim3, Reach};
+/// use kinetree::{Angle, FixedScene3, Transform3, Vec3};
+///
+/// let mut scene = FixedScene3::<2>::new();
+/// let turret = scene.insert(None, Transform3::IDENTITY)?;
+/// let barrel = scene.insert(Some(turret), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+/// let traverse = Aim3::hinge(Vec3::X, Vec3::Y, -Angle::HALF_TURN, Angle::HALF_TURN)?;
+/// let elevate = Aim3::hinge(Vec3::X, Vec3::Z, Angle::ZERO, Angle::from_degrees(20.0))?;
+///
+/// let plane = Vec3::new(0.0, 30.0, -40.0);
+/// assert_eq!(traverse.apply_to_scene(&mut scene, turret, plane)?, Reach::Reached);
+/// assert_eq!(elevate.apply_to_scene(&mut scene, barrel, plane)?, Reach::Limited);
+/// # Ok::<(), kinetree::rig::RigError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Aim<D: RigSpace> {
+    forward: Vec3,
+    /// `None` for a cone.
+    hinge: Option<Vec3>,
+    min: Angle,
+    max: Angle,
+    rest: D::Rotation,
+}
+
+impl Aim2 {
+    /// Turns from `min` to `max`. Limits a full turn apart never stop it.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], [`RigError::InvalidAxis`], [`RigError::InvalidLimits`].
+    pub fn hinge(forward_axis: Vec2, min: Angle, max: Angle) -> Result<Self, RigError> {
+        Self::checked(forward_axis.extend(0.0), Some(Vec3::Z), min, max)
+    }
+}
+
+impl Aim3 {
+    /// Turns only about `hinge_axis`, from `min` to `max`, like a turret or a barrel. Limits a full
+    /// turn apart never stop it.
+    ///
+    /// It has reached a target when it has the same bearing about the hinge, at whatever height.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], [`RigError::InvalidAxis`], [`RigError::InvalidLimits`].
+    pub fn hinge(
+        forward_axis: Vec3,
+        hinge_axis: Vec3,
+        min: Angle,
+        max: Angle,
+    ) -> Result<Self, RigError> {
+        Self::checked(forward_axis, Some(hinge_axis), min, max)
+    }
+
+    /// Swings in any direction by at most `max`, without twisting, like an eye. A half turn never
+    /// stops it.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], [`RigError::InvalidAxis`], [`RigError::InvalidLimits`].
+    pub fn cone(forward_axis: Vec3, max: Angle) -> Result<Self, RigError> {
+        Self::checked(forward_axis, None, Angle::ZERO, max)
+    }
+}
+
+impl<D: RigSpace> Aim<D> {
+    fn checked(
+        forward: Vec3,
+        hinge: Option<Vec3>,
+        min: Angle,
+        max: Angle,
+    ) -> Result<Self, RigError> {
+        let axes_are_finite = forward.is_finite() && hinge.is_none_or(Vec3::is_finite);
+        RigError::check_finite(axes_are_finite && min.is_finite() && max.is_finite())?;
+        let across = |axis: Vec3| forward.widen().direction_across(axis.widen().try_normalize()?);
+        if forward == Vec3::ZERO || hinge.is_some_and(|axis| across(axis).is_none()) {
+            Err(RigError::InvalidAxis)
+        } else if min > max {
+            Err(RigError::InvalidLimits)
+        } else {
+            Ok(Self { forward, hinge, min, max, rest: D::Rotation::default() })
+        }
+    }
+
+    /// This aim, with its angles counted from the local rotation `rest` in place of the identity.
+    /// Pass the joint's animated rotation to aim on top of a clip.
+    #[must_use]
+    pub const fn with_rest(self, rest: D::Rotation) -> Self {
+        Self { rest, ..self }
+    }
+
+    /// The local rotation from which its angles count.
+    pub const fn rest(&self) -> D::Rotation {
+        self.rest
+    }
+
+    /// The least and the greatest angle. A cone's least is zero.
+    pub const fn limits(&self) -> (Angle, Angle) {
+        (self.min, self.max)
+    }
+
+    /// Sets the rotation of `pose[joint]`. `target` is in the space that the pose's roots are in.
+    ///
+    /// # Errors
+    /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`], and
+    /// [`RigError::Scene`] for a flattened parent or a broken parent array.
+    pub fn apply(
+        &self,
+        parents: &[u32],
+        pose: &mut [D::Transform],
+        joint: usize,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(&mut Pose::new(parents, pose)?, joint, target)
+    }
+
+    /// Sets the rotation of a node. `target` is in world space.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], and [`RigError::Scene`] for a stale id, a flattened parent or a
+    /// sheared joint.
+    pub fn apply_to_scene<S: Storage>(
+        &self,
+        scene: &mut Scene<D, S>,
+        joint: NodeId,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(scene, joint, target)
+    }
+
+    /// Works in the parent's space, since an affine map keeps a ray on its target.
+    fn solve<K: Hierarchy<D>>(
+        &self,
+        hierarchy: &mut K,
+        joint: K::Joint,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        let (mut local, parent) = hierarchy.turnable(joint)?;
+        let world = hierarchy.chain(parent, None)?;
+        *D::parts(&mut local).1 = self.rest;
+        RigError::check_finite(all_finite(&[local]))?;
+        let (position, forward, hinge) = self.at_rest(local);
+        let offset = world.point_below(finite_vector::<D>(target)?)? - position;
+        let is_negligible = |gap| world.is_negligible(gap, position.length() + offset.length());
+
+        let (axis, forward, offset) = match hinge {
+            Some(axis) => {
+                (axis, forward - axis * forward.dot(axis), offset - axis * offset.dot(axis))
+            }
+            None => {
+                let across = offset.direction_across(forward).unwrap_or(forward.any_orthonormal());
+                (forward.cross(across), forward, offset)
+            }
+        };
+        if is_negligible(offset) {
+            return Ok(Reach::NoDirection);
+        }
+        let sine = forward.cross(offset).dot(axis);
+        let wanted =
+            Angle::atan2_f64(if hinge.is_some() { sine } else { sine.abs() }, forward.dot(offset));
+        // Within half a turn of the middle of the range, clamping finds the nearer limit.
+        let middle = if hinge.is_some() { self.min.lerp(self.max, 0.5) } else { Angle::ZERO };
+        let wanted = middle + (wanted - middle).wrapped();
+        let angle = wanted.clamp(self.min, self.max);
+
+        hierarchy.put(joint, turned::<D>(local, Quat::from_axis_angle(axis.narrow(), angle))?)?;
+        let miss = axis.cross(offset) * (wanted - angle).to_radians_f64();
+        Ok(if is_negligible(miss) { Reach::Reached } else { Reach::Limited })
+    }
+
+    /// The joint's position, and its unit forward and hinge axes, in the parent's space.
+    fn at_rest(&self, mut local: D::Transform) -> (WideVec, WideVec, Option<WideVec>) {
+        let scaled = D::widen_transform(&local);
+        let scale = D::parts(&mut local).2;
+        let signs = D::widen_vector(*scale).0.map(|factor| if factor < 0.0 { -1.0 } else { 1.0 });
+        *scale = D::narrow_vector(WideVec(signs));
+        let mirrored = D::widen_transform(&local);
+        let unit =
+            |axis: Vec3| mirrored.transform_vector(axis.widen() * (1.0 / axis.wide_length()));
+        // A mirror reverses the sense of a turn.
+        let hinge = self.hinge.map(|axis| unit(axis) * signs.iter().product());
+        // A zero scale can flatten the forward axis away, or onto the hinge.
+        let forward = (scaled.transform_vector(self.forward.widen()).try_normalize())
+            .filter(|forward| hinge.is_none_or(|axis| forward.direction_across(axis).is_some()));
+        (scaled.translation, forward.unwrap_or_else(|| unit(self.forward)), hinge)
+    }
+}

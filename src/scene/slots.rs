@@ -1,0 +1,232 @@
+//! How nodes enter and leave a scene, and the slots that hold them.
+
+#[cfg(feature = "alloc")]
+use super::Growable;
+use super::dirty::DirtyState;
+use super::links::{ChildLinks, Links, LinksMut, NONE, OptionalSlot};
+use super::{Scene, Storage};
+use crate::solver::{PackedLocals, pack};
+use crate::space::{Blank, Local, NodeId, SceneError, Space, is_live};
+
+#[cfg(feature = "alloc")]
+impl<D: Space> Scene<D, Growable> {
+    /// An empty scene with room for `capacity` nodes, if that much memory is to be had.
+    /// [`reserve`](Self::reserve) says when it is not.
+    pub fn with_capacity(capacity: usize) -> Self {
+        let mut scene = Self::new();
+        scene.reserve(capacity).map_or_else(|_| Self::new(), |()| scene)
+    }
+}
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// The number of nodes.
+    pub fn len(&self) -> usize {
+        self.counters.live as usize
+    }
+
+    /// Whether there are no nodes.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// How many nodes fit without allocating. Every [`NodeId::index`] is below it.
+    pub fn capacity(&self) -> usize {
+        self.generations.len()
+    }
+
+    /// Makes sure that `additional` more nodes can be inserted without failing or allocating.
+    ///
+    /// # Errors
+    /// [`SceneError::Full`] if they cannot.
+    pub fn reserve(&mut self, additional: usize) -> Result<(), SceneError> {
+        let needed = (self.len() + self.counters.retired as usize).saturating_add(additional);
+        if needed <= self.capacity() {
+            return Ok(());
+        }
+        // Growing by a fifth keeps insertion amortised O(1), and a 3D node within 160 bytes.
+        let roomy = self.capacity() + self.capacity() / 5;
+        self.grow_to(needed.max(roomy)).or_else(|_| self.grow_to(needed))
+    }
+
+    /// Whether `id` names a node of this scene.
+    #[inline]
+    pub fn contains(&self, id: NodeId) -> bool {
+        id.is_in(&self.generations)
+    }
+
+    /// The id of the node that has this [index](NodeId::index) now, if any.
+    pub fn id_at(&self, index: usize) -> Option<NodeId> {
+        let generation = *self.generations.get(index)?;
+        is_live(generation).then(|| NodeId::new(index as u32, generation))
+    }
+
+    /// Adds a node as the last child of `parent`, or as the last root. `local` is a transform or
+    /// an affine.
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`], [`SceneError::Full`].
+    pub fn insert(
+        &mut self,
+        parent: Option<NodeId>,
+        local: impl Into<Local<D>>,
+    ) -> Result<NodeId, SceneError> {
+        let parent = self.slot_or_none(parent)?;
+        let local = local.into();
+        SceneError::check_finite(local.is_finite())?;
+        self.reserve(1)?;
+        let slot = self.claim_slot();
+        self.links_mut().attach(slot, parent);
+        self.store(slot, local);
+        Ok(self.id(slot))
+    }
+
+    /// Removes a node and everything below it, and says how many nodes that was.
+    pub fn remove(&mut self, id: NodeId) -> Result<usize, SceneError> {
+        let top = self.slot(id)?;
+        let before = self.len();
+        self.links_mut().detach(top);
+        // Last leaf first, so that the slots are handed out again in their old order.
+        let mut slot = top;
+        loop {
+            let child = self.links().last_child(slot);
+            if child != NONE {
+                slot = child;
+            } else if slot == top {
+                self.release_slot(top);
+                return Ok(before - self.len());
+            } else {
+                let parent = self.links().parent(slot);
+                self.links_mut().detach(slot);
+                self.release_slot(slot);
+                slot = parent;
+            }
+        }
+    }
+
+    /// Removes every node and keeps the memory. Old ids stay refused.
+    pub fn clear(&mut self) {
+        (self.counters.first_root, self.counters.first_free) =
+            (OptionalSlot::EMPTY, OptionalSlot::EMPTY);
+        for slot in (0..self.counters.used).rev() {
+            match self.generations[slot as usize] {
+                0 => {}
+                generation if is_live(generation) => self.release_slot(slot),
+                _ => self.push_free(slot),
+            }
+        }
+        self.flags[..self.counters.used as usize].fill(0);
+        self.counters.dirty = DirtyState::EMPTY;
+    }
+
+    pub(super) fn grow_to(&mut self, slots: usize) -> Result<(), SceneError> {
+        if slots <= self.capacity() {
+            return Ok(());
+        }
+        if !S::CAN_GROW
+            || slots >= NONE as usize
+            || !self.columns().iter_mut().all(|column| column.try_reserve(slots))
+        {
+            return Err(SceneError::Full);
+        }
+        self.columns().iter_mut().for_each(|column| column.set_length(slots));
+        Ok(())
+    }
+
+    /// Takes a slot, for which there must be room, and leaves it unattached.
+    pub(super) fn claim_slot(&mut self) -> u32 {
+        let slot = match self.counters.first_free.get() {
+            NONE => {
+                self.counters.used += 1;
+                self.counters.used - 1
+            }
+            free => {
+                self.counters.first_free.set(self.child_links[free as usize].next);
+                free
+            }
+        };
+        self.child_links[slot as usize] = ChildLinks::BLANK;
+        self.generations[slot as usize] += 1;
+        self.order[self.counters.live as usize] = slot;
+        self.counters.live += 1;
+        slot
+    }
+
+    fn release_slot(&mut self, slot: u32) {
+        self.worlds[slot as usize] = *D::IDENTITY;
+        self.counters.live -= 1;
+        self.counters.dirty.disordered = true;
+        let generation = self.generations[slot as usize].wrapping_add(1);
+        self.generations[slot as usize] = generation;
+        if generation == 0 {
+            self.counters.retired += 1;
+        } else {
+            self.push_free(slot);
+        }
+    }
+
+    fn push_free(&mut self, slot: u32) {
+        self.child_links[slot as usize].next = self.counters.first_free.get();
+        self.counters.first_free.set(slot);
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, slot: u32, local: Local<D>) {
+        let kind = pack(&mut self.transforms[slot as usize], &mut self.tails[slot as usize], local);
+        self.counters.dirty.mark(&mut self.flags, &mut self.edits, slot, kind);
+    }
+
+    #[inline]
+    pub(super) fn local_at(&self, slot: u32) -> Local<D> {
+        PackedLocals::<D> { transforms: &self.transforms, tails: &self.tails, flags: &self.flags }
+            .get(slot as usize)
+    }
+
+    #[inline]
+    pub(super) fn slot(&self, id: NodeId) -> Result<u32, SceneError> {
+        if self.contains(id) { Ok(id.slot) } else { Err(SceneError::StaleId(id)) }
+    }
+
+    #[inline]
+    pub(super) fn slot_or_none(&self, id: Option<NodeId>) -> Result<u32, SceneError> {
+        id.map_or(Ok(NONE), |id| self.slot(id))
+    }
+
+    #[inline]
+    pub(super) fn id(&self, slot: u32) -> NodeId {
+        NodeId::new(slot, self.generations[slot as usize])
+    }
+
+    #[inline]
+    pub(super) fn links(&self) -> Links<'_> {
+        self.counters.links(&self.parents, &self.child_links)
+    }
+
+    #[inline]
+    pub(super) fn links_mut(&mut self) -> LinksMut<'_> {
+        LinksMut {
+            parents: &mut self.parents,
+            child_links: &mut self.child_links,
+            first_root: &mut self.counters.first_root,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::math::Transform2;
+    use crate::scene::FixedScene2;
+    use crate::space::SceneError;
+
+    #[test]
+    fn a_slot_whose_generations_run_out_is_never_used_again() {
+        let mut scene = FixedScene2::<2>::new();
+        let first = scene.insert(None, Transform2::IDENTITY).unwrap();
+        scene.generations[0] = u32::MAX;
+        let last = scene.id_at(0).unwrap();
+        scene.remove(last).unwrap();
+        scene.clear();
+        assert_eq!(scene.insert(None, Transform2::IDENTITY).unwrap().index(), 1);
+        assert_eq!(scene.insert(None, Transform2::IDENTITY), Err(SceneError::Full));
+        assert!(!scene.contains(first) && !scene.contains(last));
+    }
+}

@@ -1,0 +1,136 @@
+//! The solver on plain slices, for those with their own storage or ECS.
+//!
+//! The locals are transforms or affines, 2D or 3D. The worlds have the bits that a
+//! [`Scene`](crate::Scene) gives. Input is checked before anything is written, and overflow is not.
+//!
+//! ```
+//! use kinetree::solver::{self, NO_PARENT};
+//! use kinetree::{Affine3, Transform3, Vec3};
+//!
+//! let parents = [NO_PARENT, 0, 1];
+//! let locals = [Transform3::from_xyz(1.0, 0.0, 0.0); 3];
+//! let mut worlds = [Affine3::IDENTITY; 3];
+//! solver::solve(&parents, &locals, &mut worlds)?;
+//! assert_eq!(worlds[2].translation(), Vec3::new(3.0, 0.0, 0.0));
+//! # Ok::<(), kinetree::SceneError>(())
+//! ```
+
+mod batch;
+mod columns;
+mod packed;
+mod pipeline;
+mod planar;
+mod slots;
+mod spaces;
+mod streams;
+
+use core::cell::Cell;
+
+use batch::{Contiguous, as_cells};
+use columns::{Indexed, Shared};
+pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
+pub use planar::PlanarLocals;
+pub(crate) use planar::{PlanarSource, Planes};
+pub(crate) use slots::solve_slots;
+pub(crate) use spaces::Solve;
+
+use crate::math::Affine3;
+use crate::simd;
+use crate::space::{Numbers, Placement, SceneError, Space};
+
+/// The parent of a root, in a parent array.
+pub const NO_PARENT: u32 = u32::MAX;
+
+/// Writes `worlds[i] = worlds[parents[i]] * locals[i]` for every node. Parents come before their
+/// children; for any other order, use [`Scene::from_parents`](crate::Scene::from_parents).
+///
+/// # Errors
+/// [`SceneError::LengthMismatch`], [`SceneError::ParentOutOfRange`],
+/// [`SceneError::ParentAfterChild`], [`SceneError::NonFinite`].
+pub fn solve<D: Space, P: Placement<Space = D>>(
+    parents: &[u32],
+    locals: &[P],
+    worlds: &mut [D::Affine],
+) -> Result<(), SceneError> {
+    SceneError::check_length(parents.len(), locals.len())?;
+    SceneError::check_length(parents.len(), worlds.len())?;
+    SceneError::check_finite(P::all_finite(locals))?;
+    // Last, so that the parents are still in the cache afterwards.
+    check_order(parents)?;
+    let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
+    streams::solve_interleaved(
+        Contiguous::<D, _, _> {
+            locals,
+            parents: Indexed::<D> { parents, worlds, identity },
+            worlds,
+        },
+        parents,
+        0,
+    );
+    Ok(())
+}
+
+/// Writes `worlds[i] = parent * locals[i]`: many children of one parent.
+///
+/// # Errors
+/// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].
+pub fn solve_children<D: Space, P: Placement<Space = D>>(
+    parent: &D::Affine,
+    locals: &[P],
+    worlds: &mut [D::Affine],
+) -> Result<(), SceneError> {
+    SceneError::check_length(locals.len(), worlds.len())?;
+    SceneError::check_finite(parent.is_finite() && P::all_finite(locals))?;
+    D::solve_batch(Contiguous::<D, _, _> {
+        locals,
+        parents: Shared::<D>(parent),
+        worlds: as_cells(worlds),
+    });
+    Ok(())
+}
+
+/// [`solve_children`] for children that lie flat in the parent's xy plane, such as the links of a
+/// chain, with a copy of them all at each of the given z `depths`. It is several times as fast.
+///
+/// `worlds` takes every child at the first depth, then every child at the next. Each has the bits
+/// of `parent * local.to_affine().extend(depth)`.
+///
+/// # Errors
+/// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].
+#[inline]
+pub fn solve_planar_children(
+    parent: &Affine3,
+    locals: impl PlanarLocals,
+    depths: &[f32],
+    worlds: &mut [Affine3],
+) -> Result<(), SceneError> {
+    SceneError::check_length(locals.count().saturating_mul(depths.len()), worlds.len())?;
+    SceneError::check_finite(
+        Numbers::is_finite(parent)
+            && depths.iter().all(|depth| depth.is_finite())
+            && locals.is_finite(),
+    )?;
+    planar::solve_planes(parent, locals, depths, worlds);
+    Ok(())
+}
+
+fn check_order(parents: &[u32]) -> Result<(), SceneError> {
+    // Adding one takes NO_PARENT to zero, which comes before every node.
+    let is_late = |(index, parent): (usize, &u32)| parent.wrapping_add(1) > index as u32;
+    if parents.len() > NO_PARENT as usize {
+        return Err(SceneError::Full);
+    }
+    // No early exit, so that the usual case runs in lanes.
+    if simd::vectorized(|| {
+        parents.iter().enumerate().fold(0, |late, entry| late | u32::from(is_late(entry)))
+    }) == 0
+    {
+        return Ok(());
+    }
+    let index = parents.iter().enumerate().position(is_late).unwrap_or_default();
+    Err(if (parents[index] as usize) < parents.len() {
+        SceneError::ParentAfterChild { index }
+    } else {
+        SceneError::ParentOutOfRange { index }
+    })
+}

@@ -1,0 +1,84 @@
+//! Locals as a scene stores them: a transform or an affine in each slot.
+
+use super::Solve;
+use super::columns::{Column, Locals};
+use crate::simd;
+use crate::space::{Local, Space};
+
+/// The flag of a slot whose local is an affine. The other bits are the scene's.
+pub(crate) const AFFINE: u8 = 2;
+
+pub(crate) type AffineTail<D> = <D as Solve<D>>::AffineTail;
+
+/// A scene's locals, each flagged as a transform or an affine.
+#[derive(Clone, Copy)]
+pub(crate) struct PackedLocals<'a, D: Space, const ALL_AFFINE: bool = false> {
+    pub transforms: &'a [D::Transform],
+    pub tails: &'a [AffineTail<D>],
+    pub flags: &'a [u8],
+}
+
+impl<D: Space, const ALL_AFFINE: bool> Column for PackedLocals<'_, D, ALL_AFFINE> {
+    #[inline(always)]
+    fn window(self, start: usize, count: usize) -> Self {
+        Self {
+            transforms: self.transforms.window(start, count),
+            tails: self.tails.window(start, count),
+            flags: self.flags.window(start, count),
+        }
+    }
+}
+
+impl<D: Space, const ALL_AFFINE: bool> Locals<D> for PackedLocals<'_, D, ALL_AFFINE> {
+    const ALL_AFFINE: bool = ALL_AFFINE;
+
+    #[inline(always)]
+    fn local(self, i: usize) -> Local<D> {
+        if self.is_affine(i) {
+            Local::Affine(D::join(&self.transforms[i], &self.tails[i]))
+        } else {
+            Local::Transform(self.transforms[i])
+        }
+    }
+
+    #[inline(always)]
+    fn transform(self, i: usize) -> D::Transform {
+        self.transforms[i]
+    }
+
+    #[inline(always)]
+    fn is_affine(self, i: usize) -> bool {
+        ALL_AFFINE || self.flags[i] & AFFINE != 0
+    }
+
+    #[inline(always)]
+    fn prefetch(self, start: usize, count: usize) {
+        simd::prefetch(self.transforms, start, count);
+    }
+}
+
+impl<D: Space> PackedLocals<'_, D> {
+    #[inline]
+    pub fn get(self, slot: usize) -> Local<D> {
+        self.local(slot)
+    }
+}
+
+/// Fills a slot with a local, and returns the flag for its kind.
+#[inline(always)]
+pub(crate) fn pack<D: Space>(
+    transform: &mut D::Transform,
+    tail: &mut AffineTail<D>,
+    local: Local<D>,
+) -> u8 {
+    match local {
+        Local::Transform(local) => {
+            *transform = local;
+            0
+        }
+        Local::Affine(local) => {
+            (*transform, *tail) = D::split(&local);
+            AFFINE
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! `world = parent's world * local` for a list of nodes, one at a time or in lanes.
+
+use super::batch::Batch;
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, product_row, quat_square, two_over};
+use crate::math::{Affine3, Transform3};
+use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
+use crate::space::{Dim3, Local, Space};
+
+/// Fewer nodes than this are done sooner one by one than as a group.
+const FEW: usize = 4;
+
+#[inline(always)]
+pub(super) fn one_by_one<D: Space>(nodes: impl Batch<D>) {
+    for i in 0..nodes.count() {
+        nodes.set_world(i, nodes.parent_world(i) * nodes.local(i).to_affine());
+    }
+}
+
+#[inline]
+pub(super) fn in_lanes<N: Batch<Dim3>>(nodes: N) {
+    // With no real lanes, the plain loop does the same sums in a fraction of the flash and stack.
+    if !simd::IS_VECTOR_TARGET || nodes.count() < FEW {
+        one_by_one(nodes);
+    } else if N::ALL_AFFINE {
+        simd::run(AffineProducts(nodes));
+    } else {
+        simd::run(TransformPipeline(nodes));
+    }
+}
+
+struct AffineProducts<N>(N);
+
+/// How many nodes are checked at once for a shared parent.
+const FAN: usize = 8;
+
+impl<N: Batch<Dim3>> Kernel for AffineProducts<N> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let nodes = self.0.window(0, self.0.count());
+        let whole = nodes.count() / FAN * FAN;
+        for start in (0..whole).step_by(FAN) {
+            let group = nodes.window(start, FAN);
+            if group.are_siblings() {
+                // Read once, the parent stays in registers, already shuffled.
+                let parent = group.parent_world(0);
+                for i in 0..FAN {
+                    group.set_world(i, product::<L>(parent, group.local(i).to_affine()));
+                }
+            } else {
+                multiply_each::<L>(group);
+            }
+        }
+        multiply_each::<L>(nodes.window(whole, nodes.count() - whole));
+    }
+}
+
+#[inline(always)]
+fn multiply_each<L: Lanes>(nodes: impl Batch<Dim3>) {
+    for i in 0..nodes.count() {
+        nodes.set_world(i, product::<L>(nodes.parent_world(i), nodes.local(i).to_affine()));
+    }
+}
+
+/// The bits of `parent * local`, as many rows at a time as the lanes hold.
+#[inline(always)]
+fn product<L: Lanes>(parent: Affine3, local: Affine3) -> Affine3 {
+    let (local, mut rows) = (local.lanes::<L>(), [[0.0; 4]; 3]);
+    product_row(L::load(parent.rows.as_flattened()), local).store(&mut rows);
+    if L::QUADS == 1 {
+        rows[1] = product_row(L::from_array(parent.rows[1]), local).to_array();
+    }
+    rows[2] = product_row(L::from_array(parent.rows[2]), local).to_quads()[1];
+    Affine3 { rows }
+}
+
+struct TransformPipeline<N>(N);
+
+/// How many nodes ahead to prefetch.
+const LOOK_AHEAD: usize = 512;
+
+impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
+    type Output = ();
+
+    /// A pipeline over groups of one node a lane: gather one group, convert the one before, and
+    /// multiply the one before that. Products mostly wait for their parents, so the other two stages
+    /// go in between them and fill the wait.
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        macro_rules! stage {
+            ($work:expr) => {
+                L::stage(
+                    #[inline(always)]
+                    || $work,
+                )
+            };
+        }
+
+        let nodes = self.0.window(0, self.0.count());
+        let rest = nodes.count() % L::WIDTH;
+        let alone = if rest < FEW || nodes.count() < L::WIDTH { rest } else { 0 };
+        let end = nodes.count() - alone;
+        if let Some(last) = end.checked_sub(L::WIDTH) {
+            // The last group steps back to be full. Computing a world twice gives the same bits.
+            // Four lanes never need to, and are spared the comparison.
+            let last = if L::WIDTH > FEW { last } else { usize::MAX };
+            let group = |start: usize| nodes.window(start.min(last), L::WIDTH);
+            let mut groups = [Group::BLANK; 3];
+            let [mut ready, mut gathered, mut free] = groups.each_mut();
+            stage!(ready.gather::<L>(group(0)));
+            stage!(ready.convert::<L>());
+            if end > L::WIDTH {
+                stage!(gathered.gather::<L>(group(L::WIDTH)));
+            }
+            let mut start = 0;
+            while start < end {
+                let current = group(start);
+                stage!(ready.multiply::<L>(current, 0));
+                if start + 2 * L::WIDTH < end {
+                    if nodes.outruns_the_caches() {
+                        nodes.prefetch(start + LOOK_AHEAD, L::WIDTH);
+                    }
+                    stage!(free.gather::<L>(group(start + 2 * L::WIDTH)));
+                }
+                stage!(ready.multiply::<L>(current, L::WIDTH / 2));
+                stage!(gathered.convert::<L>());
+                (ready, gathered, free) = (gathered, free, ready);
+                start += L::WIDTH;
+            }
+        }
+        stage!(one_by_one(nodes.window(end, alone)));
+    }
+}
+
+/// Twelve vectors for one group of nodes: first the numbers of their transforms, a lane to a node,
+/// and then the rows of their affines, a quad to a node.
+#[repr(C, align(32))]
+struct Group {
+    quads: [[f32; 4]; 12 * MAX_QUADS],
+    holds_transforms: bool,
+}
+
+impl Group {
+    const BLANK: Self = Self { quads: [[0.0; 4]; 12 * MAX_QUADS], holds_transforms: false };
+
+    #[inline(always)]
+    fn get<L: Lanes>(&self, vector: usize) -> L {
+        L::load(self.quads[vector * L::QUADS..].as_flattened())
+    }
+
+    #[inline(always)]
+    fn set<L: Lanes, const N: usize>(&mut self, first: usize, vectors: [L; N]) {
+        for (i, vector) in vectors.into_iter().enumerate() {
+            vector.store(&mut self.quads[(first + i) * L::QUADS..]);
+        }
+    }
+
+    #[inline(always)]
+    fn gather<L: Lanes>(&mut self, nodes: impl Batch<Dim3>) {
+        let mut any_affine = false;
+        for i in 0..L::WIDTH {
+            any_affine |= nodes.is_affine(i);
+        }
+        self.holds_transforms = !any_affine && self.gather_transforms(quads_of::<L>(nodes));
+        if !self.holds_transforms {
+            for i in 0..L::WIDTH {
+                let local = match nodes.local(i) {
+                    Local::Affine(affine) => affine,
+                    Local::Transform(transform) => convert_alone(transform),
+                };
+                [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]] =
+                    local.rows;
+            }
+        }
+    }
+
+    /// False if a rotation needs normalising first.
+    #[inline(always)]
+    fn gather_transforms<L: Lanes>(&mut self, quads: [[L; 4]; 3]) -> bool {
+        let [tx, ty, tz, x] = L::transpose(quads[0]);
+        let [y, z, w, sx] = L::transpose(quads[1]);
+        let [_, _, sy, sz] = L::transpose(quads[2]);
+        let square = quat_square([x, y, z, w]);
+        self.set(0, [tx, ty, tz, x, y, z, w, sx, sy, sz, two_over(square)]);
+        L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1))
+    }
+
+    #[inline(always)]
+    fn convert<L: Lanes>(&mut self) {
+        if !core::mem::take(&mut self.holds_transforms) {
+            return;
+        }
+        let translation: [L; 3] = [self.get(0), self.get(1), self.get(2)];
+        let rotation = [self.get(3), self.get(4), self.get(5), self.get(6)];
+        let linear = linear_rows(rotation, self.get(10), [self.get(7), self.get(8), self.get(9)]);
+        for row in 0..3 {
+            let [a, b, c] = linear[row];
+            self.set(4 * row, L::transpose([a, b, c, translation[row]]));
+        }
+    }
+
+    /// Computes the worlds of half of the group, from position `first` on.
+    #[inline(always)]
+    fn multiply<L: Lanes>(&self, nodes: impl Batch<Dim3>, first: usize) {
+        for i in first..first + L::WIDTH / 2 {
+            let rows = [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]];
+            nodes.set_world(i, product::<L>(nodes.parent_world(i), Affine3 { rows }));
+        }
+    }
+}
+
+/// Each transform as three quads, of which the last overlaps; indexed by quad, then by node.
+#[inline(always)]
+fn quads_of<L: Lanes>(nodes: impl Batch<Dim3>) -> [[L; 4]; 3] {
+    let (a, b, c, d) = (split::<L>(nodes, 0), split(nodes, 1), split(nodes, 2), split(nodes, 3));
+    [[a[0], b[0], c[0], d[0]], [a[1], b[1], c[1], d[1]], [a[2], b[2], c[2], d[2]]]
+}
+
+/// The three quads of the `vector`th node, or pair of nodes.
+#[inline(always)]
+fn split<L: Lanes>(nodes: impl Batch<Dim3>, vector: usize) -> [L; 3] {
+    let quads = |Transform3 { translation: t, rotation: q, scale: s }| {
+        [[t.x, t.y, t.z, q.x], [q.y, q.z, q.w, s.x], [q.w, s.x, s.y, s.z]]
+    };
+    let (low, high) = (
+        quads(nodes.transform(vector * L::QUADS)),
+        quads(nodes.transform((vector + 1) * L::QUADS - 1)),
+    );
+    [
+        L::from_quads([low[0], high[0]]),
+        L::from_quads([low[1], high[1]]),
+        L::from_quads([low[2], high[2]]),
+    ]
+}
+
+/// Out of line, to keep the pipeline small.
+#[cold]
+#[inline(never)]
+fn convert_alone(transform: Transform3) -> Affine3 {
+    transform.to_affine()
+}

@@ -1,0 +1,31 @@
+//! A product of locals in f64, gathered on the way up from a node to one of its ancestors.
+
+use super::SceneError;
+use crate::math::WideAffine;
+
+/// The map from the coordinates of the lowest node to those of the ancestor.
+#[derive(Clone, Copy)]
+pub(crate) struct LocalChain {
+    pub map: WideAffine,
+    /// Kept for each local, since rounding can make their product seem to have an inverse.
+    is_invertible: bool,
+}
+
+impl LocalChain {
+    pub const EMPTY: Self = Self { map: WideAffine::IDENTITY, is_invertible: true };
+
+    /// The chain that reaches one node higher.
+    pub fn under(self, local: WideAffine) -> Self {
+        Self { map: local * self.map, is_invertible: self.is_invertible && local.is_invertible() }
+    }
+
+    pub fn check_invertible(&self) -> Result<(), SceneError> {
+        if self.is_invertible { Ok(()) } else { Err(SceneError::SingularParent) }
+    }
+
+    /// A placement in the ancestor's coordinates, in those of the lowest node.
+    pub fn inverse_times(&self, placement: &WideAffine) -> Result<WideAffine, SceneError> {
+        self.check_invertible()?;
+        self.map.inverse_times(placement).ok_or(SceneError::SingularParent)
+    }
+}

@@ -1,0 +1,143 @@
+//! The two forms of a local.
+
+use core::fmt::Debug;
+
+use super::finite::{self, Floats};
+use super::{Blank, Dim2, Dim3, Space};
+use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideAffine};
+
+/// Where a node is in its parent's space. The scene's methods take a transform or an affine
+/// directly; this is what they give back.
+///
+/// ```
+/// use kinetree::{FixedScene3, Local, Transform3};
+///
+/// let mut scene = FixedScene3::<1>::new();
+/// let placed = Transform3::from_xyz(1.0, 2.0, 3.0);
+/// let node = scene.insert(None, placed)?;
+/// assert_eq!(scene.local(node)?, Local::Transform(placed));
+/// assert_eq!(scene.local(node)?.to_affine(), placed.to_affine());
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Local<D: Space> {
+    /// A scale, rotation and translation.
+    Transform(D::Transform),
+    /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
+    Affine(D::Affine),
+}
+
+impl<D: Space> Local<D> {
+    /// The same map as an affine.
+    #[inline]
+    pub fn to_affine(&self) -> D::Affine {
+        match *self {
+            Self::Transform(transform) => D::Affine::from(transform),
+            Self::Affine(affine) => affine,
+        }
+    }
+
+    /// The transform as it was set, or the affine decomposed. `None` if that is sheared.
+    pub fn to_transform(&self) -> Option<D::Transform> {
+        match self {
+            Self::Transform(transform) => Some(*transform),
+            Self::Affine(affine) => D::decompose(affine),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_finite(&self) -> bool {
+        match self {
+            Self::Transform(transform) => transform.is_finite(),
+            Self::Affine(affine) => affine.is_finite(),
+        }
+    }
+
+    pub(crate) fn widen(&self) -> WideAffine {
+        match self {
+            Self::Transform(transform) => D::widen_transform(transform),
+            Self::Affine(affine) => D::widen_affine(affine),
+        }
+    }
+}
+
+/// A type that a slice of locals may hold: a transform or an affine. Sealed.
+#[allow(private_bounds, reason = "the private supertrait seals it")]
+pub trait Placement:
+    Numbers<Self> + Blank + Into<Local<Self::Space>> + Copy + Debug + PartialEq + 'static
+{
+    /// 2D or 3D.
+    type Space: Space;
+}
+
+/// `P` is always the implementing type.
+pub(crate) trait Numbers<P> {
+    const IS_AFFINE: bool;
+
+    fn is_finite(&self) -> bool;
+    fn all_finite(items: &[P]) -> bool;
+}
+
+macro_rules! placement {
+    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr) => {
+        impl Placement for $name {
+            type Space = $space;
+        }
+
+        impl Numbers<Self> for $name {
+            const IS_AFFINE: bool = $is_affine;
+
+            #[inline]
+            fn is_finite(&self) -> bool {
+                finite::one(self)
+            }
+
+            #[inline]
+            fn all_finite(items: &[Self]) -> bool {
+                finite::all(items)
+            }
+        }
+
+        impl Floats<$count> for $name {
+            #[inline(always)]
+            fn floats(&self) -> [f32; $count] {
+                let $value = self;
+                $floats
+            }
+        }
+
+        impl From<$name> for Local<$space> {
+            #[inline(always)]
+            fn from(value: $name) -> Self {
+                Self::$variant(value)
+            }
+        }
+    };
+}
+
+placement!(Transform2, Dim2, Transform, false, 6, |t| {
+    let Transform2 { translation: t, rotation: r, scale: s } = *t;
+    [t.x, t.y, r.cos(), r.sin(), s.x, s.y]
+});
+placement!(Transform3, Dim3, Transform, false, 10, |t| {
+    let Transform3 { translation: t, rotation: q, scale: s } = *t;
+    [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
+});
+placement!(Affine2, Dim2, Affine, true, 6, |a| core::array::from_fn(|i| a.rows[i / 3][i % 3]));
+placement!(Affine3, Dim3, Affine, true, 12, |a| core::array::from_fn(|i| a.rows[i / 4][i % 4]));
+
+impl Blank for Transform2 {
+    const BLANK: Self = Self::from_scale(Vec2::ZERO).with_rotation(Rot2::from_unit(0.0, 0.0));
+}
+
+impl Blank for Transform3 {
+    const BLANK: Self = Self::from_scale(Vec3::ZERO).with_rotation(Quat::from_array([0.0; 4]));
+}
+
+impl Blank for Affine2 {
+    const BLANK: Self = Self::from_scale(Vec2::ZERO);
+}
+
+impl Blank for Affine3 {
+    const BLANK: Self = Self::from_scale(Vec3::ZERO);
+}

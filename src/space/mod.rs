@@ -1,0 +1,23 @@
+//! What makes code generic over 2D and 3D: the spaces, their locals, and the errors that they share.
+
+mod chain;
+mod dim;
+mod error;
+mod finite;
+mod geometry;
+mod id;
+mod local;
+
+pub(crate) use chain::LocalChain;
+pub use dim::{Dim2, Dim3, Space};
+pub use error::SceneError;
+pub(crate) use finite::Floats;
+pub use id::NodeId;
+pub(crate) use id::is_live;
+pub(crate) use local::Numbers;
+pub use local::{Local, Placement};
+
+/// A value of all zeros, so that an empty fixed scene in a `static` takes no flash.
+pub(crate) trait Blank: Copy {
+    const BLANK: Self;
+}
