@@ -109,7 +109,7 @@ impl Angle {
     /// The same direction, above -180° and at most 180°.
     #[must_use]
     pub fn wrapped(self) -> Self {
-        // Wrapping the size alone keeps small negative angles exact.
+        // Wrapping the magnitude alone keeps small negative angles exact.
         let size = float::wrap_f64(self.degrees.abs(), 360.0);
         let size = if size > 180.0 { size - 360.0 } else { size };
         Self::from_degrees_f64(if self.degrees < 0.0 && size != 180.0 {
@@ -125,7 +125,7 @@ impl Angle {
         Self::from_degrees_f64(float::wrap_f64(self.degrees, 360.0))
     }
 
-    /// The size of the angle.
+    /// The magnitude of the angle.
     #[inline]
     #[must_use]
     pub const fn abs(self) -> Self {
@@ -170,7 +170,11 @@ impl Angle {
         let t = f64::from(t);
         let (a, b) = (self.degrees, end.degrees);
         let mixed = a * (1.0 - t) + b * t;
-        Self::from_degrees_f64(if mixed.is_finite() { mixed } else { a + (b - a) * t })
+        if mixed.is_finite() {
+            return Self::from_degrees_f64(mixed);
+        }
+        // In halves, nothing overflows unless the result does.
+        Self::from_degrees_f64(2.0 * (0.5 * a + (0.5 * b - 0.5 * a) * t))
     }
 
     /// Whether the angle is neither infinite nor NaN.

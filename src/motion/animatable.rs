@@ -22,14 +22,25 @@ pub(crate) trait Interpolate: Sized {
 
     fn is_valid_key(&self) -> bool;
 
-    /// `share` is from 0 and below 1.
-    fn between(self, end: Self, share: f64) -> Self;
+    /// The largest magnitude of a component, as a fraction of the largest that the type holds.
+    /// Zero for a rotation, which is normalised and so cannot overflow.
+    fn range_used(&self) -> f64 {
+        0.0
+    }
+
+    /// With each infinite component replaced by the nearest finite one.
+    fn saturated(self) -> Self {
+        self
+    }
+
+    /// `fraction` is from 0 and below 1.
+    fn between(self, end: Self, fraction: f64) -> Self;
 }
 
-/// Never leaves the range of its ends, and loses nothing to a small share.
+/// Never leaves the range of its ends, and loses nothing to a small fraction.
 #[inline]
-fn line(start: f64, end: f64, share: f64) -> f64 {
-    start + (end - start) * share
+fn line(start: f64, end: f64, fraction: f64) -> f64 {
+    start + (end - start) * fraction
 }
 
 /// The cubic Hermite spline of glTF, whose tangents are per unit of time.
@@ -45,24 +56,48 @@ fn hermite_slope([start, leaving, arriving, end]: [f64; 4], t: f64, span: f64) -
     (end - start) * 6.0 * t * (1.0 - t) + span * tangents
 }
 
+/// [`Interpolate::range_used`] for components in f32.
+pub(super) const fn range_used(components: &[f32]) -> f64 {
+    let (mut largest, mut i) = (0.0, 0);
+    while i < components.len() {
+        largest = crate::float::max(components[i].abs(), largest);
+        i += 1;
+    }
+    largest as f64 / f32::MAX as f64
+}
+
+/// [`Interpolate::range_used`] for an angle.
+pub(super) const fn angle_range_used(angle: Angle) -> f64 {
+    angle.to_degrees_f64().abs() / f64::MAX
+}
+
 macro_rules! by_component {
     ($($name:ty: $split:expr, $join:expr;)+) => {$(
         impl Animatable for $name {}
 
         impl Interpolate for $name {
-            const SPLINE: Option<Spline<Self>> = Some(|keys, share, span| {
+            const SPLINE: Option<Spline<Self>> = Some(|keys, fraction, span| {
                 let keys = keys.map($split);
-                $join(from_fn(|i| hermite(keys.map(|key| key[i].into()), share, span) as _))
+                $join(from_fn(|i| hermite(keys.map(|key| key[i].into()), fraction, span) as _))
             });
 
             fn is_valid_key(&self) -> bool {
                 self.is_finite()
             }
 
+            fn range_used(&self) -> f64 {
+                range_used(&$split(*self))
+            }
+
             #[inline]
-            fn between(self, end: Self, share: f64) -> Self {
+            fn saturated(self) -> Self {
+                $join($split(self).map(|component| component.clamp(f32::MIN, f32::MAX)))
+            }
+
+            #[inline]
+            fn between(self, end: Self, fraction: f64) -> Self {
                 let (start, end) = ($split(self), $split(end));
-                $join(from_fn(|i| line(start[i].into(), end[i].into(), share) as _))
+                $join(from_fn(|i| line(start[i].into(), end[i].into(), fraction) as _))
             }
         }
     )+};
@@ -70,10 +105,51 @@ macro_rules! by_component {
 
 by_component! {
     f32: |value: f32| [value], |[value]: [f32; 1]| value;
-    Angle: |angle: Angle| [angle.to_degrees_f64()], |[d]: [f64; 1]| Angle::from_degrees_f64(d);
     Vec2: Vec2::to_array, Vec2::from_array;
     Vec3: Vec3::to_array, Vec3::from_array;
     Vec4: Vec4::to_array, Vec4::from_array;
+}
+
+/// A linear function of angles. They are f64 already, so a difference or a product can overflow
+/// though the result does not: then it is worked out again at a smaller scale.
+#[inline]
+fn mix_angles<const N: usize>(angles: [Angle; N], mix: impl Fn([f64; N]) -> f64) -> Angle {
+    // 2¹⁶⁰, which is more than any span between two f32 times.
+    const HEADROOM: f64 = (1u128 << 80) as f64 * (1u128 << 80) as f64;
+    let degrees = angles.map(Angle::to_degrees_f64);
+    let mixed = mix(degrees);
+    Angle::from_degrees_f64(if mixed.is_finite() {
+        mixed
+    } else {
+        mix(degrees.map(|value| value / HEADROOM)) * HEADROOM
+    })
+}
+
+impl Animatable for Angle {}
+
+impl Interpolate for Angle {
+    const SPLINE: Option<Spline<Self>> =
+        Some(|keys, fraction, span| mix_angles(keys, |keys| hermite(keys, fraction, span)));
+
+    fn is_valid_key(&self) -> bool {
+        self.is_finite()
+    }
+
+    fn range_used(&self) -> f64 {
+        angle_range_used(*self)
+    }
+
+    #[inline]
+    fn saturated(self) -> Self {
+        Self::from_degrees_f64(self.to_degrees_f64().clamp(f64::MIN, f64::MAX))
+    }
+
+    #[inline]
+    fn between(self, end: Self, fraction: f64) -> Self {
+        let mixed = mix_angles([self, end], |[start, end]| line(start, end, fraction));
+        // Rounding can step past an end that is the largest f64.
+        if self.is_finite() && end.is_finite() { mixed.saturated() } else { mixed }
+    }
 }
 
 impl Animatable for Rot2 {}
@@ -86,8 +162,8 @@ impl Interpolate for Rot2 {
     }
 
     #[inline]
-    fn between(self, end: Self, share: f64) -> Self {
-        self.slerp(end, share as f32)
+    fn between(self, end: Self, fraction: f64) -> Self {
+        self.slerp(end, fraction as f32)
     }
 }
 
@@ -101,17 +177,17 @@ impl Interpolate for Quat {
     }
 
     #[inline]
-    fn between(self, end: Self, share: f64) -> Self {
-        self.slerp(end, share as f32)
+    fn between(self, end: Self, fraction: f64) -> Self {
+        self.slerp(end, fraction as f32)
     }
 }
 
-fn quat_spline(keys: [Quat; 4], share: f64, span: f64) -> Quat {
+fn quat_spline(keys: [Quat; 4], fraction: f64, span: f64) -> Quat {
     let components: [[f64; 4]; 4] = from_fn(|i| keys.map(|key| key.to_array()[i].into()));
     let square = |values: [f64; 4]| values.iter().map(|v| v * v).sum::<f64>();
     let size: f64 = components.iter().map(|&[a, .., b]| a * a + b * b).sum();
     let rotation = |curve: fn([f64; 4], f64, f64) -> f64| {
-        let xyzw @ [x, y, z, w] = components.map(|keys| curve(keys, share, span));
+        let xyzw @ [x, y, z, w] = components.map(|keys| curve(keys, fraction, span));
         // No longer than the rounding of the f32 keys.
         let is_noise = square(xyzw) <= 1e-13 * size;
         (!is_noise).then(|| Quat::from_wide(WideVec([x, y, z]), w))

@@ -1,7 +1,10 @@
 //! Values that change over time or distance: keyframes, paths, belts and smoothing.
 //!
-//! Nothing here needs a scene, and nothing allocates. A belt can hand its links straight to the
-//! [`solver`](crate::solver).
+//! Nothing here needs a scene, and nothing allocates. Only belts depend on the
+//! [`solver`](crate::solver): [`Belt::links`] hands their links straight to it.
+//!
+//! Finite input gives a finite result or an error. Where a cubic track or a path swings beyond the
+//! range of its type, the result stops at the largest finite value.
 
 mod animatable;
 mod belt;

@@ -48,26 +48,27 @@ impl Smoothing {
 
     /// The rate, per unit of time.
     pub const fn rate(&self) -> f32 {
-        self.rate as f32
+        // The shortest half-lives have a finite rate that is beyond f32.
+        if self.rate.is_finite() { (self.rate as f32).min(f32::MAX) } else { f32::INFINITY }
     }
 
-    /// The share of the gap that closes in a time `dt`, from 0 to 1, for use with any `lerp` or
+    /// The fraction of the gap that closes in a time `dt`, from 0 to 1, for use with any `lerp` or
     /// blend. A negative or NaN `dt` counts as zero.
     pub fn share(&self, dt: f32) -> f32 {
-        self.wide_share(dt) as f32
+        self.wide_fraction(dt) as f32
     }
 
     /// `current` after a time `dt` of following `target`. A negative or NaN `dt` counts as zero.
     #[must_use]
     pub fn step<T: Animatable>(&self, current: T, target: T, dt: f32) -> T {
-        match self.wide_share(dt) {
+        match self.wide_fraction(dt) {
             0.0 => current,
             1.0 => target,
-            share => current.between(target, share),
+            fraction => current.between(target, fraction),
         }
     }
 
-    fn wide_share(&self, dt: f32) -> f64 {
+    fn wide_fraction(&self, dt: f32) -> f64 {
         let decay = self.rate * f64::from(dt);
         if decay > 0.0 { -float::exp_m1_f64(-decay) } else { 0.0 }
     }

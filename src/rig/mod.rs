@@ -1,8 +1,9 @@
 //! Animating a hierarchy: clips, blending, skinning palettes, aim and two-bone IK, in 2D and 3D.
 //!
 //! A *pose* is a slice with one local transform for each joint. Where the hierarchy matters it
-//! comes with a parent array, as in the [`solver`](crate::solver) but in any order. What works on a
-//! pose has a twin that works on the nodes of a [`Scene`](crate::Scene).
+//! comes with a parent array, as in the [`solver`](crate::solver) but in any order. Clips, palettes,
+//! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`blend`] and
+//! [`add_layer`] work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
 //!
 //! Nothing allocates, and a call that returns an error has changed nothing.
 

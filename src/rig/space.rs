@@ -19,7 +19,9 @@ pub(crate) trait Posing<D: Space> {
     fn about_z(angle: Angle) -> D::Rotation;
     fn from_quat(rotation: Quat) -> D::Rotation;
     fn lerp(from: D::Transform, to: D::Transform, t: f32) -> D::Transform;
-    /// The share `t` of the turn from one rotation to another, about the first one's own axes.
+    /// Whether `lerp` is finite. Its rotation always is.
+    fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
+    /// The fraction `t` of the turn from one rotation to another, about the first one's own axes.
     fn part_of_turn(from: D::Rotation, to: D::Rotation, t: f32) -> D::Rotation;
 }
 
@@ -37,6 +39,11 @@ impl Posing<Self> for Dim2 {
     #[inline]
     fn lerp(from: Transform2, to: Transform2, t: f32) -> Transform2 {
         from.lerp(to, t)
+    }
+
+    fn lerp_fits(from: Transform2, to: Transform2, t: f32) -> bool {
+        from.translation.lerp(to.translation, t).is_finite()
+            && from.scale.lerp(to.scale, t).is_finite()
     }
 
     fn part_of_turn(from: Rot2, to: Rot2, t: f32) -> Rot2 {
@@ -58,6 +65,11 @@ impl Posing<Self> for Dim3 {
     #[inline]
     fn lerp(from: Transform3, to: Transform3, t: f32) -> Transform3 {
         from.lerp(to, t)
+    }
+
+    fn lerp_fits(from: Transform3, to: Transform3, t: f32) -> bool {
+        from.translation.lerp(to.translation, t).is_finite()
+            && from.scale.lerp(to.scale, t).is_finite()
     }
 
     fn part_of_turn(from: Quat, to: Quat, t: f32) -> Quat {

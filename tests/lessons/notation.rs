@@ -54,6 +54,18 @@ fn what_could_be_misread_is_refused_with_its_column() {
     }
 }
 
+#[test]
+fn a_layer_prefix_is_not_read_as_a_half_turn() {
+    for (text, column) in
+        [("U 2R", 3), ("U' 2R'", 4), ("U\n2Rw", 3), ("U\u{a0} 2r", 4), ("x 2(R U)", 3)]
+    {
+        assert_eq!(tidy(text), Err(NotationError::Unexpected { found: '2', column }), "{text:?}");
+    }
+    for text in ["U2R", "U2 R", "U 2 R", "U'2R", "U 2, R"] {
+        assert_eq!(tidy(text).as_deref(), Ok("U2 R"), "{text:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(2000))]
 

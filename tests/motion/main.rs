@@ -3,8 +3,12 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod any_input;
+mod drift;
+mod floats;
 mod oscillator;
 mod path;
 mod path_frames;
+mod repeats;
 mod smoothing;
 mod track;

@@ -7,6 +7,9 @@ use crate::strand::{degrees, wide};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::{generate, seeded};
 
+mod any_input;
+mod drift;
+
 fn flat(x: f32, angle: f32, scale: f32) -> [Transform2; 1] {
     [Transform2::from_xy(x, 0.0)
         .with_rotation(degrees(angle).into())

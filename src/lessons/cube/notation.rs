@@ -50,7 +50,8 @@ impl Move {
     ///
     /// Spaces, commas and brackets are optional, the apostrophe may be curly or a prime, and `x`,
     /// `y` and `z` may be in either case. A face in lower case means a wide move, which is refused,
-    /// and so is a count or an apostrophe after a bracket.
+    /// and so is a count or an apostrophe after a bracket. A `2` that stands apart from its own move
+    /// and touches the next, as in `U 2R`, could be a layer prefix, and is refused too.
     pub fn parse_sequence(
         text: &str,
     ) -> impl Iterator<Item = Result<Self, NotationError>> + Clone + use<'_> {
@@ -82,16 +83,17 @@ impl Reader<'_> {
             return Some(Err(NotationError::WideMove { column }));
         }
         Some(match layer {
-            Some(&layer) => Ok(Move::new(layer, self.turn())),
+            Some(&layer) => Ok(Move::new(layer, self.turn(column))),
             None => Err(NotationError::Unexpected { found, column }),
         })
     }
 
-    /// `2'` and `'2` are half turns too.
-    fn turn(&mut self) -> Turn {
+    /// The suffix of the letter at `column`. `2'` and `'2` are half turns too.
+    fn turn(&mut self, column: usize) -> Turn {
         const PRIMES: &str = "'’‘′´`ʼ";
-        let is_reversed = self.take(PRIMES);
-        if !self.take("2") {
+        let prime = self.take_at(PRIMES);
+        let is_reversed = prime.is_some();
+        if self.is_at_prefix(prime.unwrap_or(column)) || !self.take("2") {
             return if is_reversed { Turn::Counterclockwise } else { Turn::Clockwise };
         }
         if !is_reversed {
@@ -100,10 +102,22 @@ impl Reader<'_> {
         Turn::Half
     }
 
-    /// Skips white space, and takes the next character if it is one of `choices`.
+    /// Whether a `2` comes next that stands apart from the column `last`, and touches a move or a
+    /// group after it.
+    fn is_at_prefix(&self, last: usize) -> bool {
+        let mut ahead = self.0.clone().skip_while(|(next, _)| next.is_whitespace());
+        ahead.next().is_some_and(|(next, column)| next == '2' && column > last + 1)
+            && ahead.next().is_some_and(|(next, _)| next.is_ascii_alphabetic() || next == '(')
+    }
+
     fn take(&mut self, choices: &str) -> bool {
+        self.take_at(choices).is_some()
+    }
+
+    /// Skips white space, and takes the next character if it is one of `choices`. Gives its column.
+    fn take_at(&mut self, choices: &str) -> Option<usize> {
         while self.0.next_if(|(next, _)| next.is_whitespace()).is_some() {}
-        self.0.next_if(|&(next, _)| choices.contains(next)).is_some()
+        self.0.next_if(|&(next, _)| choices.contains(next)).map(|(_, column)| column)
     }
 }
 

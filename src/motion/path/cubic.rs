@@ -12,11 +12,11 @@ const QUADRATURE: [(f64, f64); 5] = [
     (0.906_179_845_938_664, 0.236_926_885_056_189_08),
 ];
 
-/// Below this share of its top speed a segment has stalled, as it does at a cusp or on a repeated
+/// Below this fraction of its top speed a segment has stalled, as it does at a cusp or on a repeated
 /// control point. Its direction there would be mostly the rounding of its f32 points.
 const STALL: f64 = 1.0 / 4096.0;
 
-/// The most that a piece's length may be off, as a share of the segment's top speed.
+/// The most that a piece's length may be off, as a fraction of the segment's top speed.
 const LENGTH_ERROR: f64 = 1e-8;
 
 /// The most that a piece's roll may be off, in radians.

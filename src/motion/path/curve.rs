@@ -1,8 +1,10 @@
 //! Control points, and the cubic segments that they stand for.
 
 use core::fmt::{self, Debug};
+use core::iter;
 
 use super::cubic::{Cubic, Piece};
+use super::repeats::{Repeats, snap_handles};
 use crate::float;
 use crate::math::{Vec2, Vec3, WideVec};
 
@@ -56,6 +58,11 @@ enum Kind {
 
 /// The shape of a [`Path`](super::Path): borrowed points, and how to join them. It can be a
 /// constant in flash.
+///
+/// A point that misses the one before it only by the rounding of f32 repeats it, and so does a last
+/// point that misses the first of a closed curve, or a handle that misses its end. Such a gap is
+/// below 2e-6 of the farthest point's distance from the origin, and below a sixteenth of the
+/// segments beside it.
 ///
 /// ```
 /// use kinetree::{Vec2, motion::Curve};
@@ -135,39 +142,94 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
 
     /// Every piece in order, with its segment and the index of that segment's first point.
     pub(super) fn pieces(self) -> impl Iterator<Item = (usize, Cubic, Piece)> {
-        let stride = if self.kind == Kind::Bezier { 3 } else { 1 };
-        let starts = 0..self.points.len() - usize::from(!self.is_closed);
-        starts.step_by(stride).flat_map(move |first| {
-            let segment = self.segment(first);
-            segment.pieces().map(move |piece| (first, segment, piece))
-        })
+        let is_bezier = self.kind == Kind::Bezier;
+        let beziers = is_bezier.then(|| self.beziers()).into_iter().flatten();
+        let spans = (!is_bezier).then(|| self.spans()).into_iter().flatten();
+        beziers
+            .chain(spans)
+            .flat_map(|(first, segment)| segment.pieces().map(move |piece| (first, segment, piece)))
     }
 
     fn point(&self, index: usize) -> WideVec {
         self.points[index % self.points.len()].into_space().widen()
     }
 
-    /// The segment that starts at the point `first`.
-    pub(super) fn segment(&self, first: usize) -> Cubic {
-        let count = self.points.len();
-        let (start, next) = (self.point(first), self.point(first + 1));
-        match self.kind {
-            Kind::Bezier if first + 1 < count => {
-                Cubic::bezier([start, next, self.point(first + 2), self.point(first + 3)])
-            }
-            Kind::CatmullRom if start != next => {
-                let (behind, ahead) =
-                    if self.is_closed { (count, count) } else { (first, count - first - 2) };
-                let before =
-                    (1..=behind).map(|i| self.point(first + count - i)).find(|&p| p != start);
-                let after = (1..=ahead).map(|i| self.point(first + 1 + i)).find(|&p| p != next);
-                let chord = next - start;
-                let leaving = before.map_or(chord, |point| centripetal(chord, start - point));
-                let arriving = after.map_or(chord, |point| centripetal(chord, point - next));
-                Cubic::hermite(start, leaving, arriving, next)
-            }
-            _ => Cubic::line(start, next),
+    fn distance(&self, from: usize, to: usize) -> f64 {
+        (self.point(to) - self.point(from)).length()
+    }
+
+    /// The index at which the curve ends. On a closed one it stands for the first point again.
+    fn last(&self) -> usize {
+        self.points.len() - usize::from(!self.is_closed)
+    }
+
+    /// The segments of a Bézier curve that are more than a point.
+    fn beziers(self) -> impl Iterator<Item = (usize, Cubic)> {
+        let repeats = Repeats::new(move |index| self.point(index), self.last());
+        let (mut from, mut arriving) = (0, f64::INFINITY);
+        iter::from_fn(move || {
+            let first = (repeats.next_distinct(from, arriving)? - 1) / 3 * 3;
+            from = self.last().min(first + 3);
+            arriving = (first..=from).map(|i| self.distance(first, i)).fold(0.0, f64::max);
+            Some((first, self.segment(first, iter::empty(), iter::empty())))
+        })
+    }
+
+    /// The points at which a segment of a polyline or a Catmull-Rom spline starts.
+    fn knots(self) -> impl Iterator<Item = usize> + Clone {
+        let repeats = Repeats::new(move |index| self.point(index), self.last());
+        let first = repeats.next_distinct(0, f64::INFINITY).map(|next| (0, next));
+        iter::successors(first, move |&(from, to)| {
+            Some((to, repeats.next_distinct(to, self.distance(from, to))?))
+        })
+        .map(|(from, _)| from)
+    }
+
+    /// The segments from each knot to the next.
+    fn spans(self) -> impl Iterator<Item = (usize, Cubic)> {
+        let knots = self.knots();
+        let mut before = if self.is_closed { knots.clone().last() } else { None };
+        let mut ahead =
+            knots.clone().chain(self.beyond_knots(knots.clone().skip(1))).skip(1).peekable();
+        knots.map(move |first| {
+            let ends = [ahead.next(), ahead.peek().copied()].into_iter().flatten();
+            (first, self.segment(first, before.replace(first).into_iter(), ends))
+        })
+    }
+
+    /// The points that follow the last knot: the end, and on a closed curve the `second` knot,
+    /// which is read only when it is needed.
+    pub(super) fn beyond_knots(
+        self,
+        second: impl Iterator<Item = usize>,
+    ) -> impl Iterator<Item = usize> {
+        iter::once(self.last()).chain(second.take(self.is_closed.into()))
+    }
+
+    /// The segment that starts at the point `first`, given the knots on each side, nearest first.
+    pub(super) fn segment(
+        &self,
+        first: usize,
+        behind: impl Iterator<Item = usize>,
+        ahead: impl Iterator<Item = usize>,
+    ) -> Cubic {
+        let start = self.point(first);
+        if self.kind == Kind::Bezier {
+            return if first + 1 < self.points.len() {
+                Cubic::bezier(snap_handles(core::array::from_fn(|i| self.point(first + i))))
+            } else {
+                Cubic::line(start, self.point(0))
+            };
         }
+        let mut ahead = ahead.map(|index| self.point(index));
+        let next = ahead.next().unwrap_or(start);
+        if self.kind == Kind::Polyline {
+            return Cubic::line(start, next);
+        }
+        let (chord, before) = (next - start, behind.map(|index| self.point(index)).next());
+        let leaving = before.map_or(chord, |point| centripetal(chord, start - point));
+        let arriving = ahead.next().map_or(chord, |point| centripetal(chord, point - next));
+        Cubic::hermite(start, leaving, arriving, next)
     }
 }
 

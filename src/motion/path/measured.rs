@@ -1,9 +1,10 @@
 //! Travel along a curve by distance, with a rotation-minimising frame.
 
-use super::cubic::Piece;
+use super::cubic::{Cubic, Piece};
 use super::{Curve, CurvePoint, PathError};
 use crate::math::{Angle, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideVec};
 use crate::motion::Wrap;
+use crate::motion::animatable::Interpolate;
 
 /// A turn with a cosine below this, about half a degree short of 180°, goes straight back.
 const REVERSAL: f64 = -0.999_95;
@@ -66,7 +67,8 @@ impl Frame {
 /// does not change any result: [`Curve::table_len`] says how many stations are needed.
 ///
 /// The length, and the place at any distance, are within 1e-6 of the path's length of the true
-/// values, before the place is rounded to f32. That holds at any scale and around cusps.
+/// values, before the place is rounded to f32. That holds at any scale and around cusps, once
+/// nearly repeated points have been merged as [`Curve`] describes.
 ///
 /// In 3D, up is carried along without any spin about the tangent, so it never flips: not at an
 /// inflection, on a vertical stretch or where the path goes straight back. A closed path spreads
@@ -159,7 +161,8 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     }
 
     /// The place at `distance` from the start, in O(log n). On a corner it faces the way on.
-    /// NaN gives the start; see [`Wrap`].
+    /// NaN gives the start; see [`Wrap`]. A curve that swings beyond the range of f32 stops at the
+    /// largest finite value.
     pub fn sample(&self, distance: impl Into<f64>) -> PathSample<V> {
         let distance = self.wrap.apply(distance.into(), 0.0, self.length);
         let stations = &self.table.as_ref()[..self.stations];
@@ -171,17 +174,42 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
         let piece = Piece { from: station.from, to, is_stalled: station.is_stalled };
         let piece_length = next.map_or(self.length, |next| next.distance) - station.distance;
 
-        let segment = self.curve.segment(station.first_point);
+        let segment = self.segment(stations, passed - 1);
         let t = segment.parameter_at(piece, distance - station.distance, piece_length);
         let frame = Frame::new(segment.tangent(piece, piece.from.into()), station.up.widen())
             .swung_to(segment.tangent(piece, t))
             .rolled(segment.roll(piece, t) + self.closing_roll * (distance / self.length));
         PathSample {
-            position: V::from_space(segment.position(t).narrow()),
+            position: V::from_space(segment.position(t).narrow().saturated()),
             tangent: V::from_space(frame.tangent.narrow()),
             up: frame.up.narrow(),
         }
     }
+
+    /// The segment of the station `index`. Its neighbours come from the table, which has no
+    /// repeated points to step over.
+    fn segment(&self, stations: &[Station], index: usize) -> Cubic {
+        let first = stations[index].first_point;
+        let lap_before = if self.curve.is_closed() { stations } else { &[] };
+        let behind =
+            knots_after(first, stations[..index].iter().rev().chain(lap_before.iter().rev()));
+        let beyond = self.curve.beyond_knots(knots_after(0, stations.iter()));
+        self.curve.segment(
+            first,
+            behind,
+            knots_after(first, stations[index..].iter()).chain(beyond),
+        )
+    }
+}
+
+/// The first point of each segment that `stations` come to after the one that starts at `knot`.
+fn knots_after<'a>(
+    mut knot: usize,
+    stations: impl Iterator<Item = &'a Station>,
+) -> impl Iterator<Item = usize> {
+    stations
+        .map(|station| station.first_point)
+        .filter(move |&next| core::mem::replace(&mut knot, next) != next)
 }
 
 /// A place on a [`Path`], and the way that it faces.

@@ -3,6 +3,7 @@
 mod cubic;
 mod curve;
 mod measured;
+mod repeats;
 
 pub use curve::{Curve, CurvePoint, PathError};
 pub use measured::{Path, PathSample, Station};

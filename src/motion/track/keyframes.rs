@@ -2,6 +2,7 @@ use core::fmt;
 
 use super::cursor::{Cursor, bisect};
 use crate::math::{Angle, Quat, Vec2, Vec3, Vec4};
+use crate::motion::animatable::{angle_range_used, range_used};
 use crate::motion::{Animatable, Wrap};
 
 /// How a [`Track`] gets from one key to the next. These are the three modes of glTF 2.0.
@@ -15,7 +16,8 @@ pub enum Interpolation {
     Linear,
     /// A cubic Hermite spline. Each key has three values: its in-tangent, its value and its
     /// out-tangent, with the tangents per unit of time. A quaternion is splined by component, with
-    /// its sign as given, and then normalised.
+    /// its sign as given, and then normalised, so it goes the long way between keys whose dot
+    /// product is negative.
     Cubic,
 }
 
@@ -58,6 +60,8 @@ pub struct Track<'a, T> {
     values: &'a [T],
     interpolation: Interpolation,
     wrap: Wrap,
+    /// False if the keys are too small for a cubic to leave the range of `T`.
+    can_overflow: bool,
 }
 
 impl<'a, T: Animatable> Track<'a, T> {
@@ -72,15 +76,21 @@ impl<'a, T: Animatable> Track<'a, T> {
         values: &'a [T],
     ) -> Result<Self, TrackError> {
         let first_bad = values.iter().position(|value| !value.is_valid_key());
-        Self::checked(interpolation, times, values, first_bad)
+        let used = match interpolation {
+            Interpolation::Cubic => values.iter().map(T::range_used).fold(0.0, f64::max),
+            _ => 0.0,
+        };
+        Self::checked(interpolation, times, values, first_bad, used)
     }
 
-    /// A const fn cannot call a trait, so the caller finds the first value that is not finite.
+    /// A const fn cannot call a trait, so the caller finds the first value that is not finite, and
+    /// the largest fraction of the type's range that a value uses.
     const fn checked(
         interpolation: Interpolation,
         times: &'a [f32],
         values: &'a [T],
         first_bad: Option<usize>,
+        range_used: f64,
     ) -> Result<Self, TrackError> {
         let stride = interpolation.values_per_key();
         if stride > 1 && T::SPLINE.is_none() {
@@ -105,9 +115,12 @@ impl<'a, T: Animatable> Track<'a, T> {
             }
             key += 1;
         }
+        // A cubic strays from its values by at most a quarter of a tangent times the span.
+        let duration = times[times.len() - 1] as f64 - times[0] as f64;
+        let can_overflow = stride > 1 && range_used * (2.0 + duration) > 1.0;
         match first_bad {
             Some(value) => Err(TrackError::NonFiniteValue { key: value / stride }),
-            None => Ok(Self { times, values, interpolation, wrap: Wrap::Clamp }),
+            None => Ok(Self { times, values, interpolation, wrap: Wrap::Clamp, can_overflow }),
         }
     }
 
@@ -152,7 +165,8 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// counts in steps of 8 ms.
     ///
     /// A time that rounds to a key's f32 time gives that key's value exactly as it was given.
-    /// NaN gives the first key's; see [`Wrap`].
+    /// NaN gives the first key's; see [`Wrap`]. A cubic that swings beyond the range of `T` stops
+    /// at the largest finite value.
     #[inline]
     pub fn sample(&self, time: impl Into<f64>) -> T {
         let time = self.wrapped(time.into());
@@ -164,6 +178,19 @@ impl<'a, T: Animatable> Track<'a, T> {
     pub fn sample_with(&self, time: impl Into<f64>, cursor: &mut Cursor) -> T {
         let time = self.wrapped(time.into());
         self.value_after(cursor.seek(self.times.len(), self.is_reached(time)), time)
+    }
+
+    pub(crate) const fn can_overflow(&self) -> bool {
+        self.can_overflow
+    }
+
+    /// Whether the true value at `time` is beyond the range of `T`.
+    pub(crate) fn overflows_at(&self, time: f64) -> bool {
+        self.can_overflow && {
+            let time = self.wrapped(time);
+            let key = bisect(0, self.times.len(), self.is_reached(time));
+            !self.unbounded_value_after(key, time).is_valid_key()
+        }
     }
 
     #[inline]
@@ -180,6 +207,12 @@ impl<'a, T: Animatable> Track<'a, T> {
 
     #[inline]
     fn value_after(&self, key: usize, time: f64) -> T {
+        let value = self.unbounded_value_after(key, time);
+        if self.can_overflow { value.saturated() } else { value }
+    }
+
+    #[inline]
+    fn unbounded_value_after(&self, key: usize, time: f64) -> T {
         let stride = self.interpolation.values_per_key();
         let at = key * stride + stride / 2;
         let (from, values) = (self.times[key], self.values);
@@ -187,18 +220,18 @@ impl<'a, T: Animatable> Track<'a, T> {
             return values[at];
         }
         let span = f64::from(self.times[key + 1]) - f64::from(from);
-        let share = (time - f64::from(from)) / span;
+        let fraction = (time - f64::from(from)) / span;
         match T::SPLINE {
             Some(spline) if self.interpolation == Interpolation::Cubic => {
-                spline(core::array::from_fn(|i| values[at + i]), share, span)
+                spline(core::array::from_fn(|i| values[at + i]), fraction, span)
             }
-            _ => values[at].between(values[at + 1], share),
+            _ => values[at].between(values[at + 1], fraction),
         }
     }
 }
 
 macro_rules! const_constructor {
-    ($($name:ty $(: $numbers:path)?),+) => {$(
+    ($($name:ty, |$value:ident| $range_used:expr $(, $numbers:path)?;)+) => {$(
         impl<'a> Track<'a, $name> {
             /// [`new`](Self::new) for constants and statics. The type must be spelled out:
             #[doc = concat!("`Track::<", stringify!($name), ">::new_const`.")]
@@ -207,12 +240,15 @@ macro_rules! const_constructor {
                 times: &'a [f32],
                 values: &'a [$name],
             ) -> Result<Self, TrackError> {
-                let mut good = 0;
+                let (mut good, mut used) = (0, 0.0);
                 while good < values.len() && $($numbers)?(values[good]).is_finite() {
+                    let $value = values[good];
+                    let by_value = $range_used;
+                    used = if by_value > used { by_value } else { used };
                     good += 1;
                 }
                 let first_bad = if good < values.len() { Some(good) } else { None };
-                Self::checked(interpolation, times, values, first_bad)
+                Self::checked(interpolation, times, values, first_bad, used)
             }
         }
     )+};
@@ -222,7 +258,14 @@ const fn components(rotation: Quat) -> Vec4 {
     Vec4::from_array(rotation.to_array())
 }
 
-const_constructor!(f32, Angle, Vec2, Vec3, Vec4, Quat: components);
+const_constructor! {
+    f32, |value| range_used(&[value]);
+    Angle, |angle| angle_range_used(angle);
+    Vec2, |vector| range_used(&vector.to_array());
+    Vec3, |vector| range_used(&vector.to_array());
+    Vec4, |vector| range_used(&vector.to_array());
+    Quat, |_rotation| 0.0, components;
+}
 
 /// Why keys cannot make a [`Track`]. Keys count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

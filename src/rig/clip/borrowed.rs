@@ -1,7 +1,6 @@
 use super::Channel;
 use crate::float;
 use crate::motion::{Cursor, Wrap};
-use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -36,13 +35,20 @@ pub struct Clip<'a, D: RigSpace> {
     start: f32,
     end: f32,
     wrap: Wrap,
+    can_overflow: bool,
 }
 
 impl<'a, D: RigSpace> Clip<'a, D> {
     /// A clip that clamps at its ends.
     pub const fn new(channels: &'a [Channel<'a, D>]) -> Self {
-        let mut clip =
-            Self { channels, highest_joint: None, start: 0.0, end: 0.0, wrap: Wrap::Clamp };
+        let mut clip = Self {
+            channels,
+            highest_joint: None,
+            start: 0.0,
+            end: 0.0,
+            wrap: Wrap::Clamp,
+            can_overflow: false,
+        };
         let mut i = 0;
         while i < channels.len() {
             let (joint, (start, end)) = (channels[i].joint(), channels[i].span());
@@ -51,6 +57,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
             if !matches!(clip.highest_joint, Some(highest) if highest > joint) {
                 clip.highest_joint = Some(joint);
             }
+            clip.can_overflow |= channels[i].can_overflow();
             i += 1;
         }
         clip
@@ -87,7 +94,8 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     /// Writes the clip at `time` into `pose`.
     ///
     /// # Errors
-    /// [`RigError::NonFinite`] for the time, and [`RigError::JointOutOfRange`].
+    /// [`RigError::NonFinite`] for the time or a cubic that overflows, and
+    /// [`RigError::JointOutOfRange`].
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
         self.write_pose(time.into(), &mut [], pose)
     }
@@ -109,9 +117,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     ///
     /// # Errors
     /// As [`sample`](Self::sample). For a node that has a channel, also
-    /// [`StaleId`](crate::SceneError::StaleId),
-    /// [`Sheared`](crate::SceneError::Sheared), and
-    /// [`RigError::NonFinite`] if a cubic overflows.
+    /// [`StaleId`](crate::SceneError::StaleId) and [`Sheared`](crate::SceneError::Sheared).
     pub fn sample_to_scene<S: Storage>(
         &self,
         time: impl Into<f64>,
@@ -140,7 +146,10 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     fn checked_time(&self, time: f64, joints: usize) -> Result<f64, RigError> {
         RigError::check_finite(time.is_finite())?;
         self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
-        Ok(self.wrap.apply(time, self.start.into(), self.end.into()))
+        let time = self.wrap.apply(time, self.start.into(), self.end.into());
+        let overflows =
+            self.can_overflow && self.channels.iter().any(|channel| channel.overflows_at(time));
+        RigError::check_finite(!overflows).map(|()| time)
     }
 
     fn write_pose(
@@ -164,12 +173,8 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
         let time = self.checked_time(time, nodes.len())?;
-        for (i, channel) in self.channels.iter().enumerate() {
-            let mut trial = scene.transform(nodes[channel.joint()])?;
-            if channel.can_overflow() {
-                channel.write(time, cursors.get(i).copied().as_mut(), &mut trial);
-                RigError::check_finite(all_finite(&[trial]))?;
-            }
+        for channel in self.channels {
+            scene.transform(nodes[channel.joint()])?;
         }
         for (i, channel) in self.channels.iter().enumerate() {
             let write = |local: &mut D::Transform| channel.write(time, cursors.get_mut(i), local);

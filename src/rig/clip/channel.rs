@@ -1,5 +1,5 @@
 use crate::math::Angle;
-use crate::motion::{Animatable, Cursor, Interpolation, Track};
+use crate::motion::{Animatable, Cursor, Track};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
@@ -76,13 +76,19 @@ impl<'a, D: RigSpace> Channel<'a, D> {
     }
 
     /// Whether finite keys can give a value that is not.
-    pub(super) fn can_overflow(&self) -> bool {
+    pub(super) const fn can_overflow(&self) -> bool {
         match &self.keys {
-            Keys::Translation(track) | Keys::Scale(track) => {
-                track.interpolation() == Interpolation::Cubic
-            }
+            Keys::Translation(track) | Keys::Scale(track) => track.can_overflow(),
             Keys::Rotation(_) => false,
-            Keys::Angle(_) => true,
+            Keys::Angle(track) => track.can_overflow(),
+        }
+    }
+
+    pub(super) fn overflows_at(&self, time: f64) -> bool {
+        match &self.keys {
+            Keys::Translation(track) | Keys::Scale(track) => track.overflows_at(time),
+            Keys::Rotation(_) => false,
+            Keys::Angle(track) => track.overflows_at(time),
         }
     }
 
