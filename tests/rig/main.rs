@@ -7,5 +7,8 @@ mod aim;
 mod blend;
 mod clip;
 mod ik;
+mod ik_any_input;
+mod ik_drift;
+mod ik_reach;
 mod palette;
 mod strand;

@@ -1,7 +1,8 @@
 //! Turning one joint to face a point.
 
 use super::Reach;
-use super::hierarchy::{Hierarchy, Pose, finite_vector, turned};
+use super::hierarchy::{Hierarchy, Pose, finite_vector};
+use super::turn::Turn;
 use crate::math::{Angle, Quat, Vec2, Vec3, WideVec};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
@@ -12,6 +13,10 @@ use crate::space::{Dim2, Dim3, NodeId};
 pub type Aim2 = Aim<Dim2>;
 /// Aim in 3D.
 pub type Aim3 = Aim<Dim3>;
+
+/// The most radians by which a limit may stop a joint short of a target that counts as reached,
+/// however coarsely that target is rounded.
+const LARGEST_MISS: f64 = 1e-4;
 
 /// Turns a joint so that its own forward axis points at a target, within limits.
 ///
@@ -157,12 +162,13 @@ impl<D: RigSpace> Aim<D> {
         target: D::Vector,
     ) -> Result<Reach, RigError> {
         let (mut local, parent) = hierarchy.turnable(joint)?;
-        let world = hierarchy.chain(parent, None)?;
         *D::parts(&mut local).1 = self.rest;
         RigError::check_finite(all_finite(&[local]))?;
         let (position, forward, hinge) = self.at_rest(local);
-        let offset = world.point_below(finite_vector::<D>(target)?)? - position;
-        let is_negligible = |gap| world.is_negligible(gap, position.length() + offset.length());
+        let world = hierarchy.chain(position, parent, None)?;
+        let target = finite_vector::<D>(target)?;
+        let offset = world.point_below(target)?;
+        let range = offset.length();
 
         let (axis, forward, offset) = match hinge {
             Some(axis) => {
@@ -173,20 +179,35 @@ impl<D: RigSpace> Aim<D> {
                 (forward.cross(across), forward, offset)
             }
         };
-        if is_negligible(offset) {
+        if world.is_noise(offset, range) {
             return Ok(Reach::NoDirection);
         }
         let sine = forward.cross(offset).dot(axis);
         let wanted =
             Angle::atan2_f64(if hinge.is_some() { sine } else { sine.abs() }, forward.dot(offset));
-        // Within half a turn of the middle of the range, clamping finds the nearer limit.
-        let middle = if hinge.is_some() { self.min.lerp(self.max, 0.5) } else { Angle::ZERO };
-        let wanted = middle + (wanted - middle).wrapped();
-        let angle = wanted.clamp(self.min, self.max);
+        let (angle, shortfall) = self.limited(wanted);
 
-        hierarchy.put(joint, turned::<D>(local, Quat::from_axis_angle(axis.narrow(), angle))?)?;
-        let miss = axis.cross(offset) * (wanted - angle).to_radians_f64();
-        Ok(if is_negligible(miss) { Reach::Reached } else { Reach::Limited })
+        let turn = Turn::from_quat(Quat::from_axis_angle(axis.narrow(), angle));
+        hierarchy.put(joint, turn.applied_to::<D>(local)?)?;
+        let shortfall = shortfall.to_radians_f64();
+        let is_hit = shortfall.abs() <= LARGEST_MISS
+            && world.is_hit(target, axis.cross(offset) * shortfall, range);
+        Ok(if is_hit { Reach::Reached } else { Reach::Limited })
+    }
+
+    /// The allowed angle that is nearest to `wanted`, and the turn that is left from there.
+    fn limited(&self, wanted: Angle) -> (Angle, Angle) {
+        let width = self.max - self.min;
+        if width >= Angle::FULL_TURN {
+            return (wanted, Angle::ZERO);
+        }
+        // Whole turns come off first: next to a huge limit, `wanted` would be rounded away.
+        let min = self.min.wrapped();
+        // Within half a turn of the middle of the range, clamping finds the nearer limit.
+        let middle = if self.hinge.is_some() { min + width * 0.5 } else { Angle::ZERO };
+        let wanted = middle + (wanted - middle).wrapped();
+        let angle = wanted.clamp(min, min + width);
+        (angle, wanted - angle)
     }
 
     /// The joint's position, and its unit forward and hinge axes, in the parent's space.

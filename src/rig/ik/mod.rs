@@ -1,8 +1,12 @@
 //! Turning joints towards a target.
 
 mod aim;
+mod bend;
+mod frame;
 mod hierarchy;
+mod limb;
 mod reach;
+mod turn;
 mod two_bone;
 
 pub use aim::{Aim, Aim2, Aim3};

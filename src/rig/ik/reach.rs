@@ -3,15 +3,16 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reach {
-    /// It is on target, to within the rounding of the f32 positions.
+    /// It is on target, to within the rounding of the target and of the joints' rotations.
     Reached,
     /// An angle limit stopped the joint, as near to the target as it can turn.
     Limited,
     /// The target is on the aiming joint or on its hinge's axis, so the joint was left as it was.
     NoDirection,
-    /// The limb is too short. It is straight, and points at the target.
+    /// The limb is too short. It is at its longest, with its tip towards the target. That is
+    /// straight, unless the limb is unevenly scaled.
     TooFar,
-    /// The limb cannot fold that tightly. It is folded, with its tip towards the target.
+    /// The limb cannot fold that tightly. It is at its shortest, with its tip towards the target.
     TooNear,
 }
 

@@ -1,9 +1,11 @@
 //! Two-bone inverse kinematics.
 
 use super::Reach;
-use super::hierarchy::{Hierarchy, Pose, ROUNDING, finite_vector, turned};
-use crate::float;
-use crate::math::{Angle, Quat, Vec3, WideVec};
+use super::frame::ROUNDING;
+use super::hierarchy::{Hierarchy, Pose, finite_vector};
+use super::limb::{Fold, Limb};
+use super::turn::Turn;
+use crate::math::{Quat, Vec3, WideVec};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -12,9 +14,6 @@ use crate::space::{Dim2, Dim3, NodeId};
 pub type TwoBoneIk2 = TwoBoneIk<Dim2>;
 /// Two-bone IK in 3D.
 pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
-
-/// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
-const STRAIGHT: f64 = 32.0 * ROUNDING;
 
 /// Turns the two upper joints of a limb, such as a shoulder and an elbow, so that its tip is on a
 /// target and the elbow is towards a pole.
@@ -51,7 +50,8 @@ pub struct TwoBoneIk<D: RigSpace> {
 impl TwoBoneIk3 {
     /// Makes the elbow a hinge, which folds by a positive turn about `axis`, in the coordinates of
     /// the elbow's parent. Without this a bent limb keeps the hinge that it has, and a straight one
-    /// takes whichever needs no twist at the shoulder.
+    /// takes whichever needs no twist at the shoulder. So that its pose still shows the hinge, a
+    /// bent limb then stops up to 0.015° short of straight or folded.
     #[must_use]
     pub const fn with_bend_axis(self, axis: Vec3) -> Self {
         Self { bend_axis: Some(axis), ..self }
@@ -104,137 +104,117 @@ impl<D: RigSpace> TwoBoneIk<D> {
         self.solve(scene, limb, target)
     }
 
-    /// Each joint turns rigidly in its parent's space, so the elbow is bent in its own parent's
-    /// (the inner space), and the limb is then swung in the shoulder's parent's (the outer space).
     fn solve<K: Hierarchy<D>>(
         &self,
         hierarchy: &mut K,
-        [shoulder, elbow, tip]: [K::Joint; 3],
+        joints: [K::Joint; 3],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        let (shoulder_local, outer) = hierarchy.turnable(shoulder)?;
-        let (elbow_local, inner) = hierarchy.turnable(elbow)?;
-        hierarchy.chain(inner, Some(shoulder))?;
-        let hand = hierarchy.chain(hierarchy.link(tip)?.1, Some(elbow))?;
-        let (world, arm) = (hierarchy.chain(outer, None)?, hierarchy.chain(inner, outer)?);
-
-        let origin = D::widen_transform(&shoulder_local).translation;
-        let elbow_map = D::widen_transform(&elbow_local);
-        let upper = elbow_map.translation - arm.point_below(origin)?;
-        let tip_offset = hand.map().transform_point(hierarchy.link(tip)?.0.widen().translation);
-        let lower = elbow_map.transform_vector(tip_offset);
-        let (Some(along), Some(lower_direction)) = (upper.try_normalize(), lower.try_normalize())
-        else {
-            return Err(RigError::ZeroLengthBone);
-        };
-
-        let outward = |vector| arm.map().transform_vector(vector);
-        let offset = world.point_below(finite_vector::<D>(target)?)? - origin;
-        let size = origin.length() + outward(upper).length() + outward(lower).length();
-        let direction_of = |v: WideVec| v.try_normalize().filter(|_| !world.is_negligible(v, size));
-        // A target on the shoulder leaves the tip in the direction that it has.
-        let heading = direction_of(offset).or_else(|| direction_of(outward(upper + lower)));
-        let pole = finite_vector::<D>(self.pole)?;
-        let pole = if self.pole_is_point {
-            world.point_below(pole)? - origin
-        } else {
-            world.vector_below(pole)?
-        };
-        let wanted_normal = heading.and_then(|to| Some(pole.direction_across(to)?.cross(to)));
-
-        // The lower bone leaves the line of the upper one towards `side`.
-        let side = match (self.own_side(along, lower_direction)?, wanted_normal.zip(heading)) {
-            (Some(side), wanted) if !D::IS_PLANAR || wanted.is_none() => side,
-            (_, Some((normal, heading))) => {
-                let swing =
-                    Quat::from_rotation_arc(heading.narrow(), unit(outward(along)).narrow());
-                let normal = if D::IS_PLANAR { normal } else { swing.rotate_wide(normal) };
-                let side = arm.vector_below(normal.cross(outward(along)))?;
-                side.direction_across(along).unwrap_or_else(|| any_side::<D>(along))
-            }
-            _ => any_side::<D>(along),
-        };
-        let reach_of = |direction| outward(upper + direction * lower.length());
-        let bent = bend(along, side, offset.dot(offset), reach_of);
-        let span = reach_of(bent);
-
-        let normal = unit(outward(along).cross(outward(side)));
-        // With its tip on its shoulder, a limb faces the way that it would open.
-        let is_closed = span.length() <= ROUNDING * outward(upper).length();
-        let facing = unit(if is_closed { outward(side) } else { span });
-        let heading = heading.unwrap_or(facing);
-        let shoulder_turn = match wanted_normal {
-            Some(wanted) => Quat::from_frame(core::array::from_fn(|i| {
-                heading * facing.0[i]
-                    + wanted * normal.0[i]
-                    + heading.cross(wanted) * facing.cross(normal).0[i]
-            })),
-            None => arc_about(normal, facing, heading),
-        };
-        let elbow_turn = arc_about(along.cross(side), lower_direction, bent);
-        let locals =
-            [turned::<D>(shoulder_local, shoulder_turn)?, turned::<D>(elbow_local, elbow_turn)?];
-        hierarchy.put(shoulder, locals[0])?;
-        hierarchy.put(elbow, locals[1])?;
-
-        Ok(if world.is_negligible(heading * span.length() - offset, size) {
-            Reach::Reached
-        } else if offset.length() > span.length() {
-            Reach::TooFar
-        } else {
-            Reach::TooNear
-        })
+        let limb = Limb::measure(hierarchy, joints)?;
+        let goal = self.goal(&limb, target)?;
+        let fold = self.fold(&limb, &goal)?;
+        let (swing, tip) = swing(&limb, &goal, fold);
+        let locals = [swing.applied_to::<D>(limb.shoulder)?, limb.bent_elbow(fold)?];
+        hierarchy.put(joints[0], locals[0])?;
+        hierarchy.put(joints[1], locals[1])?;
+        Ok(verdict(&limb, &goal, tip))
     }
 
-    /// The side that the elbow's hinge, or else its present bend, calls for.
-    fn own_side(&self, along: WideVec, lower: WideVec) -> Result<Option<WideVec>, RigError> {
-        let Some(axis) = self.bend_axis else {
-            return Ok(lower.direction_across(along).filter(|side| side.dot(lower) > STRAIGHT));
+    fn goal(&self, limb: &Limb<D>, target: D::Vector) -> Result<Goal, RigError> {
+        let target = finite_vector::<D>(target)?;
+        let offset = limb.world.point_below(target)?;
+        let pole = finite_vector::<D>(self.pole)?;
+        let pole = if self.pole_is_point {
+            limb.world.point_below(pole)?
+        } else {
+            limb.world.vector_below(pole)?
         };
-        let axis = finite_vector::<Dim3>(axis)?.direction_across(along);
-        Ok(Some(axis.ok_or(RigError::InvalidAxis)?.cross(along)))
+        // A target on the shoulder leaves the tip in the direction that it has.
+        let heading = if limb.world.is_noise(offset, 0.0) || limb.is_closed(offset) {
+            let tip = limb.present_tip();
+            tip.try_normalize().filter(|_| tip.length() > 8.0 * ROUNDING * limb.length)
+        } else {
+            offset.try_normalize()
+        };
+        Ok(Goal { target, offset, heading, pole })
+    }
+
+    /// Bends the elbow so that the tip is as far from the shoulder as the target is. Under uneven
+    /// scale the side matters to that, so an elbow with no hinge yet tries every side.
+    fn fold(&self, limb: &Limb<D>, goal: &Goal) -> Result<Fold, RigError> {
+        let distance = goal.offset.length();
+        if let Some(axis) = self.bend_axis {
+            let axis = finite_vector::<Dim3>(axis)?.direction_across(limb.along);
+            return Ok(limb.fold(axis.ok_or(RigError::InvalidAxis)?.cross(limb.along), distance));
+        }
+        let either_way =
+            |side: WideVec| limb.or_towards(limb.fold(side, distance), -side, distance);
+        let pole_side = || side_for_pole(limb, goal);
+        Ok(if let Some(side) = D::IS_PLANAR.then(pole_side).flatten() {
+            either_way(side)
+        } else if let Some(side) = limb.present_side(goal.pole) {
+            limb.keeping_hinge(limb.fold(side, distance))
+        } else {
+            let fold = either_way(pole_side().unwrap_or_else(|| limb.any_side()));
+            if D::IS_PLANAR { fold } else { limb.or_any_hinge(fold, distance) }
+        })
+    }
+}
+
+/// What a limb is asked for. All but `target` are in its outer space.
+struct Goal {
+    target: WideVec,
+    /// From the shoulder to the target.
+    offset: WideVec,
+    /// The direction for the tip, unless both it and the target are on the shoulder.
+    heading: Option<WideVec>,
+    pole: WideVec,
+}
+
+impl Goal {
+    /// The axis of the bend that puts the elbow towards the pole, with the tip towards `heading`.
+    fn normal(&self, heading: WideVec) -> Option<WideVec> {
+        Some(self.pole.direction_across(heading)?.cross(heading))
+    }
+}
+
+/// The side that puts the elbow towards the pole with no twist at the shoulder.
+fn side_for_pole<D: RigSpace>(limb: &Limb<D>, goal: &Goal) -> Option<WideVec> {
+    let heading = goal.heading?;
+    let normal = goal.normal(heading)?;
+    if D::IS_PLANAR {
+        return limb.side_in_plane(normal);
+    }
+    let back = Quat::from_rotation_arc(heading.narrow(), unit(limb.outward(limb.along)).narrow());
+    limb.side_in_plane(back.rotate_wide(normal))
+}
+
+/// The turn of the shoulder that points the folded limb at its goal, and where the tip then is.
+fn swing<D: RigSpace>(limb: &Limb<D>, goal: &Goal, fold: Fold) -> (Turn, WideVec) {
+    let (tip, side) = (limb.tip(fold), limb.outward(fold.side));
+    let normal = unit(limb.outward(limb.along).cross(side));
+    // With its tip on its shoulder, a limb faces the way that it would open.
+    let facing = unit(if limb.is_closed(tip) { side } else { tip });
+    // However near the target is, a tip that can get there goes there.
+    let can_touch = fold.miss <= goal.offset.length() && !limb.is_closed(goal.offset);
+    let heading = goal.offset.try_normalize().filter(|_| can_touch).or(goal.heading);
+    let turn = match heading.and_then(|heading| Some([heading, goal.normal(heading)?])) {
+        Some(wanted) if !D::IS_PLANAR => Turn::between([facing, normal], wanted),
+        _ => Turn::about(normal, facing, heading.unwrap_or(facing)),
+    };
+    (turn, heading.unwrap_or(facing) * tip.length())
+}
+
+fn verdict<D: RigSpace>(limb: &Limb<D>, goal: &Goal, tip: WideVec) -> Reach {
+    if limb.world.is_hit(goal.target, tip - goal.offset, limb.length) {
+        Reach::Reached
+    } else if goal.offset.length() > tip.length() {
+        Reach::TooFar
+    } else {
+        Reach::TooNear
     }
 }
 
 fn unit(vector: WideVec) -> WideVec {
     vector * (1.0 / vector.length())
-}
-
-fn any_side<D: RigSpace>(along: WideVec) -> WideVec {
-    if D::IS_PLANAR { WideVec::AXES[2].cross(along) } else { along.any_orthonormal() }
-}
-
-/// The direction of the lower bone, between `along` and its opposite by way of `side`, that puts
-/// the tip nearest to a squared distance from the shoulder.
-fn bend(along: WideVec, side: WideVec, square: f64, tip: impl Fn(WideVec) -> WideVec) -> WideVec {
-    let direction = |cos: f64| along * cos + side * float::sqrt_f64((1.0 - cos) * (1.0 + cos));
-    let probe = |cos: f64| {
-        let tip = tip(direction(cos));
-        (cos, tip.dot(tip) - square)
-    };
-    let (mut folded, mut straight) = (probe(-1.0), probe(1.0));
-    if straight.1 <= 0.0 || folded.1 >= 0.0 {
-        return if straight.1 <= 0.0 { along } else { -along };
-    }
-    // The first step of false position is the law of cosines. Only a limb that is unevenly scaled
-    // within itself needs more, and every other step then halves the bracket.
-    let (enough, mut last) = (1e-15 * (straight.1 + square), folded);
-    for step in 0..100 {
-        let share = if step % 2 == 0 { folded.1 / (folded.1 - straight.1) } else { 0.5 };
-        last = probe(folded.0 * (1.0 - share) + straight.0 * share);
-        if last.1.abs() <= enough + 1e-9 * square {
-            break;
-        }
-        if last.1 < 0.0 { folded = last } else { straight = last }
-    }
-    direction(last.0)
-}
-
-/// Takes one unit vector to another: about the unit `axis` as far as that goes, so that opposite
-/// vectors stay in its plane, and then by the shortest arc.
-fn arc_about(axis: WideVec, from: WideVec, to: WideVec) -> Quat {
-    let level = from.dot(to) - from.dot(axis) * to.dot(axis);
-    let about =
-        Quat::from_axis_angle(axis.narrow(), Angle::atan2_f64(from.cross(to).dot(axis), level));
-    Quat::from_rotation_arc(about.rotate_wide(from).narrow(), to.narrow()) * about
 }

@@ -1,0 +1,239 @@
+//! A limb's bones, measured once, and the ways in which its elbow can bend.
+//!
+//! Each joint turns rigidly in its parent's space. So the elbow is bent in its own parent's (the
+//! inner space), and the limb is swung in the shoulder's parent's (the outer space). Both have their
+//! origin on the shoulder here.
+
+use super::bend::{self, Bend, FOLDED, STRAIGHT, Sweep};
+use super::frame::{Frame, ROUNDING};
+use super::hierarchy::Hierarchy;
+use super::turn::Turn;
+use crate::float;
+use crate::math::{WideAffine, WideVec};
+use crate::rig::{RigError, RigSpace};
+
+/// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
+const IN_LINE: f64 = 32.0 * ROUNDING;
+
+/// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
+const KEPT_BEND: f64 = 1.0 / 4096.0;
+
+/// A pose of the elbow.
+#[derive(Clone, Copy)]
+pub(super) struct Fold {
+    /// The inner unit vector towards which the lower bone leaves the line of the upper one.
+    pub side: WideVec,
+    pub bend: Bend,
+    /// How far the tip's distance from the shoulder is from the one that was asked for.
+    pub miss: f64,
+}
+
+pub(super) struct Limb<D: RigSpace> {
+    pub shoulder: D::Transform,
+    elbow: D::Transform,
+    /// The elbow's rotation, as a [`Turn::vector`].
+    elbow_turn: WideVec,
+    /// From the outer space to the world.
+    pub world: Frame,
+    /// From the inner space to the outer.
+    arm: Frame,
+    /// The inner directions of the upper bone and the lower.
+    pub along: WideVec,
+    lower: WideVec,
+    /// The upper bone in the outer space, and the lower one's inner length.
+    upper: WideVec,
+    lower_length: f64,
+    /// The outer length when straight.
+    pub length: f64,
+}
+
+impl<D: RigSpace> Limb<D> {
+    pub fn measure<K: Hierarchy<D>>(
+        hierarchy: &K,
+        [shoulder, elbow, tip]: [K::Joint; 3],
+    ) -> Result<Self, RigError> {
+        let (shoulder_local, outer) = hierarchy.turnable(shoulder)?;
+        let (elbow_local, inner) = hierarchy.turnable(elbow)?;
+        let arm = hierarchy.chain(WideVec::ZERO, inner, Some(shoulder))?;
+        let (tip_local, wrist) = hierarchy.link(tip)?;
+        let hand = hierarchy.chain(tip_local.widen().translation, wrist, Some(elbow))?;
+        let (shoulder_map, elbow_map) =
+            (D::widen_transform(&shoulder_local), D::widen_transform(&elbow_local));
+        let world = hierarchy.chain(shoulder_map.translation, outer, None)?;
+        let arm = arm.under(WideAffine { translation: WideVec::ZERO, ..shoulder_map });
+
+        let upper = elbow_map.translation - arm.point_below(WideVec::ZERO)?;
+        let lower = elbow_map.transform_vector(hand.map().translation);
+        let (along, lower_direction) =
+            upper.try_normalize().zip(lower.try_normalize()).ok_or(RigError::ZeroLengthBone)?;
+        let length = arm.map().transform_vector(upper + along * lower.length()).length();
+        RigError::check_finite(length.is_finite())?;
+        Ok(Self {
+            shoulder: shoulder_local,
+            elbow: elbow_local,
+            elbow_turn: Turn::of::<D>(elbow_local).vector(),
+            world,
+            arm,
+            along,
+            lower: lower_direction,
+            upper: arm.map().transform_vector(upper),
+            lower_length: lower.length(),
+            length,
+        })
+    }
+
+    pub fn outward(&self, inner: WideVec) -> WideVec {
+        self.arm.map().transform_vector(inner)
+    }
+
+    /// Where the tip is now, in the outer space.
+    pub fn present_tip(&self) -> WideVec {
+        self.upper + self.outward(self.lower * self.lower_length)
+    }
+
+    /// Where `fold` puts the tip before the shoulder turns, in the outer space.
+    pub fn tip(&self, fold: Fold) -> WideVec {
+        self.sweep(fold.side).tip(fold.bend)
+    }
+
+    /// Whether a tip is on the shoulder.
+    pub fn is_closed(&self, tip: WideVec) -> bool {
+        tip.length() <= ROUNDING * self.upper.length()
+    }
+
+    fn sweep(&self, side: WideVec) -> Sweep {
+        let [straight, square] = [self.along, side].map(|v| self.outward(v * self.lower_length));
+        Sweep { upper: self.upper, straight, square }
+    }
+
+    /// The side to which the elbow is bent now, unless the bones are in line.
+    pub fn present_side(&self, pole: WideVec) -> Option<WideVec> {
+        let tip = self.present_tip();
+        let of_axis = || Some(self.elbow_turn.direction_across(self.along)?.cross(self.along));
+        let side = self.lower.direction_across(self.along);
+        let Some(side) = side.filter(|side| side.dot(self.lower) > IN_LINE) else {
+            // A tip on the shoulder leaves no room for a kept bend, but a half turn has an axis.
+            return of_axis().filter(|_| tip.length() <= 1e-3 * self.upper.length());
+        };
+        let sine = side.dot(self.lower);
+        if sine > 2.0 * KEPT_BEND {
+            return Some(side);
+        }
+        // Rounding blurs the side of a slight bend. The axis of a plain hinge's rotation has it
+        // sharply, and so has a pole that the limb still faces.
+        let of_pole = || {
+            let heading = tip.try_normalize()?;
+            self.side_in_plane(pole.direction_across(heading)?.cross(heading))
+        };
+        let agrees = |sharp: &WideVec| (*sharp - side).length() * sine <= self.blur();
+        of_axis().filter(agrees).or_else(|| of_pole().filter(agrees)).or(Some(side))
+    }
+
+    /// How far the rounding of the elbow's rotation can turn the lower bone, in radians.
+    fn blur(&self) -> f64 {
+        2.0 * ROUNDING * self.elbow_turn.length()
+    }
+
+    /// The side that bends the limb by a positive turn about the outer vector `normal`.
+    pub fn side_in_plane(&self, normal: WideVec) -> Option<WideVec> {
+        self.arm.vector_below(normal.cross(self.upper)).ok()?.direction_across(self.along)
+    }
+
+    pub fn any_side(&self) -> WideVec {
+        if D::IS_PLANAR { WideVec::AXES[2].cross(self.along) } else { self.along.any_orthonormal() }
+    }
+
+    /// The fold towards `side` that puts the tip nearest to `distance` from the shoulder.
+    pub fn fold(&self, side: WideVec, distance: f64) -> Fold {
+        let (bend, miss) = self.sweep(side).solve(distance, bend::between(self.along, self.lower));
+        Fold { side, bend, miss }
+    }
+
+    /// `fold`, or the one towards `side` if that is nearer by more than rounding.
+    pub fn or_towards(&self, fold: Fold, side: WideVec, distance: f64) -> Fold {
+        let margin = ROUNDING * self.length;
+        if fold.miss <= margin || self.is_even() {
+            return fold;
+        }
+        let other = self.fold(side, distance);
+        if other.miss < fold.miss - margin { other } else { fold }
+    }
+
+    /// `fold`, or the nearest about any other hinge: a scan round the bone, then ever finer steps.
+    pub fn or_any_hinge(&self, fold: Fold, distance: f64) -> Fold {
+        if fold.miss <= ROUNDING * self.length || self.is_even() {
+            return fold;
+        }
+        let turned = |side: WideVec, tangent: f64| {
+            let side = side + self.along.cross(side) * tangent;
+            side * (1.0 / side.length())
+        };
+        let nearer = |best: Fold, side| {
+            let other = self.fold(side, distance);
+            if other.miss < best.miss { other } else { best }
+        };
+        let (mut best, mut side, mut step) = (fold, fold.side, 0.2);
+        for _ in 0..31 {
+            side = turned(side, step);
+            best = nearer(best, side);
+            if best.miss == 0.0 {
+                return best;
+            }
+        }
+        for _ in 0..14 {
+            step *= 0.5;
+            best = [step, -step].map(|step| turned(best.side, step)).into_iter().fold(best, nearer);
+        }
+        self.or_towards(fold, best.side, distance)
+    }
+
+    /// Whether the tip's distance is the same for a bend to any side, to within rounding.
+    fn is_even(&self) -> bool {
+        let axes = &self.arm.map().axes[..if D::IS_PLANAR { 2 } else { 3 }];
+        let size = axes[0].dot(axes[0]);
+        axes.iter().zip(axes.iter().cycle().skip(1)).all(|(&axis, &next)| {
+            (axis.dot(axis) - size).abs() + axis.dot(next).abs() <= ROUNDING * size
+        })
+    }
+
+    /// Stops `fold` just short of straight or folded, where the pose would forget its hinge.
+    pub fn keeping_hinge(&self, fold: Fold) -> Fold {
+        let end = if fold.bend < 0.0 { STRAIGHT } else { FOLDED };
+        let gap = (fold.bend - end).abs();
+        if gap >= KEPT_BEND {
+            return fold;
+        }
+        // A rotation near the identity is rounded more finely, so a slighter bend is enough.
+        let at_end = self.bending(Fold { bend: end, ..fold }).after(Turn::of::<D>(self.elbow));
+        let mut kept = KEPT_BEND * float::sqrt_f64(at_end.vector().length());
+        if kept < 1.5 * IN_LINE {
+            kept = 1.5 * IN_LINE;
+        }
+        // The kept bend may cost less than rounding. Under uneven scale even the slightest costs
+        // more, which only a limb that misses anyway can afford.
+        let can_afford = !self.is_even() && fold.miss > 3.0 * IN_LINE * self.length;
+        let cost = self.length * if can_afford { 3.0 * IN_LINE } else { 0.25 * ROUNDING };
+        let distance = self.tip(fold).length();
+        while kept > gap && kept > ROUNDING / 16.0 {
+            let short = Fold { bend: end * (1.0 - kept), ..fold };
+            if (self.tip(short).length() - distance).abs() <= cost {
+                return short;
+            }
+            kept *= 0.5;
+        }
+        fold
+    }
+
+    fn bending(&self, Fold { side, bend, .. }: Fold) -> Turn {
+        Turn::about(self.along.cross(side), self.lower, bend::direction(self.along, side, bend))
+    }
+
+    /// The elbow's local for `fold`. One that is there already is not rounded again.
+    pub fn bent_elbow(&self, fold: Fold) -> Result<D::Transform, RigError> {
+        let change = bend::direction(self.along, fold.side, fold.bend) - self.lower;
+        if change.length() <= self.blur() {
+            return Ok(self.elbow);
+        }
+        self.bending(fold).applied_to::<D>(self.elbow)
+    }
+}

@@ -1,0 +1,60 @@
+//! Rotations in f64, so that a joint is rounded only once however it is turned.
+
+use crate::math::{Quat, WideAffine, WideVec};
+use crate::rig::space::all_finite;
+use crate::rig::{RigError, RigSpace};
+
+/// A rotation, as the images of the three axes.
+#[derive(Clone, Copy)]
+pub(super) struct Turn([WideVec; 3]);
+
+impl Turn {
+    pub fn from_quat(rotation: Quat) -> Self {
+        Self(WideVec::AXES.map(|axis| rotation.rotate_wide(axis)))
+    }
+
+    /// The rotation of `local`.
+    pub fn of<D: RigSpace>(mut local: D::Transform) -> Self {
+        *D::parts(&mut local).2 = D::narrow_vector(WideVec([1.0; 3]));
+        Self(D::widen_transform(&local).axes)
+    }
+
+    /// Takes one pair of unit vectors at right angles to another.
+    pub fn between([a, b]: [WideVec; 2], [to_a, to_b]: [WideVec; 2]) -> Self {
+        let (c, to_c) = (a.cross(b), to_a.cross(to_b));
+        Self(core::array::from_fn(|i| to_a * a.0[i] + to_b * b.0[i] + to_c * c.0[i]))
+    }
+
+    /// Takes one unit vector to another: about the unit `axis` as far as that goes, so that
+    /// opposite vectors stay in its plane, and by tilting out of that plane for the rest.
+    pub fn about(axis: WideVec, from: WideVec, to: WideVec) -> Self {
+        let (before, after) =
+            axis.direction_across(from).zip(axis.direction_across(to)).unwrap_or_else(|| {
+                let normal = to.direction_across(from).map(|across| from.cross(across));
+                let normal = normal.unwrap_or_else(|| from.any_orthonormal());
+                (normal, normal)
+            });
+        Self::between([from, before], [to, after])
+    }
+
+    /// This turn, made after `first`.
+    pub fn after(self, first: Self) -> Self {
+        let map = WideAffine { axes: self.0, translation: WideVec::ZERO };
+        Self(first.0.map(|axis| map.transform_vector(axis)))
+    }
+
+    /// The axis times the sine of half the angle. Its rounding to f32 shrinks with its length.
+    pub fn vector(self) -> WideVec {
+        Quat::from_frame(self.0).xyz().widen()
+    }
+
+    /// `local` after this turn about its parent's axes.
+    pub fn applied_to<D: RigSpace>(
+        self,
+        mut local: D::Transform,
+    ) -> Result<D::Transform, RigError> {
+        let rotation = Quat::from_frame(self.after(Self::of::<D>(local)).0);
+        *D::parts(&mut local).1 = D::from_quat(rotation);
+        RigError::check_finite(rotation.is_finite() && all_finite(&[local])).map(|()| local)
+    }
+}
