@@ -74,3 +74,19 @@ fn a_growing_scene_never_takes_more_than_160_bytes_a_node() {
         assert!(counting::live_bytes() - before <= 160 * nodes);
     }
 }
+
+#[test]
+fn a_refused_growth_holds_nothing_more() {
+    let mut scene = Scene3::with_capacity(100);
+    let node = scene.insert(None, Transform3::from_xyz(1.0, 2.0, 3.0)).unwrap();
+    let (cycle, locals) = (vec![0; 10_000], vec![Transform3::IDENTITY; 10_000]);
+    let (original, before) = (scene.clone(), counting::live_bytes());
+    // Each cap runs out at another column.
+    for cap in (0..1_250_000).step_by(10_000) {
+        assert_eq!(counting::capped(cap, || scene.reserve(10_000)), Err(SceneError::Full));
+        assert_eq!((counting::live_bytes(), scene.capacity()), (before, 100));
+    }
+    assert_eq!(scene.rebuild(&cycle, &locals), Err(SceneError::Cycle));
+    assert_eq!((counting::live_bytes(), scene.capacity()), (before, 100));
+    assert!(scene == original && scene.contains(node));
+}

@@ -1,11 +1,11 @@
 //! Building and writing many nodes at once.
 
 use super::dirty::is_dense;
-use super::links::NONE;
+use super::links::{NONE, has_cycle};
 use super::{Scene, Storage};
 use crate::simd;
 use crate::solver::{AFFINE, pack};
-use crate::space::{NodeId, Placement, SceneError, Space};
+use crate::space::{NodeId, Placement, SceneError, Space, to_index};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// A scene in which node `i` has the parent `parents[i]`, or none for
@@ -32,29 +32,60 @@ impl<D: Space, S: Storage> Scene<D, S> {
         parents: &[u32],
         locals: &[P],
     ) -> Result<Self, SceneError> {
-        SceneError::check_length(parents.len(), locals.len())?;
+        let mut scene = Self::default();
+        scene.rebuild(parents, locals)?;
+        Ok(scene)
+    }
+
+    /// [`from_parents`](Self::from_parents) in place: it replaces every node, and old ids stay refused.
+    /// It needs little stack, so it can fill a large fixed scene in a `static`.
+    ///
+    /// ```
+    /// use std::sync::Mutex;
+    ///
+    /// use kinetree::solver::NO_PARENT;
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// static LEVEL: Mutex<FixedScene3<4096>> = Mutex::new(FixedScene3::new());
+    /// LEVEL.lock().unwrap().rebuild(&[NO_PARENT, 0], &[Transform3::IDENTITY; 2])?;
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of `from_parents`.
+    pub fn rebuild<P: Placement<Space = D>>(
+        &mut self,
+        parents: &[u32],
+        locals: &[P],
+    ) -> Result<(), SceneError> {
+        let count = parents.len();
+        SceneError::check_length(count, locals.len())?;
         SceneError::check_finite(P::all_finite(locals))?;
         if let Some(index) =
-            parents.iter().position(|&parent| parent != NONE && parent as usize >= parents.len())
+            parents.iter().position(|&parent| parent != NONE && to_index(parent) >= count)
         {
             return Err(SceneError::ParentOutOfRange { index });
         }
-        let mut scene = Self::default();
-        scene.grow_to(parents.len())?;
+        // A retired slot cannot take the node that has its index.
+        if self.generations[..count.min(self.counters.used as usize)].contains(&0) {
+            return Err(SceneError::Full);
+        }
+        let capacity = self.capacity();
+        self.grow_to(count)?;
+        if has_cycle(parents, &mut self.changed[..count]) {
+            self.shrink_to(capacity);
+            return Err(SceneError::Cycle);
+        }
+        self.clear();
         for &local in locals {
-            let slot = scene.claim_slot();
-            scene.store(slot, local.into());
+            let slot = self.claim_slot();
+            self.store(slot, local.into());
         }
         for (&parent, slot) in parents.iter().zip(0..) {
-            scene.links_mut().attach(slot, parent);
+            self.links_mut().attach(slot, parent);
         }
-        scene.counters.dirty.disordered = true;
-        // No root leads to the nodes of a cycle.
-        if scene.links().descendants(NONE).count() == parents.len() {
-            Ok(scene)
-        } else {
-            Err(SceneError::Cycle)
-        }
+        self.counters.dirty.disordered = true;
+        Ok(())
     }
 
     /// Gives node `ids[i]` the local `locals[i]`: all of them, or on an error none. If an id is

@@ -142,6 +142,20 @@ impl<'a> Links<'a> {
     }
 }
 
+/// Whether a parent array has a cycle, in linear time. `marks` is as long, and is overwritten.
+pub(super) fn has_cycle(parents: &[u32], marks: &mut [u32]) -> bool {
+    marks.fill(NONE);
+    (0..parents.len() as u32).any(|first| {
+        let mut slot = first;
+        while let Some(mark) = marks.get_mut(slot as usize).filter(|mark| **mark == NONE) {
+            *mark = first;
+            slot = parents[slot as usize];
+        }
+        // A walk that ends on its own mark has come round.
+        marks.get(slot as usize) == Some(&first)
+    })
+}
+
 pub(super) struct LinksMut<'a> {
     pub parents: &'a mut [u32],
     pub child_links: &'a mut [ChildLinks],

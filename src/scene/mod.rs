@@ -8,16 +8,18 @@ mod dirty;
 mod edit;
 mod graph;
 mod links;
+mod place;
 mod read;
+mod refit;
 mod slots;
 mod solved;
 mod storage;
 mod walk;
 
-pub use edit::Keep;
 pub use graph::{FixedScene2, FixedScene3, Scene};
 #[cfg(feature = "alloc")]
 pub use graph::{Scene2, Scene3};
+pub use place::Keep;
 pub use solved::Solved;
 #[cfg(feature = "alloc")]
 pub use storage::Growable;

@@ -1,7 +1,6 @@
 //! Where a node is: in its parent's space, in the world, and relative to another node.
 
 use super::dirty::EDITED;
-use super::links::NONE;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
 use crate::space::{Local, LocalChain, NodeId, Numbers, SceneError, Space};
@@ -34,8 +33,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     /// The map from the coordinates of `from` to those of `to`. Either may be `None`, for the world.
     ///
-    /// It goes through their nearest common ancestor, in f64, so it is as precise far from the
-    /// origin as near it.
+    /// It goes through their nearest common ancestor, in f64, so two nodes near that ancestor
+    /// are as precise far from the origin as near it.
     ///
     /// # Errors
     /// [`SceneError::SingularParent`] if `to` is flattened relative to that ancestor, and
@@ -124,12 +123,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// The locals from `slot` up to, but without, `ancestor`.
-    fn chain(&self, slot: u32, ancestor: u32) -> LocalChain {
+    pub(super) fn chain(&self, slot: u32, ancestor: u32) -> LocalChain {
         let slots = self.links().lineage(slot).take_while(|&slot| slot != ancestor);
         slots.fold(LocalChain::EMPTY, |below, slot| below.under(self.local_at(slot).widen()))
-    }
-
-    pub(super) fn check_world_invertible(&self, slot: u32) -> Result<(), SceneError> {
-        self.chain(slot, NONE).check_invertible()
     }
 }

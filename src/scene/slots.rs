@@ -122,14 +122,22 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if slots <= self.capacity() {
             return Ok(());
         }
-        if !S::CAN_GROW
-            || slots >= NONE as usize
-            || !self.columns().iter_mut().all(|column| column.try_reserve(slots))
-        {
+        if !S::CAN_GROW || slots >= NONE as usize {
+            return Err(SceneError::Full);
+        }
+        if !self.columns().iter_mut().all(|column| column.try_reserve(slots)) {
+            self.shrink_to(self.capacity());
             return Err(SceneError::Full);
         }
         self.columns().iter_mut().for_each(|column| column.set_length(slots));
         Ok(())
+    }
+
+    /// Gives back the memory past `slots`, none of which may be in use.
+    pub(super) fn shrink_to(&mut self, slots: usize) {
+        if S::CAN_GROW {
+            self.columns().iter_mut().for_each(|column| column.set_length(slots));
+        }
     }
 
     /// Takes a slot, for which there must be room, and leaves it unattached.

@@ -28,7 +28,7 @@ pub(crate) trait Resize {
         false
     }
 
-    /// Lengthens the column into the room that was reserved.
+    /// Lengthens the column into the room that was reserved, or shortens it, and frees the rest.
     fn set_length(&mut self, _length: usize) {}
 }
 
@@ -113,5 +113,6 @@ impl<T: Blank> Resize for Vec<T> {
 
     fn set_length(&mut self, length: usize) {
         self.resize(length, T::BLANK);
+        self.shrink_to_fit();
     }
 }

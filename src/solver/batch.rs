@@ -38,7 +38,7 @@ pub(crate) trait Batch<D: Space>: Copy {
     /// Whether prefetching pays for its instructions.
     #[inline(always)]
     fn outruns_the_caches(self) -> bool {
-        self.count() > 1 << 17
+        self.count() as u64 > 1 << 17
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) use spaces::Solve;
 
 use crate::math::Affine3;
 use crate::simd;
-use crate::space::{Numbers, Placement, SceneError, Space};
+use crate::space::{Numbers, Placement, SceneError, Space, to_index};
 
 /// The parent of a root, in a parent array.
 pub const NO_PARENT: u32 = u32::MAX;
@@ -128,7 +128,7 @@ fn check_order(parents: &[u32]) -> Result<(), SceneError> {
         return Ok(());
     }
     let index = parents.iter().enumerate().position(is_late).unwrap_or_default();
-    Err(if (parents[index] as usize) < parents.len() {
+    Err(if to_index(parents[index]) < parents.len() {
         SceneError::ParentAfterChild { index }
     } else {
         SceneError::ParentOutOfRange { index }

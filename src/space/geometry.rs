@@ -20,6 +20,8 @@ pub(crate) trait Geometry<D: Space> {
     /// The nearest transform whose scale has the signs of `like`'s, where the mirroring allows.
     fn nearest_transform(affine: &WideAffine, like: &D::Transform) -> D::Transform;
 
+    /// The axis of a rotation, of any length, and zero for none.
+    fn axis(rotation: D::Rotation) -> WideVec;
     /// The translation, rotation and scale.
     fn parts(transform: &mut D::Transform) -> (&mut D::Vector, &mut D::Rotation, &mut D::Vector);
     fn rotate(transform: &mut D::Transform, rotation: D::Rotation);
@@ -61,6 +63,10 @@ impl Geometry<Self> for Dim2 {
         affine.to_mat3().to_cols_array()
     }
 
+    fn axis(rotation: Rot2) -> WideVec {
+        WideVec::AXES[2] * rotation.sin().into()
+    }
+
     fn widen_vector(vector: Vec2) -> WideVec {
         vector.extend(0.0).widen()
     }
@@ -92,6 +98,10 @@ impl Geometry<Self> for Dim3 {
     #[inline]
     fn to_cols_array(affine: &Affine3) -> [f32; 16] {
         affine.to_mat4().to_cols_array()
+    }
+
+    fn axis(rotation: Quat) -> WideVec {
+        rotation.xyz().widen()
     }
 
     fn widen_vector(vector: Vec3) -> WideVec {

@@ -33,6 +33,12 @@ pub(crate) fn is_live(generation: u32) -> bool {
     generation & 1 == 1
 }
 
+/// A number from outside as an index. Where `usize` has 16 bits, a cast could wrap it into range.
+#[inline]
+pub(crate) fn to_index(number: u32) -> usize {
+    usize::try_from(number).unwrap_or(usize::MAX)
+}
+
 impl NodeId {
     /// Whether the node is still there, in a scene whose slots have these generations.
     #[inline]

@@ -13,7 +13,7 @@ pub use dim::{Dim2, Dim3, Space};
 pub use error::SceneError;
 pub(crate) use finite::Floats;
 pub use id::NodeId;
-pub(crate) use id::is_live;
+pub(crate) use id::{is_live, to_index};
 pub(crate) use local::Numbers;
 pub use local::{Local, Placement};
 

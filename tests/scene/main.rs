@@ -3,6 +3,7 @@
 #![cfg(feature = "alloc")]
 
 mod composition;
+mod drift;
 mod edits;
 mod errors;
 mod hard_cases;

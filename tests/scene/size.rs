@@ -47,3 +47,22 @@ fn a_fixed_scene_rolls_back_on_a_stack_smaller_than_itself() {
     };
     std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join().unwrap().unwrap();
 }
+
+#[test]
+fn a_fixed_scene_is_filled_on_a_stack_smaller_than_itself() {
+    static SCENE: Mutex<FixedScene3<4096>> = Mutex::new(FixedScene3::new());
+    let work = || -> Result<(), SceneError> {
+        let scene = &mut *SCENE.lock().unwrap();
+        let old = scene.insert(None, Transform3::IDENTITY)?;
+        // Each node is the child of the next.
+        let parents: Vec<u32> = (1..4096).chain([u32::MAX]).collect();
+        let locals = vec![Transform3::from_xyz(1.0, 0.0, 0.0); 4096];
+        assert_eq!(scene.rebuild(&[1, 2, 1], &locals[..3]), Err(SceneError::Cycle));
+        assert!(scene.contains(old));
+        scene.rebuild(&parents, &locals)?;
+        assert!(!scene.contains(old));
+        assert_eq!(scene.solve().worlds()[0].translation().x, 4096.0);
+        Ok(())
+    };
+    std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join().unwrap().unwrap();
+}

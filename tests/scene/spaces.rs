@@ -22,6 +22,7 @@ pub trait TestSpace: Space {
     fn point(vector: Self::Vector) -> [f64; 3];
     fn model(local: impl Into<Local<Self>>) -> Matrix;
     fn bits(affine: Self::Affine) -> Vec<u32>;
+    fn nearest(affine: Self::Affine) -> Self::Transform;
 
     /// A translation in x and y, a turn about z, and a scale in x and y.
     fn planar([x, y]: [f32; 2], degrees: f32, [sx, sy]: [f32; 2]) -> Self::Transform {
@@ -72,6 +73,10 @@ macro_rules! shared {
                 Local::Transform(transform) => transform.into(),
                 Local::Affine(affine) => affine.into(),
             }
+        }
+
+        fn nearest(affine: $affine) -> $transform {
+            affine.nearest_transform()
         }
 
         fn bits(affine: $affine) -> Vec<u32> {

@@ -8,6 +8,19 @@ use std::cell::Cell;
 thread_local! {
     static CALLS: Cell<usize> = const { Cell::new(0) };
     static BYTES: Cell<isize> = const { Cell::new(0) };
+    static CAP: Cell<isize> = const { Cell::new(isize::MAX) };
+}
+
+/// Runs `work` with allocations refused once they would hold `bytes` more than now.
+pub fn capped<T>(bytes: isize, work: impl FnOnce() -> T) -> T {
+    CAP.set(BYTES.get() + bytes);
+    let result = work();
+    CAP.set(isize::MAX);
+    result
+}
+
+fn fits(bytes: isize) -> bool {
+    BYTES.get().saturating_add(bytes) <= CAP.get()
 }
 
 /// How often this thread has allocated or reallocated.
@@ -30,9 +43,12 @@ struct Counting;
 #[global_allocator]
 static ALLOCATOR: Counting = Counting;
 
-// SAFETY: every call goes to the system allocator unchanged, and counting does not allocate.
+// SAFETY: every call is refused or goes to the system allocator unchanged, and counting does not allocate.
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if !fits(layout.size() as isize) {
+            return std::ptr::null_mut();
+        }
         count(1, layout.size() as isize);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.alloc(layout) }
@@ -45,6 +61,9 @@ unsafe impl GlobalAlloc for Counting {
     }
 
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        if !fits(size as isize - layout.size() as isize) {
+            return std::ptr::null_mut();
+        }
         count(1, size as isize - layout.size() as isize);
         // SAFETY: the caller keeps the same contract.
         unsafe { System.realloc(block, layout, size) }

@@ -1,4 +1,4 @@
-use crate::math::{Affine2, Mat3, Rot2, Vec2, WideAffine};
+use crate::math::{Affine2, Mat3, Rot2, Vec2, Vec3, WideAffine};
 
 /// A scale, then a rotation, then a translation in 2D: the form of a local that people edit and animate.
 ///
@@ -53,7 +53,8 @@ impl Transform2 {
     fn orbit(position: Vec2, centre: Vec2, rotation: Rot2) -> Vec2 {
         let [position, centre] = [position, centre].map(|point| point.extend(0.0).widen());
         let turn = WideAffine::from_transform2(&Self::from_rotation(rotation));
-        (centre + turn.transform_vector(position - centre)).narrow().truncate()
+        let offset = (position - centre).anchored_about(Vec3::Z.widen() * rotation.sin().into());
+        (centre + turn.transform_vector(offset)).narrow().truncate()
     }
 }
 

@@ -51,7 +51,8 @@ impl Transform3 {
     }
 
     fn orbit(position: Vec3, centre: Vec3, rotation: Quat) -> Vec3 {
-        (centre.widen() + rotation.rotate_wide(position.widen() - centre.widen())).narrow()
+        let offset = (position.widen() - centre.widen()).anchored_about(rotation.xyz().widen());
+        (centre.widen() + rotation.rotate_wide(offset)).narrow()
     }
 }
 

@@ -1,0 +1,100 @@
+//! What a rotation leaves alone: the lengths of an affine's axes and the angles between them.
+//!
+//! A value that is rotated and rounded every frame has no memory of its true shape, and the rounding
+//! of a periodic motion does not average out. These functions give it something to hold on to.
+
+use core::array::from_fn;
+
+use super::{WideAffine, WideVec};
+
+const ROUNDING: f64 = f32::EPSILON as f64;
+
+/// `value`, moved by a fraction of a rounding error towards a grid that is eight rounding errors wide,
+/// both relative to `magnitude`. One call shows no difference, and many stay at one grid point.
+fn anchored(value: f64, magnitude: f64) -> f64 {
+    let power_of_two = f64::from_bits(magnitude.to_bits() & f64::INFINITY.to_bits());
+    let (spacing, limit) = (8.0 * ROUNDING * power_of_two, 0.24 * ROUNDING * power_of_two);
+    if !spacing.is_normal() {
+        return value;
+    }
+    let pull = crate::float::round_f64(value / spacing).0 * spacing - value;
+    value + if pull.abs() <= limit { pull } else { limit.copysign(pull) }
+}
+
+impl WideVec {
+    /// This offset from the centre of an orbit, with its height along `axis` and its distance from
+    /// it [`anchored`].
+    pub fn anchored_about(self, axis: Self) -> Self {
+        let Some(axis) = axis.try_normalize() else { return self };
+        let height = self.dot(axis);
+        let across = self - axis * height;
+        let radius = across.length();
+        if radius <= ROUNDING * height.abs() {
+            return self;
+        }
+        // Rounding leaves the height along a coordinate axis exact.
+        let is_exact = axis.0.iter().any(|component| component.abs() == 1.0);
+        let magnitude = if is_exact { radius } else { self.length() };
+        let lift = if is_exact { 0.0 } else { anchored(height, magnitude) - height };
+        self + axis * lift + across * (anchored(radius, magnitude) / radius - 1.0)
+    }
+}
+
+/// Three axes as directions at right angles, and each axis's coordinates along those.
+struct Shape {
+    /// Zero where an axis adds no direction.
+    directions: [WideVec; 3],
+    coordinates: [[f64; 3]; 3],
+}
+
+impl Shape {
+    fn of(axes: [WideVec; 3]) -> Self {
+        let mut shape = Self { directions: [WideVec::ZERO; 3], coordinates: [[0.0; 3]; 3] };
+        for (i, axis) in axes.into_iter().enumerate() {
+            let mut rest = axis;
+            for j in 0..i {
+                shape.coordinates[i][j] = rest.dot(shape.directions[j]);
+                rest = rest - shape.directions[j] * shape.coordinates[i][j];
+            }
+            if rest.length() > ROUNDING * axis.length() {
+                shape.coordinates[i][i] = rest.length();
+                shape.directions[i] = rest * (1.0 / rest.length());
+            }
+        }
+        shape
+    }
+}
+
+impl WideAffine {
+    /// `change` takes an axis, a direction and the coordinate of one along the other.
+    fn reshaped(&self, change: impl Fn(usize, usize, f64) -> f64) -> Self {
+        let Shape { directions, coordinates } = Shape::of(self.axes);
+        let axes = from_fn(|i| {
+            let step = |j: usize| change(i, j, coordinates[i][j]) - coordinates[i][j];
+            (0..=i).fold(self.axes[i], |axis, j| axis + directions[j] * step(j))
+        });
+        Self { axes, ..*self }
+    }
+
+    /// This affine with its shape [`anchored`].
+    pub(crate) fn anchored(&self) -> Self {
+        self.reshaped(|axis, _, coordinate| anchored(coordinate, self.axes[axis].length()))
+    }
+
+    /// Takes the shape of `exact` wherever this affine has that of `rounded`, to within `tolerance`.
+    pub(crate) fn keeping_shape(&self, rounded: &Self, exact: &Self, tolerance: f64) -> Self {
+        let [rounded, exact] = [rounded, exact].map(|affine| Shape::of(affine.axes).coordinates);
+        self.reshaped(|i, j, coordinate| {
+            let length = self.axes[i].length();
+            let is_kept = (coordinate - rounded[i][j]).abs() <= tolerance * length;
+            if is_kept { anchored(exact[i][j], length) } else { coordinate }
+        })
+    }
+
+    /// The most that an axis differs from the same one of `other`, as a fraction of its length.
+    pub(crate) fn departure_from(&self, other: &Self) -> f64 {
+        let pairs = self.axes.into_iter().zip(other.axes).filter(|(own, other)| own != other);
+        let fractions = pairs.map(|(own, other)| (own - other).length() / other.length());
+        fractions.fold(0.0, |most, fraction| if fraction <= most { most } else { fraction })
+    }
+}

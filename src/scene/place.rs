@@ -1,0 +1,119 @@
+//! Edits that set or keep a node's place in the world.
+
+use super::links::NONE;
+use super::refit::{NEGLIGIBLE, Noise, orbited, refit};
+use super::{Scene, Storage};
+use crate::space::{NodeId, Numbers, SceneError, Space};
+
+/// What stays the same when a node changes parent.
+///
+/// ```
+/// use kinetree::{FixedScene2, Keep, Transform2};
+///
+/// let mut scene = FixedScene2::<2>::new();
+/// let cart = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+/// let apple = scene.insert(None, Transform2::from_xy(6.0, 0.0))?;
+/// scene.reparent(apple, Some(cart), Keep::World)?;
+/// assert_eq!(scene.transform(apple)?, Transform2::from_xy(1.0, 0.0));
+/// scene.reparent(apple, None, Keep::Local)?;
+/// assert_eq!(scene.world(apple)?.translation().x, 1.0);
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Keep {
+    /// The local: the node jumps to the same place on its new parent.
+    Local,
+    /// The world: the node stays where it is, and gets a new local.
+    World,
+}
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// Gives the node the local that puts it at `world`. That is a transform unless shear needs an
+    /// affine, and whatever part of the world stays the same keeps its part of the local.
+    ///
+    /// "The same" allows for rounding, so that a world can be read, changed and set every frame: a
+    /// scale within 2e-6 of the old one, and a rotation within 6e-7 rad, are left as they are.
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
+    pub fn set_world(&mut self, id: NodeId, world: impl Into<D::Affine>) -> Result<(), SceneError> {
+        let (slot, world) = (self.slot(id)?, world.into());
+        SceneError::check_finite(world.is_finite())?;
+        let (parent, old) = (self.links().parent(slot), self.local_at(slot));
+        let exact_parent = self.chain(parent, NONE);
+        exact_parent.check_invertible()?;
+        let parent_world = self.world_at(parent);
+        let now = parent_world * old.to_affine();
+        if now == world {
+            return Ok(());
+        }
+        let [parent_world, now, world] =
+            [parent_world, now, world].map(|affine| D::widen_affine(&affine));
+        let noise = Noise::of_a_world(parent_world.departure_from(&exact_parent.map));
+        let reshaped = world.keeping_shape(&now, &(parent_world * old.widen()), NEGLIGIBLE);
+        let mut local = parent_world.inverse_times(&reshaped).ok_or(SceneError::SingularParent)?;
+        if world.departure_from(&now) <= noise.rotation {
+            local.axes = old.widen().axes;
+        }
+        if world.translation == now.translation {
+            local.translation = old.widen().translation;
+        }
+        self.set_local_at(slot, refit(old, &local, noise))
+    }
+
+    /// Makes the node the last child of `parent`, or the last root. Its subtree comes along.
+    ///
+    /// [`Keep::World`] holds under shear and mirroring too: the new local is a transform unless
+    /// shear needs an affine.
+    ///
+    /// # Errors
+    /// [`SceneError::Cycle`] if `parent` is the node or below it. When keeping the world,
+    /// [`SceneError::SingularParent`], and [`SceneError::NonFinite`] if the local overflows.
+    pub fn reparent(
+        &mut self,
+        id: NodeId,
+        parent: Option<NodeId>,
+        keep: Keep,
+    ) -> Result<(), SceneError> {
+        let (slot, parent) = (self.slot(id)?, self.slot_or_none(parent)?);
+        let links = self.links();
+        let is_leaf = links.first_child(slot) == NONE;
+        if parent == slot || (!is_leaf && links.lineage(parent).any(|above| above == slot)) {
+            return Err(SceneError::Cycle);
+        }
+        let mut local = self.local_at(slot);
+        if keep == Keep::World && parent != links.parent(slot) {
+            self.chain(parent, NONE).check_invertible()?;
+            local = refit(local, &self.between_slots(slot, parent)?, Noise::OF_LOCALS);
+        }
+        self.set_local_at(slot, local)?;
+        self.links_mut().detach(slot);
+        self.links_mut().attach(slot, parent);
+        self.counters.dirty.disordered = true;
+        Ok(())
+    }
+
+    /// As [`rotate_around`](Self::rotate_around), with both arguments in world space. Under an
+    /// unevenly scaled parent that shears the local.
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
+    pub fn rotate_around_world(
+        &mut self,
+        id: NodeId,
+        point: D::Vector,
+        rotation: D::Rotation,
+    ) -> Result<(), SceneError> {
+        let slot = self.slot(id)?;
+        let (parent, old) = (self.links().parent(slot), self.local_at(slot));
+        let parent = self.chain(parent, NONE);
+        let world = parent.map * old.widen();
+        let mut local = parent.inverse_times(&orbited::<D>(&world, point, rotation))?;
+        // A transform holds its shape in its scale, but an affine has only its rounded entries.
+        if local.is_sheared(NEGLIGIBLE) {
+            local = parent.inverse_times(&orbited::<D>(&world.anchored(), point, rotation))?;
+        }
+        self.set_local_at(slot, refit(old, &local, Noise::OF_LOCALS))
+    }
+}
