@@ -25,9 +25,9 @@ macro_rules! each {
 each!(value: Angle, Vec2, Vec3, Vec4, Rot2, Quat, Mat3, Mat4, Affine2, Affine3, Transform2, Transform3);
 each!(value: NodeId, Local<Dim2>, Local<Dim3>, FixedScene2<4>, FixedScene3<4>, Solved<Dim2>, Solved<Dim3>);
 #[cfg(feature = "alloc")]
-each!(value: Scene2, Scene3);
+each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);
 each!(value: Track<Quat>, Cursor, Curve<Vec2>, Path<Vec3, [Station; 4]>, Belt<4>, Oscillator, Smoothing);
-each!(value: Clip2, Clip3, Aim2, Aim3, TwoBoneIk2, TwoBoneIk3);
+each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, TwoBoneIk2, TwoBoneIk3);
 each!(value: shm::Shm, heading::Heading, tank::Tank, cube::Cube, flight::Flight);
 
 each!(error: ProjectionError, SceneError, RigError, ConfigError, cube::NotationError);

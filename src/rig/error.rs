@@ -33,6 +33,15 @@ pub enum RigError {
     /// The hierarchy is at fault: a stale id, a sheared joint, a flattened parent, or a parent
     /// array with a cycle or an entry out of range.
     Scene(SceneError),
+    /// A mixing weight is negative.
+    InvalidWeight,
+    /// A range of time ends before it starts.
+    InvalidRange,
+    /// A marked time is earlier than the one before it.
+    UnsortedMarks {
+        /// The first such mark.
+        index: usize,
+    },
 }
 
 impl RigError {
@@ -72,6 +81,11 @@ impl fmt::Display for RigError {
             Self::NotALimb => f.write_str("the limb's joints are not each below the one before"),
             Self::ZeroLengthBone => f.write_str("a bone of the limb has a length of zero"),
             Self::Scene(error) => error.fmt(f),
+            Self::InvalidWeight => f.write_str("a weight is negative"),
+            Self::InvalidRange => f.write_str("the range of time ends before it starts"),
+            Self::UnsortedMarks { index } => {
+                write!(f, "mark {index} is earlier than the one before it")
+            }
         }
     }
 }

@@ -5,18 +5,26 @@
 //! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`blend`] and
 //! [`add_layer`] work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
 //!
-//! Nothing allocates, and a call that returns an error has changed nothing.
+//! Only building an asset allocates, and a call that returns an error has changed nothing.
 
 mod blend;
 mod clip;
 mod error;
 mod ik;
 mod palette;
+#[cfg(feature = "alloc")]
+mod skeleton;
 mod space;
+mod timeline;
 
 pub use blend::{add_layer, blend};
-pub use clip::{Channel, Channel2, Channel3, Clip, Clip2, Clip3};
+pub use clip::{Channel, Channel2, Channel3, ChannelTrack, Clip, Clip2, Clip3};
+#[cfg(feature = "alloc")]
+pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
 pub use error::RigError;
 pub use ik::{Aim, Aim2, Aim3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3};
 pub use palette::{palette, palette_from_scene};
+#[cfg(feature = "alloc")]
+pub use skeleton::{Skeleton, Skeleton2, Skeleton3};
 pub use space::RigSpace;
+pub use timeline::Timeline;

@@ -114,7 +114,7 @@ pub fn solve_planar_children(
     Ok(())
 }
 
-fn check_order(parents: &[u32]) -> Result<(), SceneError> {
+pub(crate) fn check_order(parents: &[u32]) -> Result<(), SceneError> {
     // Adding one takes NO_PARENT to zero, which comes before every node.
     let is_late = |(index, parent): (usize, &u32)| parent.wrapping_add(1) > index as u32;
     if parents.len() > NO_PARENT as usize {

@@ -180,6 +180,14 @@ impl<'a, T: Animatable> Track<'a, T> {
         self.value_after(cursor.seek(self.times.len(), self.is_reached(time)), time)
     }
 
+    /// This track over a copy of its keys. They are not checked again.
+    #[cfg(feature = "alloc")]
+    #[inline]
+    pub(crate) const fn with_keys<'b>(self, times: &'b [f32], values: &'b [T]) -> Track<'b, T> {
+        let Self { interpolation, wrap, can_overflow, .. } = self;
+        Track { times, values, interpolation, wrap, can_overflow }
+    }
+
     pub(crate) const fn can_overflow(&self) -> bool {
         self.can_overflow
     }

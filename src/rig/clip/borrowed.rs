@@ -1,7 +1,7 @@
 use super::Channel;
-use crate::float;
+use super::player::Player;
 use crate::motion::{Cursor, Wrap};
-use crate::rig::{RigError, RigSpace};
+use crate::rig::{RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
 
@@ -31,43 +31,38 @@ pub type Clip3<'a> = Clip<'a, Dim3>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Clip<'a, D: RigSpace> {
     channels: &'a [Channel<'a, D>],
-    highest_joint: Option<usize>,
-    start: f32,
-    end: f32,
-    wrap: Wrap,
-    can_overflow: bool,
+    pub(super) player: Player,
 }
 
 impl<'a, D: RigSpace> Clip<'a, D> {
     /// A clip that clamps at its ends.
     pub const fn new(channels: &'a [Channel<'a, D>]) -> Self {
-        let mut clip = Self {
-            channels,
-            highest_joint: None,
-            start: 0.0,
-            end: 0.0,
-            wrap: Wrap::Clamp,
-            can_overflow: false,
-        };
-        let mut i = 0;
-        while i < channels.len() {
-            let (joint, (start, end)) = (channels[i].joint(), channels[i].span());
-            clip.start = float::min(start, clip.start);
-            clip.end = if i == 0 { end } else { float::max(end, clip.end) };
-            if !matches!(clip.highest_joint, Some(highest) if highest > joint) {
-                clip.highest_joint = Some(joint);
-            }
-            clip.can_overflow |= channels[i].can_overflow();
-            i += 1;
-        }
-        clip
+        Self { channels, player: Player::new(channels) }
     }
 
     /// This clip with another rule for times outside it. All channels share the wrapped time, and
     /// one that is shorter than the clip then follows its track's own rule.
     #[must_use]
     pub const fn with_wrap(self, wrap: Wrap) -> Self {
-        Self { wrap, ..self }
+        Self { player: self.player.with_wrap(wrap), ..self }
+    }
+
+    /// This clip, clamping or looping over the times from `start` to `end`. The keys keep their
+    /// times, and the range may hold only some of them, or reach beyond them.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], and [`RigError::InvalidRange`] if `end` is before `start`.
+    #[doc(alias = "subclip", alias = "trim")]
+    pub const fn with_range(self, start: f32, end: f32) -> Result<Self, RigError> {
+        match self.player.with_range(start, end) {
+            Ok(player) => Ok(Self { player, ..self }),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Its range and its wrap.
+    pub const fn timeline(&self) -> Timeline {
+        self.player.timeline
     }
 
     /// The channels, as they were given.
@@ -77,18 +72,20 @@ impl<'a, D: RigSpace> Clip<'a, D> {
 
     /// What it does outside its times.
     pub const fn wrap(&self) -> Wrap {
-        self.wrap
+        self.player.timeline.wrap()
     }
 
-    /// Zero, as in glTF, or the time of the first key if that is earlier.
+    /// The start of its range. Unless one was chosen, that is zero, as in glTF, or the time of the
+    /// first key if that is earlier.
     pub const fn start(&self) -> f32 {
-        self.start
+        self.player.timeline.start()
     }
 
-    /// The time of the last key, or zero if there are no channels.
+    /// The end of its range. Unless one was chosen, that is the time of the last key, or zero if
+    /// there are no channels.
     #[doc(alias = "duration")]
     pub const fn end(&self) -> f32 {
-        self.end
+        self.player.timeline.end()
     }
 
     /// Writes the clip at `time` into `pose`.
@@ -97,7 +94,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     /// [`RigError::NonFinite`] for the time or a cubic that overflows, and
     /// [`RigError::JointOutOfRange`].
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
-        self.write_pose(time.into(), &mut [], pose)
+        self.player.write_pose(self.channels.iter().copied(), time.into(), &mut [], pose)
     }
 
     /// The same bits as [`sample`](Self::sample), in O(1) a channel during playback.
@@ -110,7 +107,12 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         cursors: &mut [Cursor],
         pose: &mut [D::Transform],
     ) -> Result<(), RigError> {
-        self.write_pose(time.into(), self.own_cursors(cursors)?, pose)
+        self.player.write_pose(
+            self.channels.iter().copied(),
+            time.into(),
+            self.own_cursors(cursors)?,
+            pose,
+        )
     }
 
     /// Writes the clip at `time` onto a scene, in which joint `i` is the node `nodes[i]`.
@@ -124,7 +126,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         scene: &mut Scene<D, S>,
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
-        self.write_scene(time.into(), &mut [], scene, nodes)
+        self.player.write_scene(self.channels.iter().copied(), time.into(), &mut [], scene, nodes)
     }
 
     /// [`sample_to_scene`](Self::sample_to_scene) with cursors, as in [`sample_with`](Self::sample_with).
@@ -135,51 +137,56 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         scene: &mut Scene<D, S>,
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
-        self.write_scene(time.into(), self.own_cursors(cursors)?, scene, nodes)
+        self.player.write_scene(
+            self.channels.iter().copied(),
+            time.into(),
+            self.own_cursors(cursors)?,
+            scene,
+            nodes,
+        )
+    }
+
+    /// How `joint` moves from the time `from` to the time `to`: where it ends up, in its own frame
+    /// at `from`. In a loop each lap starts where the last one ended, for any number of laps,
+    /// forwards or backwards.
+    ///
+    /// `rest` is the rest pose, for the parts that have no channel. The joint's scale is left out.
+    ///
+    /// Move the character by the result, and take the motion out of the pose:
+    ///
+    /// ```
+    /// use kinetree::motion::{Interpolation::Linear, Track, Wrap};
+    /// use kinetree::rig::{Channel3, Clip3};
+    /// use kinetree::{Transform3, Vec3};
+    ///
+    /// let channels = [Channel3::translation(0, Track::new(Linear, &[0.0, 1.0], &[Vec3::ZERO, Vec3::Z])?)];
+    /// let (walk, rest) = (Clip3::new(&channels).with_wrap(Wrap::Loop), [Transform3::IDENTITY]);
+    /// let (mut character, mut pose) = (Transform3::IDENTITY, rest);
+    ///
+    /// let motion = walk.root_motion(0, &rest, 0.0, 2.5)?;
+    /// character.translation = character.transform_point(motion.translation);
+    /// character.rotate_local(motion.rotation);
+    /// walk.sample(2.5, &mut pose)?;
+    /// pose[0] = Transform3::from_scale(pose[0].scale);
+    /// assert_eq!(character.translation.z, 2.5);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`] for an input or the result, and [`RigError::JointOutOfRange`].
+    #[doc(alias = "deltaPosition", alias = "deltaRotation")]
+    pub fn root_motion(
+        &self,
+        joint: usize,
+        rest: &[D::Transform],
+        from: f64,
+        to: f64,
+    ) -> Result<D::Transform, RigError> {
+        self.player.root_motion(self.channels.iter().copied(), joint, rest, [from, to])
     }
 
     fn own_cursors<'c>(&self, cursors: &'c mut [Cursor]) -> Result<&'c mut [Cursor], RigError> {
         let (expected, found) = (self.channels.len(), cursors.len());
         cursors.get_mut(..expected).ok_or(RigError::LengthMismatch { expected, found })
-    }
-
-    fn checked_time(&self, time: f64, joints: usize) -> Result<f64, RigError> {
-        RigError::check_finite(time.is_finite())?;
-        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
-        let time = self.wrap.apply(time, self.start.into(), self.end.into());
-        let overflows =
-            self.can_overflow && self.channels.iter().any(|channel| channel.overflows_at(time));
-        RigError::check_finite(!overflows).map(|()| time)
-    }
-
-    fn write_pose(
-        &self,
-        time: f64,
-        cursors: &mut [Cursor],
-        pose: &mut [D::Transform],
-    ) -> Result<(), RigError> {
-        let time = self.checked_time(time, pose.len())?;
-        for (i, channel) in self.channels.iter().enumerate() {
-            channel.write(time, cursors.get_mut(i), &mut pose[channel.joint()]);
-        }
-        Ok(())
-    }
-
-    fn write_scene<S: Storage>(
-        &self,
-        time: f64,
-        cursors: &mut [Cursor],
-        scene: &mut Scene<D, S>,
-        nodes: &[NodeId],
-    ) -> Result<(), RigError> {
-        let time = self.checked_time(time, nodes.len())?;
-        for channel in self.channels {
-            scene.transform(nodes[channel.joint()])?;
-        }
-        for (i, channel) in self.channels.iter().enumerate() {
-            let write = |local: &mut D::Transform| channel.write(time, cursors.get_mut(i), local);
-            scene.edit_transform(nodes[channel.joint()], write)?;
-        }
-        Ok(())
     }
 }

@@ -1,5 +1,5 @@
 use crate::math::Angle;
-use crate::motion::{Animatable, Cursor, Track};
+use crate::motion::{Animatable, Cursor, Track, Wrap};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
@@ -26,14 +26,20 @@ pub type Channel3<'a> = Channel<'a, Dim3>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Channel<'a, D: RigSpace> {
     joint: usize,
-    keys: Keys<'a, D>,
+    track: ChannelTrack<'a, D>,
 }
 
+/// A [`Channel`]'s track, by the part of the joint that it drives.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Keys<'a, D: RigSpace> {
+#[non_exhaustive]
+pub enum ChannelTrack<'a, D: RigSpace> {
+    /// From [`Channel::translation`].
     Translation(Track<'a, D::Vector>),
+    /// From [`Channel::rotation`].
     Rotation(Track<'a, D::Rotation>),
+    /// From [`Channel::angle`], so only in 2D.
     Angle(Track<'a, Angle>),
+    /// From [`Channel::scale`].
     Scale(Track<'a, D::Vector>),
 }
 
@@ -41,24 +47,24 @@ impl<'a> Channel2<'a> {
     /// Drives the joint's rotation by an angle, which can be cubic and can make several turns
     /// between two keys.
     pub const fn angle(joint: usize, track: Track<'a, Angle>) -> Self {
-        Self { joint, keys: Keys::Angle(track) }
+        Self { joint, track: ChannelTrack::Angle(track) }
     }
 }
 
 impl<'a, D: RigSpace> Channel<'a, D> {
     /// Drives the joint's translation.
     pub const fn translation(joint: usize, track: Track<'a, D::Vector>) -> Self {
-        Self { joint, keys: Keys::Translation(track) }
+        Self { joint, track: ChannelTrack::Translation(track) }
     }
 
     /// Drives the joint's rotation.
     pub const fn rotation(joint: usize, track: Track<'a, D::Rotation>) -> Self {
-        Self { joint, keys: Keys::Rotation(track) }
+        Self { joint, track: ChannelTrack::Rotation(track) }
     }
 
     /// Drives the joint's scale.
     pub const fn scale(joint: usize, track: Track<'a, D::Vector>) -> Self {
-        Self { joint, keys: Keys::Scale(track) }
+        Self { joint, track: ChannelTrack::Scale(track) }
     }
 
     /// The joint that it drives.
@@ -66,40 +72,65 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         self.joint
     }
 
+    /// Its track, and the part that it drives.
+    pub const fn track(&self) -> ChannelTrack<'a, D> {
+        self.track
+    }
+
+    pub(super) const fn new(joint: usize, track: ChannelTrack<'a, D>) -> Self {
+        Self { joint, track }
+    }
+
+    /// This channel, staying at its first and last keys.
+    pub(super) const fn clamped(self) -> Self {
+        use ChannelTrack::{Angle, Rotation, Scale, Translation};
+        let track = match self.track {
+            Translation(track) => Translation(track.with_wrap(Wrap::Clamp)),
+            Rotation(track) => Rotation(track.with_wrap(Wrap::Clamp)),
+            Angle(track) => Angle(track.with_wrap(Wrap::Clamp)),
+            Scale(track) => Scale(track.with_wrap(Wrap::Clamp)),
+        };
+        Self::new(self.joint, track)
+    }
+
     /// The times of the first and last keys.
     pub(super) const fn span(&self) -> (f32, f32) {
-        match &self.keys {
-            Keys::Translation(track) | Keys::Scale(track) => (track.start(), track.end()),
-            Keys::Rotation(track) => (track.start(), track.end()),
-            Keys::Angle(track) => (track.start(), track.end()),
+        match &self.track {
+            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
+                (track.start(), track.end())
+            }
+            ChannelTrack::Rotation(track) => (track.start(), track.end()),
+            ChannelTrack::Angle(track) => (track.start(), track.end()),
         }
     }
 
     /// Whether finite keys can give a value that is not.
     pub(super) const fn can_overflow(&self) -> bool {
-        match &self.keys {
-            Keys::Translation(track) | Keys::Scale(track) => track.can_overflow(),
-            Keys::Rotation(_) => false,
-            Keys::Angle(track) => track.can_overflow(),
+        match &self.track {
+            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => track.can_overflow(),
+            ChannelTrack::Rotation(_) => false,
+            ChannelTrack::Angle(track) => track.can_overflow(),
         }
     }
 
     pub(super) fn overflows_at(&self, time: f64) -> bool {
-        match &self.keys {
-            Keys::Translation(track) | Keys::Scale(track) => track.overflows_at(time),
-            Keys::Rotation(_) => false,
-            Keys::Angle(track) => track.overflows_at(time),
+        match &self.track {
+            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
+                track.overflows_at(time)
+            }
+            ChannelTrack::Rotation(_) => false,
+            ChannelTrack::Angle(track) => track.overflows_at(time),
         }
     }
 
     #[inline]
     pub(super) fn write(&self, time: f64, cursor: Option<&mut Cursor>, local: &mut D::Transform) {
         let (translation, rotation, scale) = D::parts(local);
-        match &self.keys {
-            Keys::Translation(track) => *translation = sample(track, time, cursor),
-            Keys::Rotation(track) => *rotation = sample(track, time, cursor),
-            Keys::Angle(track) => *rotation = D::about_z(sample(track, time, cursor)),
-            Keys::Scale(track) => *scale = sample(track, time, cursor),
+        match &self.track {
+            ChannelTrack::Translation(track) => *translation = sample(track, time, cursor),
+            ChannelTrack::Rotation(track) => *rotation = sample(track, time, cursor),
+            ChannelTrack::Angle(track) => *rotation = D::about_z(sample(track, time, cursor)),
+            ChannelTrack::Scale(track) => *scale = sample(track, time, cursor),
         }
     }
 }

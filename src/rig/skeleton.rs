@@ -1,0 +1,96 @@
+//! A hierarchy of named joints, and its rest pose.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use super::space::all_finite;
+use super::{RigError, RigSpace};
+use crate::solver;
+use crate::space::{Dim2, Dim3};
+
+/// A 2D skeleton.
+pub type Skeleton2 = Skeleton<Dim2>;
+/// A 3D skeleton.
+pub type Skeleton3 = Skeleton<Dim3>;
+
+/// The joints that a character's clips animate: their parents, rest pose and names, checked once.
+///
+/// ```
+/// use kinetree::rig::Skeleton3;
+/// use kinetree::solver::{self, NO_PARENT};
+/// use kinetree::{Affine3, Transform3};
+///
+/// let arm = Skeleton3::new([NO_PARENT, 0], [Transform3::from_xyz(0.0, 1.0, 0.0); 2])?
+///     .with_names(["shoulder", "elbow"])?;
+/// let mut worlds = [Affine3::IDENTITY; 2];
+/// solver::solve(arm.parents(), arm.rest(), &mut worlds)?;
+/// assert_eq!(arm.find("elbow").map(|joint| worlds[joint].translation().y), Some(2.0));
+/// # Ok::<(), kinetree::rig::RigError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "Armature", alias = "Avatar")]
+pub struct Skeleton<D: RigSpace> {
+    parents: Vec<u32>,
+    rest: Vec<D::Transform>,
+    names: Vec<String>,
+    /// The named joints, in order of name and then of index.
+    by_name: Vec<usize>,
+}
+
+impl<D: RigSpace> Skeleton<D> {
+    /// A skeleton with no names. As in the [`solver`], each parent comes before its children, and a
+    /// root's parent is [`NO_PARENT`](solver::NO_PARENT).
+    ///
+    /// # Errors
+    /// [`RigError::LengthMismatch`], [`RigError::NonFinite`], and [`RigError::Scene`] with
+    /// [`ParentOutOfRange`](crate::SceneError::ParentOutOfRange) or
+    /// [`ParentAfterChild`](crate::SceneError::ParentAfterChild).
+    pub fn new(
+        parents: impl Into<Vec<u32>>,
+        rest: impl Into<Vec<D::Transform>>,
+    ) -> Result<Self, RigError> {
+        let (parents, rest) = (parents.into(), rest.into());
+        RigError::check_length(parents.len(), rest.len())?;
+        RigError::check_finite(all_finite(&rest))?;
+        solver::check_order(&parents)?;
+        Ok(Self { parents, rest, names: Vec::new(), by_name: Vec::new() })
+    }
+
+    /// This skeleton with a name for each joint. An empty name is none, and names may repeat.
+    ///
+    /// # Errors
+    /// [`RigError::LengthMismatch`].
+    pub fn with_names(
+        self,
+        names: impl IntoIterator<Item: Into<String>>,
+    ) -> Result<Self, RigError> {
+        let names: Vec<String> = names.into_iter().map(Into::into).collect();
+        RigError::check_length(self.parents.len(), names.len())?;
+        let mut by_name: Vec<usize> = (0..names.len()).filter(|&i| !names[i].is_empty()).collect();
+        by_name.sort_unstable_by_key(|&joint| (&names[joint], joint));
+        Ok(Self { names, by_name, ..self })
+    }
+
+    /// Each joint's parent, for [`solver::solve`] and for IK.
+    pub fn parents(&self) -> &[u32] {
+        &self.parents
+    }
+
+    /// Each joint's local where no clip moves it. Start a pose as a copy of this.
+    #[doc(alias = "rest_pose")]
+    pub fn rest(&self) -> &[D::Transform] {
+        &self.rest
+    }
+
+    /// The joint's name. `None` if it has none, or there is no such joint.
+    pub fn name(&self, joint: usize) -> Option<&str> {
+        self.names.get(joint).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// The first joint with exactly this name, in O(log n).
+    #[doc(alias = "getBoneByName")]
+    pub fn find(&self, name: &str) -> Option<usize> {
+        let first = self.by_name.partition_point(|&joint| self.names[joint].as_str() < name);
+        self.by_name.get(first).copied().filter(|&joint| self.names[joint] == name)
+    }
+}
