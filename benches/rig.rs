@@ -1,61 +1,18 @@
 //! One frame of a 64-joint character: sample two clips, blend them, solve, and skin.
 
-use std::array::from_fn;
+#[path = "support/character.rs"]
+mod character;
+
 use std::hint::black_box;
 
+use character::{CHANNELS, JOINTS, Keys, REST, WEIGHT};
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use kinetree::motion::{Cursor, Interpolation, Track, Wrap};
-use kinetree::rig::{self, Channel3, Clip3, TwoBoneIk3};
-use kinetree::solver::{self, NO_PARENT};
-use kinetree::{Affine3, Angle, Quat, Transform3, Vec3};
-
-const JOINTS: usize = 64;
-const KEYS: usize = 61;
-const CHANNELS: usize = 2 * JOINTS;
-const REST: [Transform3; JOINTS] = [Transform3::IDENTITY; JOINTS];
-
-/// Two seconds at 30 keys a second, of every joint's translation and rotation.
-struct Keys {
-    times: [f32; KEYS],
-    joints: Vec<([Vec3; KEYS], [Quat; KEYS])>,
-}
-
-impl Keys {
-    fn new(swing: f32) -> Self {
-        let joint = |joint: usize| {
-            let wave = |key: usize| Angle::from_degrees((6 * key + 37 * joint) as f32).sin();
-            let axis = Vec3::new(1.0, (joint % 3) as f32, (joint % 5) as f32);
-            (
-                from_fn(|key| Vec3::new(0.01 * wave(key), 0.3, 0.0)),
-                from_fn(|key| Quat::from_axis_angle(axis, Angle::from_degrees(swing * wave(key)))),
-            )
-        };
-        Self { times: from_fn(|key| key as f32 / 30.0), joints: (0..JOINTS).map(joint).collect() }
-    }
-
-    fn channels(&self) -> [Channel3<'_>; CHANNELS] {
-        from_fn(|i| {
-            let (joint, mode) = (i / 2, Interpolation::Linear);
-            let (translations, rotations) = &self.joints[joint];
-            match i % 2 {
-                0 => Channel3::translation(
-                    joint,
-                    Track::new(mode, &self.times, translations).unwrap(),
-                ),
-                _ => Channel3::rotation(joint, Track::new(mode, &self.times, rotations).unwrap()),
-            }
-        })
-    }
-}
+use kinetree::motion::{Cursor, Wrap};
+use kinetree::rig::{self, Clip3, TwoBoneIk3};
+use kinetree::{Affine3, Vec3, solver};
 
 fn character(criterion: &mut Criterion) {
-    // A root with nine limbs of seven joints.
-    let parents: [u32; JOINTS] = from_fn(|i| match i {
-        0 => NO_PARENT,
-        _ if i % 7 == 1 => 0,
-        _ => i as u32 - 1,
-    });
-    let keys = [20.0, 45.0].map(Keys::new);
+    let (parents, keys) = (character::parents(), Keys::walk_and_run());
     let channels = keys.each_ref().map(Keys::channels);
     let [walk, run] =
         channels.each_ref().map(|channels| Clip3::new(channels).with_wrap(Wrap::Loop));
@@ -63,8 +20,7 @@ fn character(criterion: &mut Criterion) {
     let [mut worlds, mut palette, inverse_binds] = [[Affine3::IDENTITY; JOINTS]; 3];
     let mut cursors = [[Cursor::new(); CHANNELS]; 2];
     run.sample(0.7, &mut other).unwrap();
-    // Out of step with the keys, so that hardly any sample falls on one.
-    let mut frames = (1u64..).map(|frame| frame as f64 / 59.3);
+    let mut frames = (1..).map(character::time_of);
     let mut tick = || black_box(frames.next().unwrap());
 
     let mut group = criterion.benchmark_group("rig64");
@@ -76,7 +32,13 @@ fn character(criterion: &mut Criterion) {
         b.iter(|| walk.sample_with(tick(), &mut cursors[0], black_box(&mut pose)).unwrap());
     });
     group.bench_function("blend", |b| {
-        b.iter(|| rig::blend(black_box(&mut { pose }), &other, black_box(0.3), None).unwrap());
+        b.iter(|| rig::blend(black_box(&mut { pose }), &other, black_box(WEIGHT), None).unwrap());
+    });
+    group.bench_function("add_layer", |b| {
+        b.iter(|| {
+            rig::add_layer(black_box(&mut { pose }), &other, &REST, black_box(WEIGHT), None)
+                .unwrap()
+        });
     });
     group.bench_function("solve", |b| {
         b.iter(|| solver::solve(&parents, black_box(&pose), black_box(&mut worlds)).unwrap());
@@ -96,7 +58,7 @@ fn character(criterion: &mut Criterion) {
             let time = tick();
             walk.sample_with(time, &mut cursors[0], &mut pose).unwrap();
             run.sample_with(time, &mut cursors[1], &mut other).unwrap();
-            rig::blend(&mut pose, &other, black_box(0.3), None).unwrap();
+            rig::blend(&mut pose, &other, black_box(WEIGHT), None).unwrap();
             solver::solve(&parents, &pose, black_box(&mut worlds)).unwrap();
         });
     });

@@ -31,11 +31,24 @@ pub struct Workload {
     contenders: Vec<(&'static str, Box<dyn Job>)>,
     /// How many of the operations that are reported one run holds.
     operations: usize,
+    /// How far two contenders' numbers may differ, relative to those above one.
+    tolerance: f32,
+    /// What to print after a contender's time.
+    remarks: Vec<(&'static str, String)>,
 }
 
 impl Workload {
     pub fn new(operations: usize) -> Self {
-        Self { contenders: Vec::new(), operations }
+        Self { contenders: Vec::new(), operations, tolerance: 1e-4, remarks: Vec::new() }
+    }
+
+    /// For a workload in which a contender approximates by design.
+    pub fn with_tolerance(self, tolerance: f32) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub fn remark(&mut self, name: &'static str, remark: String) {
+        self.remarks.push((name, remark));
     }
 
     /// `run` is timed. `read` is not, and returns all that the last run produced.
@@ -66,8 +79,9 @@ impl Workload {
                 if got.is_empty() || got.len() != want.len() {
                     return Err(format!("{name} gave {} numbers for {}", got.len(), want.len()));
                 }
-                let is_near =
-                    |(got, want): (&f32, &f32)| (got - want).abs() <= 1e-4 * want.abs().max(1.0);
+                let is_near = |(got, want): (&f32, &f32)| {
+                    (got - want).abs() <= self.tolerance * want.abs().max(1.0)
+                };
                 if let Some(i) = got.iter().zip(want).position(|pair| !is_near(pair)) {
                     return Err(format!("{name} gave {} for {} at number {i}", got[i], want[i]));
                 }
@@ -99,7 +113,7 @@ impl Workload {
         let time_of =
             |wanted| self.contenders.iter().position(|(name, _)| *name == wanted).map(|i| best[i]);
         for ((name, _), nanoseconds) in self.contenders.iter().zip(&best) {
-            let ratios: String = (["kinetree", "kinetree-scene"].into_iter())
+            let ratios: String = (["kinetree", "kinetree-scene", "kinetree-clip"].into_iter())
                 .filter_map(|ours| {
                     Some(format!(
                         "  {:.2} x {ours}",
@@ -107,7 +121,9 @@ impl Workload {
                     ))
                 })
                 .collect();
-            println!("{workload} {name} {nanoseconds:.2}{ratios}");
+            let remarks = self.remarks.iter().filter(|(about, _)| about == name);
+            let remarks: String = remarks.map(|(_, remark)| format!("  {remark}")).collect();
+            println!("{workload} {name} {nanoseconds:.2}{ratios}{remarks}");
         }
     }
 }

@@ -1,9 +1,12 @@
 //! Prints `WORKLOAD CONTENDER NANOSECONDS_PER_CALL` for every workload whose name starts with one
 //! of the arguments, or for all of them.
 
+#[path = "../../support/character.rs"]
+mod character;
 mod engines;
 mod harness;
 mod math;
+mod rig;
 #[path = "../../support/mod.rs"]
 mod support;
 mod track;
@@ -23,6 +26,8 @@ fn main() -> ExitCode {
         ("tree-100k", || tree::workload(100_000, 1)),
         ("tree-1m", || tree::workload(1_000_000, 1)),
         ("sparse-100k", || tree::workload(100_000, 100)),
+        ("rig64", || rig::workload(1)),
+        ("crowd", || rig::workload(1_000)),
     ];
     workloads.extend(math::WORKLOADS);
 
