@@ -36,7 +36,7 @@ usage: wireframe [LESSON [PROGRAM]] [--keys SCRIPT | --keys-file FILE] [--every 
   --list            list the lessons, programs and keys
   --help            print this
 
-With no lesson it draws the tank.
+With no lesson it draws the tank. To draw a glTF character, see docs/gltf.md.
 ";
 
 /// Keeps the file to a size that a browser can play.

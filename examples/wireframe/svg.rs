@@ -32,7 +32,7 @@ impl Film {
         let scale = UNITS / (high - low).max_element();
         let size = ((high - low) * scale).round();
         let [width, height] = (size * (PIXELS / UNITS)).round().to_array();
-        let Vec2 { x, y } = size;
+        let (Vec2 { x, y }, title) = (size, escaped(title));
         writeln!(
             out,
             r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {x} {y}" fill="none" stroke-width="4" stroke-linejoin="round" stroke-linecap="round">
@@ -76,6 +76,12 @@ impl Film {
 pub fn bounds(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
     let boxes = points.map(|point| [point; 2]);
     boxes.reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]).unwrap_or_default()
+}
+
+/// XML has no way to write most control characters, or the two non-characters.
+fn escaped(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 fn paint(&Layer { colour, style, .. }: &Layer) -> String {

@@ -1,18 +1,15 @@
 //! Reads a `.gltf` or `.glb` file, poses it with kinetree, and prints where its nodes are.
 
-mod accessor;
-mod animation;
-mod file;
-mod model;
 mod options;
+mod pose;
 mod print;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
-use file::File;
-use model::Model;
+use kinetree_gltf::Model;
 use options::{Format, Options};
+use pose::{Pose, find_clip};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -27,16 +24,16 @@ impl<T, E: std::fmt::Display> Context<T> for std::result::Result<T, E> {
     }
 }
 
-fn pose(options: &Options) -> Result<Model> {
-    let file = File::read(&options.path)?;
-    let mut model = Model::new(&file)?;
-    if let Some(clip) = &options.clip {
-        let index = animation::find(&file, clip)?;
-        animation::apply(&file, index, options.time, &mut model)
-            .context(format!("clip {index}"))?;
+fn load_and_pose(options: &Options) -> Result<(Model, Pose)> {
+    let model = Model::from_path(&options.path)?;
+    let mut locals = model.skeleton().rest().to_vec();
+    if let Some(wanted) = &options.clip {
+        find_clip(&model, wanted)?
+            .sample(options.time, &mut locals)
+            .context(format!("clip {wanted}"))?;
     }
-    model.solve()?;
-    Ok(model)
+    let pose = Pose::solve(&model, &locals)?;
+    Ok((model, pose))
 }
 
 fn run() -> Result<()> {
@@ -44,10 +41,10 @@ fn run() -> Result<()> {
     match Options::parse(std::env::args_os().skip(1))? {
         None => out.write_all(options::HELP.as_bytes())?,
         Some(options) => {
-            let model = pose(&options).context(options.path.display())?;
+            let (model, pose) = load_and_pose(&options).context(options.path.display())?;
             match options.format {
-                Format::Tree => print::tree(&model, &mut out)?,
-                Format::Trace => print::trace(&model, &mut out)?,
+                Format::Tree => print::tree(&model, &pose, &mut out)?,
+                Format::Trace => print::trace(&model, &pose, &mut out)?,
             }
         }
     }

@@ -3,9 +3,10 @@
 use std::io::Write;
 
 use kinetree::Affine3;
+use kinetree_gltf::Model;
 
 use crate::Result;
-use crate::model::Model;
+use crate::pose::Pose;
 
 /// Deeper nodes state their depth instead, so that a long chain's output stays linear.
 const MOST_INDENTS: usize = 40;
@@ -15,18 +16,24 @@ pub fn one_line(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-pub fn tree(model: &Model, out: &mut impl Write) -> Result<()> {
-    let mut depths = vec![0; model.nodes.len()];
-    for id in model.scene.iter() {
-        let index = id.index();
-        let depth = model.scene.parent(id)?.map_or(0, |parent| depths[parent.index()] + 1);
-        depths[index] = depth;
+pub fn tree(model: &Model, pose: &Pose, out: &mut impl Write) -> Result<()> {
+    let skeleton = model.skeleton();
+    let mut nodes = vec![None; pose.worlds.len()];
+    for (node, &joint) in model.node_joints().iter().enumerate() {
+        nodes[joint] = Some(node);
+    }
+    let mut child_depths = Vec::new();
+    for (joint, &parent) in skeleton.parents().iter().enumerate() {
+        let depth = child_depths.get(parent as usize).copied().unwrap_or(0);
+        // The extra joint of a sheared node is not in the file.
+        child_depths.push(depth + usize::from(nodes[joint].is_some()));
+        let Some(index) = nodes[joint] else { continue };
         write!(out, "{}", "  ".repeat(depth.min(MOST_INDENTS)))?;
         if depth > MOST_INDENTS {
             write!(out, "(depth {depth}) ")?;
         }
-        let name = model.names[index].as_deref().filter(|name| !name.is_empty()).unwrap_or("node");
-        let [x, y, z] = model.scene.world(id)?.translation().to_array().map(short);
+        let name = skeleton.name(joint).unwrap_or("node");
+        let [x, y, z] = pose.worlds[joint].translation().to_array().map(short);
         writeln!(out, "{} #{index} at ({x}, {y}, {z})", one_line(name))?;
     }
     Ok(())
@@ -41,14 +48,14 @@ fn short(value: f32) -> String {
     }
 }
 
-pub fn trace(model: &Model, out: &mut impl Write) -> Result<()> {
+pub fn trace(model: &Model, pose: &Pose, out: &mut impl Write) -> Result<()> {
     let numbers =
         |affine: &Affine3| affine.to_cols_array().map(|n| (n + 0.0).to_string()).join(" ");
-    for &id in &model.nodes {
-        writeln!(out, "world {} {}", id.index(), numbers(&model.scene.world(id)?))?;
+    for (node, &joint) in model.node_joints().iter().enumerate() {
+        writeln!(out, "world {node} {}", numbers(&pose.worlds[joint]))?;
     }
-    for (i, skin) in model.skins.iter().enumerate() {
-        for (k, entry) in skin.palette.iter().enumerate() {
+    for (i, palette) in pose.palettes.iter().enumerate() {
+        for (k, entry) in palette.iter().enumerate() {
             writeln!(out, "joint {i} {k} {}", numbers(entry))?;
         }
     }

@@ -91,7 +91,7 @@ fn a_bad_entry_is_named() {
         ("/accessors/0/count", json!(1), "node 0: key 1 is incomplete"),
         ("/accessors/0/type", json!("VEC2"), "2 components where 3"),
         ("/bufferViews/0/byteOffset", json!(12), "past the end of its buffer"),
-        ("/bufferViews/1/byteOffset", json!(0), "the time of key 1 is not later"),
+        ("/bufferViews/1/byteOffset", json!(12), "the time of key 1 is not later"),
         ("/animations/0/samplers/0/output", json!(7), "no accessor 7"),
         ("/animations/0/samplers/0/interpolation", json!("EASE"), "STEP, LINEAR or CUBICSPLINE"),
         ("/animations/0/channels/0/target/path", json!("Scale"), "path is not translation"),

@@ -3,3 +3,4 @@
 mod asset;
 mod faults;
 mod poses;
+mod wireframe;

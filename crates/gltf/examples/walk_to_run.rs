@@ -1,0 +1,65 @@
+//! Loads a character, blends its walk into its run in phase, and prints its skinning matrices.
+//!
+//! `walk_to_run FILE [WALK RUN]`, where the clips are those of KayKit's Knight unless they are named.
+
+use std::error::Error;
+use std::io::Write;
+
+use kinetree::motion::Wrap;
+use kinetree::rig::{self, Timeline};
+use kinetree::{Affine3, solver};
+use kinetree_gltf::Model;
+
+/// The skinning matrices of each frame at 60 Hz: a second of walking, two of speeding up, one of running.
+pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
+    let (skeleton, skin) = (model.skeleton(), model.skins().first().ok_or("it has no skin")?);
+    let walk = model.clip_named(clips[0])?.clone().with_wrap(Wrap::Loop);
+    let run = model.clip_named(clips[1])?.clone().with_wrap(Wrap::Loop);
+    let (walk_laps, run_laps) = (walk.timeline(), run.timeline());
+
+    let (mut pose, mut other) = (skeleton.rest().to_vec(), skeleton.rest().to_vec());
+    let mut worlds = vec![Affine3::IDENTITY; skeleton.parents().len()];
+    let mut frames = vec![vec![Affine3::IDENTITY; skin.joints().len()]; 240];
+    let mut phase = 0.0;
+    for (frame, matrices) in frames.iter_mut().enumerate() {
+        let weight = ((frame as f32 - 60.0) / 120.0).clamp(0.0, 1.0);
+        pose.copy_from_slice(skeleton.rest());
+        walk.sample(walk_laps.time_at(phase), &mut pose)?;
+        run.sample(run_laps.time_at(phase), &mut other)?;
+        rig::blend(&mut pose, &other, weight, None)?;
+        solver::solve(skeleton.parents(), &pose, &mut worlds)?;
+        rig::palette(&worlds, skin.joints(), skin.inverse_binds(), matrices)?;
+        phase +=
+            Timeline::phase_step(&[(walk_laps, 1.0 - weight), (run_laps, weight)], 1.0 / 60.0)?;
+    }
+    Ok(frames)
+}
+
+/// The model and the two clips that the command line names.
+pub fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let (path, clips) = match &arguments[..] {
+        [path] if path != "--help" => (path, ["Walking_A", "Running_A"].map(String::from)),
+        [path, walk, run] => (path, [walk, run].map(|name| name.to_string_lossy().into_owned())),
+        _ => Err("give FILE [WALK RUN]: a .gltf or .glb, and the names of two of its clips")?,
+    };
+    Ok((Model::from_path(path).map_err(|error| format!("{path:?}: {error}"))?, clips))
+}
+
+fn print() -> Result<(), Box<dyn Error>> {
+    let (model, [walk, run]) = arguments()?;
+    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    for (frame, matrices) in walk_to_run(&model, [&walk, &run])?.iter().enumerate() {
+        for (joint, matrix) in matrices.iter().enumerate() {
+            writeln!(out, "frame {frame} joint {joint} {:?}", matrix.to_cols_array())?;
+        }
+    }
+    Ok(out.flush()?)
+}
+
+fn main() {
+    if let Err(error) = print() {
+        eprintln!("error: {error}");
+        std::process::exit(1);
+    }
+}

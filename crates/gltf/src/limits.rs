@@ -1,0 +1,30 @@
+//! How much a file may ask for. The crate's documentation states these.
+
+use crate::error::{ErrorKind, Result};
+
+/// How every refusal starts.
+pub(crate) const OVER: &str = "over the limit of";
+
+pub(crate) struct Limit {
+    pub most: u64,
+    what: &'static str,
+}
+
+pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in the file" };
+pub(crate) const BUFFER_BYTES: Limit = Limit { most: 1 << 30, what: "bytes of external buffers" };
+pub(crate) const JSON_VALUES: Limit = Limit { most: 1 << 23, what: "JSON values" };
+pub(crate) const ENTRY_OBJECTS: Limit = Limit { most: 1 << 16, what: "JSON objects in one entry" };
+pub(crate) const NODES: Limit = Limit { most: 1 << 20, what: "nodes" };
+pub(crate) const CLIPS: Limit = Limit { most: 1 << 16, what: "clips" };
+pub(crate) const KEYS: Limit = Limit { most: 1 << 22, what: "keys in one sampler" };
+pub(crate) const NUMBERS: Limit = Limit { most: 1 << 26, what: "numbers in clips and skins" };
+
+impl Limit {
+    pub(crate) fn check(&self, count: u64) -> Result<()> {
+        let Self { most, what } = *self;
+        if count > most {
+            return Err(ErrorKind::Limit.error(format_args!("{OVER} {most} {what}")));
+        }
+        Ok(())
+    }
+}

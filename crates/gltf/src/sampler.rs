@@ -1,0 +1,112 @@
+//! The keys of a sampler.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use gltf_json::validation::Checked::{Invalid, Valid};
+use gltf_json::{Accessor, Index, animation};
+use kinetree::motion::{Animatable, Interpolation, Track, TrackError};
+
+use crate::accessor::{self, sparse_count};
+use crate::buffers::Buffers;
+use crate::document::{Document, Entry};
+use crate::error::{Context, Result, bad_keys, invalid};
+use crate::{limits, repeats};
+
+/// Equal samplers have the same keys.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Sampler {
+    input: Index<Accessor>,
+    output: Index<Accessor>,
+    mode: Interpolation,
+}
+
+/// Owns what a track borrows.
+pub(crate) struct Keys<T> {
+    mode: Interpolation,
+    times: Rc<[f32]>,
+    values: Vec<T>,
+}
+
+/// Most of a clip's samplers have the same input, and so can share one copy of it.
+pub(crate) type SharedTimes = HashMap<Index<Accessor>, Rc<[f32]>>;
+
+impl Sampler {
+    pub(crate) fn new(document: &Document, sampler: &Entry<animation::Sampler>) -> Result<Self> {
+        document.check_extensions(&sampler.extensions)?;
+        let mode = match sampler.interpolation {
+            Valid(animation::Interpolation::Step) => Interpolation::Step,
+            Valid(animation::Interpolation::Linear) => Interpolation::Linear,
+            Valid(animation::Interpolation::CubicSpline) => Interpolation::Cubic,
+            Invalid => return Err(invalid("its interpolation is not STEP, LINEAR or CUBICSPLINE")),
+        };
+        Ok(Self { input: sampler.input, output: sampler.output, mode })
+    }
+
+    fn values_per_key(&self) -> usize {
+        if self.mode == Interpolation::Cubic { 3 } else { 1 }
+    }
+
+    /// How many numbers [`read`](Self::read) decodes, if a value has so many `components`.
+    pub(crate) fn cost(&self, document: &Document, components: u64) -> Result<u64> {
+        let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
+        let keys = input.count.0;
+        limits::KEYS.check(keys)?;
+        let values = sparse_count(output).saturating_add(keys * self.values_per_key() as u64);
+        Ok(sparse_count(input)
+            .saturating_add(keys)
+            .saturating_add(values.saturating_mul(components)))
+    }
+
+    pub(crate) fn read<
+        T: Animatable + From<[f32; N]> + Into<[f32; N]> + PartialEq,
+        const N: usize,
+    >(
+        &self,
+        buffers: &Buffers,
+        shared: &mut SharedTimes,
+    ) -> Result<Keys<T>> {
+        let (mode, stride) = (self.mode, self.values_per_key());
+        let times = match shared.get(&self.input) {
+            Some(times) => Rc::clone(times),
+            None => self.read_times(buffers)?,
+        };
+        shared.insert(self.input, Rc::clone(&times));
+        let expected = times.len() * stride;
+        let values: Vec<T> = accessor::read(buffers, self.output, expected)?;
+        let found =
+            buffers.document.accessor(self.output)?.count.0.try_into().unwrap_or(usize::MAX);
+        if found != expected {
+            let key = values.len() / stride;
+            return Err(bad_keys(TrackError::LengthMismatch { key, expected, found }));
+        }
+        if !repeats::check_times(&times).map_err(bad_keys)? {
+            return Ok(Keys { mode, times, values });
+        }
+        // Now, while the keys still have the file's numbers.
+        let is_finite = |&value: &T| value.into().iter().all(|number| number.is_finite());
+        if let Some(bad) = values.iter().position(|value| !is_finite(value)) {
+            return Err(bad_keys(TrackError::NonFiniteValue { key: bad / stride }));
+        }
+        let (times, values) = repeats::separate(&times, &values, stride);
+        Ok(Keys { mode, times: times.into(), values })
+    }
+
+    /// The times bound the values, so their own count must be backed by data.
+    fn read_times(&self, buffers: &Buffers) -> Result<Rc<[f32]>> {
+        let input = buffers.document.accessor(self.input)?;
+        let count = input.count.0;
+        if input.buffer_view.is_none() && count.saturating_sub(1) > sparse_count(input) {
+            buffers.document.check_extensions(&input.extensions)?;
+            let error = invalid(format_args!("it has {count} times and no buffer view"));
+            return Err(error).within("accessor", self.input);
+        }
+        Ok(accessor::read::<[f32; 1], 1>(buffers, self.input, usize::MAX)?.as_flattened().into())
+    }
+}
+
+impl<T: Animatable> Keys<T> {
+    pub(crate) fn track(&self) -> Result<Track<'_, T>> {
+        Track::new(self.mode, &self.times, &self.values).map_err(bad_keys)
+    }
+}

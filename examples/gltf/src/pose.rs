@@ -1,0 +1,41 @@
+//! A model at one moment.
+
+use kinetree::rig::{self, OwnedClip3};
+use kinetree::{Affine3, Transform3, solver};
+use kinetree_gltf::Model;
+
+use crate::{Context, Result};
+
+pub struct Pose {
+    /// One for each joint of the skeleton.
+    pub worlds: Vec<Affine3>,
+    /// One for each skin.
+    pub palettes: Vec<Vec<Affine3>>,
+}
+
+/// The clip with this number or, failing that, this name.
+pub fn find_clip<'a>(model: &'a Model, wanted: &str) -> Result<&'a OwnedClip3> {
+    Ok(match wanted.parse().ok().filter(|&index| index < model.clip_names().len()) {
+        Some(index) => model.clip(index)?,
+        None => model.clip_named(wanted)?,
+    })
+}
+
+impl Pose {
+    pub fn solve(model: &Model, locals: &[Transform3]) -> Result<Self> {
+        let mut worlds = vec![Affine3::IDENTITY; locals.len()];
+        solver::solve(model.skeleton().parents(), locals, &mut worlds)?;
+        if let Some(node) = model.node_joints().iter().position(|&joint| !worlds[joint].is_finite())
+        {
+            Err(format!("the world of node {node} is too large for f32"))?;
+        }
+        let mut palettes = Vec::new();
+        for (i, skin) in model.skins().iter().enumerate() {
+            let mut palette = vec![Affine3::IDENTITY; skin.joints().len()];
+            rig::palette(&worlds, skin.joints(), skin.inverse_binds(), &mut palette)
+                .context(format_args!("skin {i}"))?;
+            palettes.push(palette);
+        }
+        Ok(Self { worlds, palettes })
+    }
+}
