@@ -5,6 +5,8 @@ pub(crate) use libm::{
     atan2 as atan2_f64, atanf as atan, ceilf as ceil, floorf as floor, roundf as round,
     sqrt as sqrt_f64, sqrtf as sqrt,
 };
+#[cfg(feature = "alloc")]
+pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
 
 /// The smaller value, or `b` on a tie. `f32::min` orders +0 and -0 differently on different targets.
 #[inline]
@@ -16,6 +18,12 @@ pub(crate) const fn min(a: f32, b: f32) -> f32 {
 #[inline]
 pub(crate) const fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+/// The next float above or below a finite one.
+#[cfg(feature = "alloc")]
+pub(crate) fn next_toward(value: f32, direction: f32) -> f32 {
+    libm::nextafterf(value, direction)
 }
 
 /// Exact at both ends and between equal values, and safe when `b - a` would overflow.

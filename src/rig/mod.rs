@@ -11,7 +11,10 @@ mod blend;
 mod clip;
 mod error;
 mod ik;
+mod mixing;
+mod packed;
 mod palette;
+mod quat_lanes;
 #[cfg(feature = "alloc")]
 mod skeleton;
 mod space;
@@ -23,6 +26,8 @@ pub use clip::{Channel, Channel2, Channel3, ChannelTrack, Clip, Clip2, Clip3};
 pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
 pub use error::RigError;
 pub use ik::{Aim, Aim2, Aim3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3};
+pub use mixing::{PoseLayer, mix, mix_to_worlds};
+pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
 pub use palette::{palette, palette_from_scene};
 #[cfg(feature = "alloc")]
 pub use skeleton::{Skeleton, Skeleton2, Skeleton3};

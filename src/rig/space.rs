@@ -1,6 +1,6 @@
 //! What differs between a 2D rig and a 3D one.
 
-use crate::math::{Angle, Quat, Rot2, Transform2, Transform3};
+use crate::math::{Affine2, Affine3, Angle, Quat, Rot2, Transform2, Transform3};
 use crate::motion::Animatable;
 use crate::space::{Dim2, Dim3, Placement, Space};
 
@@ -18,6 +18,11 @@ pub(crate) trait Posing<D: Space> {
 
     fn about_z(angle: Angle) -> D::Rotation;
     fn from_quat(rotation: Quat) -> D::Rotation;
+    fn into_3d(local: D::Transform) -> Transform3;
+    /// `local` has a unit rotation.
+    fn from_3d(local: Transform3) -> D::Transform;
+    /// `None` in 2D.
+    fn worlds_in_3d(worlds: &mut [D::Affine]) -> Option<&mut [Affine3]>;
     fn lerp(from: D::Transform, to: D::Transform, t: f32) -> D::Transform;
     /// Whether `lerp` is finite. Its rotation always is.
     fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
@@ -34,6 +39,33 @@ impl Posing<Self> for Dim2 {
 
     fn from_quat(rotation: Quat) -> Rot2 {
         Rot2::from_angle(Angle::atan2(rotation.z, rotation.w) * 2.0)
+    }
+
+    fn into_3d(Transform2 { translation, rotation, scale }: Transform2) -> Transform3 {
+        // Both lie along the half angle. Each is accurate where the other cancels.
+        let (cos, sin) = (rotation.cos(), rotation.sin());
+        let (z, w) = if cos < 0.0 { (1.0 - cos, sin) } else { (sin, 1.0 + cos) };
+        Transform3 {
+            translation: translation.extend(0.0),
+            rotation: Quat::from_xyzw(0.0, 0.0, z, w).unit(),
+            scale: scale.extend(1.0),
+        }
+    }
+
+    fn from_3d(
+        Transform3 { translation, rotation: Quat { z, w, .. }, scale }: Transform3,
+    ) -> Transform2 {
+        let (cos, sin) = ((w - z) * (w + z), 2.0 * w * z);
+        Transform2 {
+            translation: translation.truncate(),
+            rotation: Rot2::try_from_array([cos, sin]).unwrap_or_default(),
+            scale: scale.truncate(),
+        }
+    }
+
+    #[inline(always)]
+    fn worlds_in_3d(_: &mut [Affine2]) -> Option<&mut [Affine3]> {
+        None
     }
 
     #[inline]
@@ -60,6 +92,21 @@ impl Posing<Self> for Dim3 {
 
     fn from_quat(rotation: Quat) -> Quat {
         rotation
+    }
+
+    #[inline(always)]
+    fn into_3d(local: Transform3) -> Transform3 {
+        local
+    }
+
+    #[inline(always)]
+    fn from_3d(local: Transform3) -> Transform3 {
+        local
+    }
+
+    #[inline(always)]
+    fn worlds_in_3d(worlds: &mut [Affine3]) -> Option<&mut [Affine3]> {
+        Some(worlds)
     }
 
     #[inline]

@@ -84,6 +84,18 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        #[inline(never)]
+        #[target_feature(enable = "avx2")]
+        unsafe fn call<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+
+        // SAFETY: the type proves AVX2.
+        unsafe { call(work) }
+    }
+
+    #[inline(always)]
     fn from_quads([low, high]: [[f32; 4]; MAX_QUADS]) -> Self {
         // SAFETY: the type proves AVX2; a quad and `__m128` are 16 bytes with no invalid patterns.
         Self(unsafe {
@@ -107,6 +119,32 @@ impl Lanes for Avx2 {
     fn xor(self, other: Self) -> Self {
         // SAFETY: the type proves AVX2, and no memory is touched.
         Self(unsafe { _mm256_xor_ps(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn sqrt(self) -> Self {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        Self(unsafe { _mm256_sqrt_ps(self.0) })
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        Self(unsafe { _mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
+        let start = bytes[..8 * SIZE].as_ptr();
+        // SAFETY: the type proves AVX2, and each load reads the 8 × SIZE bytes just checked, unaligned.
+        Self(unsafe {
+            _mm256_cvtepi32_ps(match SIZE {
+                1 => _mm256_cvtepi8_epi32(_mm_loadl_epi64(start.cast())),
+                2 => _mm256_cvtepi16_epi32(_mm_loadu_si128(start.cast())),
+                4 => _mm256_loadu_si256(start.cast()),
+                _ => unreachable!(),
+            })
+        })
     }
 
     #[inline(always)]

@@ -119,6 +119,31 @@ pub(crate) trait Lanes: Arithmetic {
     /// Bitwise exclusive or.
     fn xor(self, other: Self) -> Self;
 
+    fn sqrt(self) -> Self;
+
+    /// All ones in each lane that is below its counterpart, and zero elsewhere.
+    fn below(self, other: Self) -> Self;
+
+    /// `yes` where `self`, a mask from [`below`](Self::below), is set.
+    #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        no.xor(self.and(yes.xor(no)))
+    }
+
+    /// Converts [`Self::WIDTH`] signed little-endian integers of `SIZE` bytes each.
+    #[inline(always)]
+    fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
+        let (bytes, mut floats) = (&bytes[..SIZE * Self::WIDTH], [0.0; 4 * MAX_QUADS]);
+        for (float, integer) in floats.iter_mut().zip(bytes.chunks_exact(SIZE)) {
+            *float = match *integer {
+                [a] => f32::from(a as i8),
+                [a, b] => f32::from(i16::from_le_bytes([a, b])),
+                _ => i32::from_le_bytes([integer[0], integer[1], integer[2], integer[3]]) as f32,
+            };
+        }
+        Self::load(&floats)
+    }
+
     /// Whether every lane is below its counterpart. A NaN is below nothing.
     fn all_below(self, other: Self) -> bool;
 
@@ -145,6 +170,12 @@ pub(crate) trait Lanes: Arithmetic {
     #[inline]
     fn call(work: impl FnOnce()) {
         work();
+    }
+
+    /// Like [`call`](Self::call), but never inlined, so that several callers share one copy of `work`.
+    #[inline(never)]
+    fn apart<T>(work: impl FnOnce() -> T) -> T {
+        work()
     }
 
     /// Runs one stage of a large kernel. An unoptimised build gives every inlined temporary its own

@@ -56,6 +56,18 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
+    fn sqrt(self) -> Self {
+        // SAFETY: the target has NEON, and no memory is touched.
+        Self(unsafe { vsqrtq_f32(self.0) })
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        // SAFETY: the target has NEON, and no memory is touched.
+        Self(unsafe { vreinterpretq_f32_u32(vcltq_f32(self.0, other.0)) })
+    }
+
+    #[inline(always)]
     fn all_below(self, other: Self) -> bool {
         // SAFETY: the target has NEON, and no memory is touched.
         unsafe { vminvq_u32(vcltq_f32(self.0, other.0)) != 0 }

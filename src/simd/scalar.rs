@@ -52,6 +52,17 @@ impl Lanes for Scalar {
     }
 
     #[inline]
+    fn sqrt(self) -> Self {
+        Self(self.0.map(crate::float::sqrt))
+    }
+
+    #[inline]
+    fn below(self, other: Self) -> Self {
+        let mask = |i: usize| if self.0[i] < other.0[i] { u32::MAX } else { 0 };
+        Self(core::array::from_fn(|i| f32::from_bits(mask(i))))
+    }
+
+    #[inline]
     fn all_below(self, other: Self) -> bool {
         (0..4).all(|i| self.0[i] < other.0[i])
     }

@@ -49,6 +49,37 @@ impl Lanes for Sse2 {
     }
 
     #[inline(always)]
+    fn sqrt(self) -> Self {
+        // SAFETY: the target has SSE2, and no memory is touched.
+        Self(unsafe { _mm_sqrt_ps(self.0) })
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        // SAFETY: the target has SSE2, and no memory is touched.
+        Self(unsafe { _mm_cmplt_ps(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
+        let mut padded = [0; 16];
+        padded[..4 * SIZE].copy_from_slice(&bytes[..4 * SIZE]);
+        // SAFETY: the target has SSE2, and every 16 bytes are a valid `__m128i`.
+        Self(unsafe {
+            let packed = transmute::<[u8; 16], __m128i>(padded);
+            // Each integer goes to the top of its lane, and a shift brings its sign down with it.
+            _mm_cvtepi32_ps(match SIZE {
+                1 => {
+                    let doubled = _mm_unpacklo_epi8(packed, packed);
+                    _mm_srai_epi32::<24>(_mm_unpacklo_epi16(doubled, doubled))
+                }
+                2 => _mm_srai_epi32::<16>(_mm_unpacklo_epi16(packed, packed)),
+                _ => packed,
+            })
+        })
+    }
+
+    #[inline(always)]
     fn all_below(self, other: Self) -> bool {
         // SAFETY: the target has SSE2, and no memory is touched.
         unsafe { _mm_movemask_ps(_mm_cmplt_ps(self.0, other.0)) == 0xf }

@@ -44,6 +44,16 @@ impl Lanes for Simd128 {
     }
 
     #[inline(always)]
+    fn sqrt(self) -> Self {
+        Self(f32x4_sqrt(self.0))
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        Self(f32x4_lt(self.0, other.0))
+    }
+
+    #[inline(always)]
     fn all_below(self, other: Self) -> bool {
         i32x4_all_true(f32x4_lt(self.0, other.0))
     }

@@ -17,6 +17,7 @@
 
 mod batch;
 mod columns;
+mod lanes;
 mod packed;
 mod pipeline;
 mod planar;
@@ -28,6 +29,7 @@ use core::cell::Cell;
 
 use batch::{Contiguous, as_cells};
 use columns::{Indexed, Shared};
+pub(crate) use lanes::{TransformLanes, multiply_from};
 pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
 pub use planar::PlanarLocals;
 pub(crate) use planar::{PlanarSource, Planes};

@@ -1,7 +1,8 @@
 //! `world = parent's world * local` for a list of nodes, one at a time or in lanes.
 
 use super::batch::Batch;
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, product_row, quat_square, two_over};
+use super::lanes::{overlapping_quads, product};
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
 use crate::space::{Dim3, Local, Space};
@@ -61,18 +62,6 @@ fn multiply_each<L: Lanes>(nodes: impl Batch<Dim3>) {
     for i in 0..nodes.count() {
         nodes.set_world(i, product::<L>(nodes.parent_world(i), nodes.local(i).to_affine()));
     }
-}
-
-/// The bits of `parent * local`, as many rows at a time as the lanes hold.
-#[inline(always)]
-fn product<L: Lanes>(parent: Affine3, local: Affine3) -> Affine3 {
-    let (local, mut rows) = (local.lanes::<L>(), [[0.0; 4]; 3]);
-    product_row(L::load(parent.rows.as_flattened()), local).store(&mut rows);
-    if L::QUADS == 1 {
-        rows[1] = product_row(L::from_array(parent.rows[1]), local).to_array();
-    }
-    rows[2] = product_row(L::from_array(parent.rows[2]), local).to_quads()[1];
-    Affine3 { rows }
 }
 
 struct TransformPipeline<N>(N);
@@ -220,12 +209,9 @@ fn quads_of<L: Lanes>(nodes: impl Batch<Dim3>) -> [[L; 4]; 3] {
 /// The three quads of the `vector`th node, or pair of nodes.
 #[inline(always)]
 fn split<L: Lanes>(nodes: impl Batch<Dim3>, vector: usize) -> [L; 3] {
-    let quads = |Transform3 { translation: t, rotation: q, scale: s }| {
-        [[t.x, t.y, t.z, q.x], [q.y, q.z, q.w, s.x], [q.w, s.x, s.y, s.z]]
-    };
     let (low, high) = (
-        quads(nodes.transform(vector * L::QUADS)),
-        quads(nodes.transform((vector + 1) * L::QUADS - 1)),
+        overlapping_quads(nodes.transform(vector * L::QUADS)),
+        overlapping_quads(nodes.transform((vector + 1) * L::QUADS - 1)),
     );
     [
         L::from_quads([low[0], high[0]]),

@@ -58,7 +58,7 @@ impl Cursor {
 
 /// The last key from `low` and below `high` that `is_reached`, given that `low` is.
 #[inline]
-pub(super) fn bisect(mut low: usize, mut high: usize, is_reached: impl Fn(usize) -> bool) -> usize {
+pub(crate) fn bisect(mut low: usize, mut high: usize, is_reached: impl Fn(usize) -> bool) -> usize {
     while high - low > 1 {
         let middle = low + (high - low) / 2;
         if is_reached(middle) { low = middle } else { high = middle }

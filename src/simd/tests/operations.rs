@@ -56,6 +56,17 @@ impl Kernel for CheckOperations {
         assert_lanes("div", x / y, |q, i| a[q][i] / b[q][i]);
         assert_lanes("and", x.and(y), |q, i| f32::from_bits(a[q][i].to_bits() & b[q][i].to_bits()));
         assert_lanes("xor", x.xor(y), |q, i| f32::from_bits(a[q][i].to_bits() ^ b[q][i].to_bits()));
+        assert_lanes("sqrt", x.sqrt(), |q, i| crate::float::sqrt(a[q][i]));
+        assert_lanes("below, select", x.below(y).select(x, y), |q, i| {
+            if a[q][i] < b[q][i] { a[q][i] } else { b[q][i] }
+        });
+        let words = a.map(|quad| quad.map(f32::to_le_bytes));
+        let bytes = words.as_flattened().as_flattened();
+        assert_lanes("i8", L::from_integers::<1>(bytes), |q, i| f32::from(bytes[4 * q + i] as i8));
+        assert_lanes("i16", L::from_integers::<2>(bytes), |q, i| {
+            i16::from_le_bytes([bytes[8 * q + 2 * i], bytes[8 * q + 2 * i + 1]]).into()
+        });
+        assert_lanes("i32", L::from_integers::<4>(bytes), |q, i| a[q][i].to_bits() as i32 as f32);
         assert_lanes("abs", x.abs(), |q, i| a[q][i].abs());
         assert_lanes("only_w", x.only_w(), |q, i| [0.0, 0.0, 0.0, a[q][3]][i]);
         assert_lanes("sum", x.sum(), |q, _| (a[q][0] + a[q][1]) + (a[q][2] + a[q][3]));

@@ -1,0 +1,164 @@
+//! Knots: times between which every channel of a clip is smooth and turns less than half a turn.
+
+use alloc::collections::BTreeSet;
+use alloc::vec::Vec;
+
+use super::check_size;
+use crate::float;
+use crate::math::{Angle, Transform3, Vec4};
+use crate::motion::{Animatable, Interpolation, Track, Wrap};
+use crate::rig::{ChannelTrack, Clip, PackError, RigSpace};
+
+pub(super) fn find<D: RigSpace>(clip: &Clip<'_, D>, joints: usize) -> Result<Vec<f32>, PackError> {
+    let (start, end) = (clip.timeline().start(), clip.timeline().end());
+    let mut knots =
+        Knots { times: Vec::new(), sorted: 0, seen: BTreeSet::new(), start, end, joints };
+    knots.add([start, end])?;
+    for channel in clip.channels() {
+        match channel.track() {
+            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
+                knots.add_track(&track, None)
+            }
+            ChannelTrack::Angle(track) => {
+                knots.add_track(&track, Some(within_spins(&track, joints)?))
+            }
+            ChannelTrack::Rotation(track) => knots.add_track(&track, within_swings::<D>(&track)),
+        }?;
+    }
+    knots.sort()?;
+    Ok(knots.times)
+}
+
+struct Knots {
+    times: Vec<f32>,
+    /// How many there were at the last sort.
+    sorted: usize,
+    /// Tracks that share their times add them once.
+    seen: BTreeSet<(*const f32, usize, u8, u8)>,
+    start: f32,
+    end: f32,
+    joints: usize,
+}
+
+impl Knots {
+    fn add_track<T: Animatable + PartialEq>(
+        &mut self,
+        track: &Track<'_, T>,
+        within: Option<Vec<f32>>,
+    ) -> Result<(), PackError> {
+        let (times, values, mode) = (track.times(), track.values(), track.interpolation());
+        if times.len() == 1
+            || (mode != Interpolation::Cubic && values.iter().all(|value| *value == values[0]))
+        {
+            return Ok(());
+        }
+        if self.seen.insert((times.as_ptr(), times.len(), mode as u8, track.wrap() as u8)) {
+            self.add_laps(track, times, mode == Interpolation::Step)?;
+        }
+        self.add_laps(track, &within.unwrap_or_default(), false)
+    }
+
+    /// Adds `times` as often as the track's own wrap repeats them. A jump takes two adjacent floats.
+    fn add_laps<T: Animatable>(
+        &mut self,
+        track: &Track<'_, T>,
+        times: &[f32],
+        are_jumps: bool,
+    ) -> Result<(), PackError> {
+        let (first, last) = (f64::from(track.start()), f64::from(track.end()));
+        let lap_of = |time: f32| float::floor_f64((f64::from(time) - first) / (last - first));
+        let laps = if track.wrap() == Wrap::Clamp || times.is_empty() {
+            [0.0; 2]
+        } else {
+            [self.start, self.end].map(lap_of)
+        };
+        check_size((laps[1] - laps[0] - 1.0) * times.len() as f64, self.joints)?;
+        for count in 0..=(laps[1] - laps[0]) as u32 {
+            let lap = laps[0] + f64::from(count);
+            let is_return = track.wrap() == Wrap::PingPong && float::wrap_f64(lap, 2.0) == 1.0;
+            for &time in times {
+                let offset =
+                    if is_return { last - f64::from(time) } else { f64::from(time) - first };
+                let is_seam =
+                    track.wrap() == Wrap::Loop && (time == track.start() || time == track.end());
+                let at =
+                    if lap == 0.0 { time } else { (first + lap * (last - first) + offset) as f32 };
+                let [before, after] = [f32::MIN, f32::MAX].map(|side| float::next_toward(at, side));
+                match (are_jumps || is_seam, track.wrap()) {
+                    (false, _) => self.add([at]),
+                    (true, Wrap::Clamp) => self.add([before, at]),
+                    // Wrapping rounds, so the jump may fall on either side.
+                    (true, _) => self.add([before, at, after]),
+                }?;
+            }
+        }
+        Ok(())
+    }
+
+    fn add<const N: usize>(&mut self, times: [f32; N]) -> Result<(), PackError> {
+        let range = self.start..=self.end;
+        self.times.extend(times.into_iter().filter(|time| range.contains(time)));
+        if self.times.len() > 2 * self.sorted + 1024 { self.sort() } else { Ok(()) }
+    }
+
+    fn sort(&mut self) -> Result<(), PackError> {
+        self.times.sort_unstable_by(f32::total_cmp);
+        self.times.dedup();
+        self.sorted = self.times.len();
+        check_size(self.sorted as f64, self.joints)
+    }
+}
+
+fn part_way(from: f32, to: f32, fraction: f64) -> f32 {
+    (f64::from(from) + (f64::from(to) - f64::from(from)) * fraction) as f32
+}
+
+/// An angle can make whole turns between two keys, which no probe would see. Cuts them into quarters.
+fn within_spins(track: &Track<'_, Angle>, joints: usize) -> Result<Vec<f32>, PackError> {
+    let (mut cuts, degrees) = (Vec::new(), |at: usize| track.values()[at].to_degrees_f64());
+    for (key, span) in track.times().windows(2).enumerate() {
+        let greatest_change = match track.interpolation() {
+            Interpolation::Step => 0.0,
+            Interpolation::Linear => (degrees(key + 1) - degrees(key)).abs(),
+            Interpolation::Cubic => {
+                let tangents = degrees(3 * key + 2).abs() + degrees(3 * key + 3).abs();
+                1.5 * (degrees(3 * key + 4) - degrees(3 * key + 1)).abs()
+                    + tangents * (f64::from(span[1]) - f64::from(span[0]))
+            }
+        };
+        let pieces = float::ceil_f64(greatest_change / 90.0);
+        check_size(cuts.len() as f64 + pieces, joints)?;
+        cuts.extend(
+            (1..pieces as u32).map(|piece| part_way(span[0], span[1], f64::from(piece) / pieces)),
+        );
+    }
+    Ok(cuts)
+}
+
+/// A cubic quaternion that passes near zero swings right round in an instant. Cuts there.
+fn within_swings<D: RigSpace>(track: &Track<'_, D::Rotation>) -> Option<Vec<f32>> {
+    const PIECES: u32 = 8;
+    if track.interpolation() != Interpolation::Cubic {
+        return None;
+    }
+    let (track, mut cuts) = (track.with_wrap(Wrap::Clamp), Vec::new());
+    let sample = |time: f32| {
+        let mut local = D::from_3d(Transform3::IDENTITY);
+        *D::parts(&mut local).1 = track.sample(time);
+        Vec4::from(D::into_3d(local).rotation.unit())
+    };
+    for span in track.times().windows(2) {
+        let at = |piece: u32| part_way(span[0], span[1], f64::from(piece) / f64::from(PIECES));
+        let mut pending: Vec<_> = (0..PIECES).map(|piece| (at(piece), at(piece + 1))).collect();
+        while let Some((from, to)) = pending.pop() {
+            let middle = part_way(from, to, 0.5);
+            if sample(from).dot(sample(to)) < 0.9 {
+                cuts.extend([from, to]);
+                if from < middle && middle < to {
+                    pending.extend([(from, middle), (middle, to)]);
+                }
+            }
+        }
+    }
+    Some(cuts)
+}

@@ -1,0 +1,80 @@
+//! Packing: choose the keys, then store them with as few bits as the tolerance allows.
+
+mod clock;
+mod encode;
+mod knots;
+mod measure;
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{PackError, PackedClip};
+use crate::rig::{Channel, Clip, OwnedClip, PoseLayer, RigSpace, Skeleton, mix_to_worlds};
+use encode::Encoder;
+use measure::Gauge;
+
+/// The most keys × joints.
+const MAX_VALUES: u64 = 1 << 23;
+/// The part of the tolerance that dropping keys may use.
+const FOR_KEYS: f64 = 0.6;
+/// The part of it that the probes may find used. The rest covers the error between them.
+const AT_PROBES: f64 = 0.92;
+
+impl<D: RigSpace> PackedClip<D, Vec<u8>> {
+    /// Compresses `clip` as it plays on `skeleton`, over its timeline.
+    ///
+    /// `tolerance` is a distance in the world. At every time, each joint's origin, and the points at
+    /// 100 × `tolerance` on its own axes, stay that near to where `clip` puts them.
+    ///
+    /// # Errors
+    /// [`PackError::InvalidTolerance`], [`PackError::ToleranceNotMet`], [`PackError::TooLarge`], and
+    /// [`PackError::Rig`] if the clip has a joint that the skeleton lacks, or overflows.
+    pub fn pack(
+        clip: &OwnedClip<D>,
+        skeleton: &Skeleton<D>,
+        tolerance: f32,
+    ) -> Result<Self, PackError> {
+        if !(tolerance > 0.0 && tolerance.is_finite()) {
+            return Err(PackError::InvalidTolerance);
+        }
+        let (timeline, tolerance) = (clip.timeline(), f64::from(tolerance));
+        let channels: Vec<Channel<'_, D>> = clip.channels().collect();
+        let source = Clip::new(&channels).with_range(timeline.start(), timeline.end())?;
+        let mut gauge = Gauge::new(source, skeleton, tolerance)?;
+        let times = clock::choose_keys(&mut gauge, FOR_KEYS * tolerance)?;
+        let encoder = Encoder::new(&mut gauge, &times, timeline.wrap())?;
+
+        // How the errors of single numbers add up depends on the clip, so try coarse steps first.
+        let mut allowance = 4.0 * tolerance;
+        loop {
+            let packed = Self::new(encoder.bytes(allowance, D::IS_PLANAR))?;
+            match packed.verify(&mut gauge, &times, AT_PROBES * tolerance) {
+                Err(PackError::ToleranceNotMet { .. }) if allowance > 0.0 => {}
+                verdict => return verdict.map(|()| packed),
+            }
+            allowance = if allowance > 1e-3 * tolerance { 0.75 * allowance } else { 0.0 };
+        }
+    }
+
+    /// Plays the bytes as a user would.
+    fn verify(&self, gauge: &mut Gauge<'_, D>, times: &[f32], limit: f64) -> Result<(), PackError> {
+        let parents = gauge.skeleton.parents();
+        let mut worlds = vec![*D::IDENTITY; parents.len()];
+        let ends = times.iter().skip(1).chain(times.last());
+        times.iter().zip(ends).try_for_each(|(&from, &to)| {
+            gauge.check(from, to, limit, |time, played| {
+                mix_to_worlds(
+                    &[PoseLayer::<D>::from_keys(self.keys_at(time))],
+                    parents,
+                    &mut worlds,
+                )?;
+                played.extend(worlds.iter().map(D::widen_affine));
+                Ok(())
+            })
+        })
+    }
+}
+
+fn check_size(keys: f64, joints: usize) -> Result<(), PackError> {
+    if keys * joints.max(1) as f64 <= MAX_VALUES as f64 { Ok(()) } else { Err(PackError::TooLarge) }
+}

@@ -1,0 +1,100 @@
+use core::fmt;
+use core::marker::PhantomData;
+
+use super::format::Layout;
+use super::{KeyPair, PackError};
+use crate::math::Transform3;
+use crate::rig::{RigError, RigSpace, Timeline};
+use crate::simd::{Lanes, MAX_QUADS, Quad};
+use crate::space::{Dim2, Dim3};
+
+/// A 2D packed clip.
+pub type PackedClip2<B> = PackedClip<Dim2, B>;
+/// A 3D packed clip.
+pub type PackedClip3<B> = PackedClip<Dim3, B>;
+
+/// A clip compressed for playback: plain bytes that play in place, from a file or from flash.
+///
+/// `B` holds the bytes: a `Vec<u8>` from `pack`, or a `&[u8]` with any alignment. Play it with
+/// [`PoseLayer::clip`](crate::rig::PoseLayer::clip) and [`mix`](crate::rig::mix). It sets every
+/// joint, since it holds the rest pose of those that the clip left alone.
+///
+/// ```
+/// # #[cfg(feature = "alloc")] {
+/// use kinetree::motion::{Interpolation::Linear, Track};
+/// use kinetree::rig::{self, Channel3, OwnedClip3, PackedClip, PackedClip3, PoseLayer, Skeleton3};
+/// use kinetree::{Transform3, Vec3, solver::NO_PARENT};
+///
+/// let skeleton = Skeleton3::new([NO_PARENT], [Transform3::IDENTITY])?;
+/// let rise = Track::new(Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+/// let packed = PackedClip::pack(&OwnedClip3::new(&[Channel3::translation(0, rise)]), &skeleton, 1e-3)?;
+///
+/// let clip = PackedClip3::new(packed.as_bytes())?; // or include_bytes!, with no allocator
+/// let mut pose = [Transform3::IDENTITY];
+/// rig::mix(&[PoseLayer::clip(&clip, 0.5)], &mut pose)?;
+/// assert!((pose[0].translation.y - 0.25).abs() < 1e-3);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, PartialEq)]
+#[doc(alias = "compressed", alias = "baked")]
+pub struct PackedClip<D: RigSpace, B> {
+    bytes: B,
+    layout: Layout,
+    space: PhantomData<D>,
+}
+
+impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
+    /// Checks `bytes` once, in linear time. Nothing is copied.
+    ///
+    /// # Errors
+    /// [`PackError::NotAPackedClip`], [`PackError::UnknownVersion`], [`PackError::WrongSpace`], [`PackError::Damaged`].
+    pub fn new(bytes: B) -> Result<Self, PackError> {
+        let layout = Layout::read(bytes.as_ref(), D::IS_PLANAR)?;
+        Ok(Self { bytes, layout, space: PhantomData })
+    }
+
+    /// The bytes to store. Every later release reads them.
+    pub fn as_bytes(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+
+    /// The number of joints in its skeleton.
+    pub const fn joint_count(&self) -> usize {
+        self.layout.joint_count
+    }
+
+    /// Its range of time and its wrap, which are those of the clip that was packed.
+    pub const fn timeline(&self) -> Timeline {
+        self.layout.timeline
+    }
+
+    /// How far `joint` moves from one time to another, as [`Clip::root_motion`](crate::rig::Clip::root_motion).
+    ///
+    /// # Errors
+    /// [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for a time or the result.
+    pub fn root_motion(&self, joint: usize, from: f64, to: f64) -> Result<D::Transform, RigError> {
+        RigError::check_joint(joint, self.joint_count())?;
+        self.timeline().root_motion::<D>(from, to, |time| {
+            let (mut locals, lane) = ([Transform3::IDENTITY; 4 * MAX_QUADS], joint % Quad::WIDTH);
+            self.keys_at(time).sample::<Quad>(joint - lane).store(&mut locals);
+            D::from_3d(locals[lane])
+        })
+    }
+
+    #[inline]
+    pub(in crate::rig) fn keys_at(&self, time: f64) -> KeyPair<'_> {
+        KeyPair::at(self.as_bytes(), &self.layout, time)
+    }
+}
+
+impl<D: RigSpace, B: AsRef<[u8]>> fmt::Debug for PackedClip<D, B> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PackedClip")
+            .field("timeline", &self.layout.timeline)
+            .field("joints", &self.layout.joint_count)
+            .field("keys", &self.layout.key_count)
+            .field("bytes", &self.as_bytes().len())
+            .finish()
+    }
+}

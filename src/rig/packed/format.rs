@@ -1,0 +1,180 @@
+//! Where things are in a packed clip's bytes, and the check that they are all there.
+
+use super::PackError;
+use crate::motion::Wrap;
+use crate::rig::Timeline;
+use crate::space::to_index;
+
+pub(super) const MAGIC: [u8; 4] = *b"KTPC";
+pub(super) const VERSION: u16 = 1;
+pub(super) const CHECKSUM_AT: usize = 6;
+/// The checksum covers everything from here on.
+pub(super) const CHECKED_FROM: usize = 10;
+pub(super) const HEADER_SIZE: usize = 24;
+pub(super) const WRAPS: [Wrap; 3] = [Wrap::Clamp, Wrap::Loop, Wrap::PingPong];
+
+/// The joints in a group.
+pub(super) const GROUP: usize = 8;
+/// A group has a row for each number of a joint: three of translation, of rotation and of scale.
+pub(super) const ROWS: usize = 9;
+pub(super) const ROTATION_ROWS: core::ops::Range<usize> = 3..6;
+pub(super) const ENTRY_SIZE: usize = 8 + 3 * ROWS;
+/// A row is read whole even if few of its lanes have keys, so reads reach this far beyond a key.
+pub(super) const MARGIN: usize = 4 * (GROUP - 1);
+
+/// How one row of a group is stored.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Row {
+    /// The bytes in each of eight bases: 0, 2 or 4.
+    pub base_size: usize,
+    /// The bytes in each lane of a key: 0, 1, 2 or 4.
+    pub key_size: usize,
+    pub first_lane: usize,
+    pub lane_count: usize,
+    /// The exponent field of the row's unit, an f32 power of two.
+    pub exponent: u8,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn read(entry: &[u8; ENTRY_SIZE], row: usize) -> Self {
+        let (sizes, lanes) = (usize::from(entry[8 + 3 * row]), usize::from(entry[9 + 3 * row]));
+        Self {
+            base_size: sizes & 15,
+            key_size: sizes >> 4,
+            first_lane: lanes & 15,
+            lane_count: lanes >> 4,
+            exponent: entry[10 + 3 * row],
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub fn to_bytes(self) -> [u8; 3] {
+        let pair = |low: usize, high: usize| (low | high << 4) as u8;
+        [pair(self.base_size, self.key_size), pair(self.first_lane, self.lane_count), self.exponent]
+    }
+
+    #[inline(always)]
+    pub fn unit(self) -> f32 {
+        f32::from_bits(u32::from(self.exponent) << 23)
+    }
+
+    /// The bytes of its bases and extents.
+    pub fn constants_size(self) -> usize {
+        GROUP * (self.base_size + if self.key_size == 0 { 0 } else { 2 })
+    }
+
+    /// The value of every lane of a row that has no bases.
+    #[inline(always)]
+    pub fn default_base(row: usize) -> f32 {
+        if row >= ROTATION_ROWS.end { 1.0 } else { 0.0 }
+    }
+
+    /// Bounds the values, so that no bytes whatever can make sampling overflow.
+    pub fn max_exponent(row: usize) -> u8 {
+        if ROTATION_ROWS.contains(&row) { 127 - 14 } else { 127 + 108 }
+    }
+
+    fn is_valid(self, row: usize) -> bool {
+        matches!(self.base_size, 0 | 2 | 4)
+            && matches!((self.key_size, self.lane_count), (0, 0) | (1 | 2 | 4, 1..))
+            && self.first_lane + self.lane_count <= GROUP
+            && self.exponent <= Self::max_exponent(row)
+    }
+}
+
+/// What the check of the bytes found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Layout {
+    pub timeline: Timeline,
+    pub joint_count: usize,
+    pub key_count: usize,
+    pub key_size: usize,
+    pub keys_at: usize,
+    /// No translation or scale is larger.
+    pub magnitude: f32,
+}
+
+impl Layout {
+    pub fn read(bytes: &[u8], is_planar: bool) -> Result<Self, PackError> {
+        let rest = bytes.strip_prefix(&MAGIC).ok_or(PackError::NotAPackedClip)?;
+        let version = u16::from_le_bytes(*rest.first_chunk().ok_or(PackError::Damaged)?);
+        if version != VERSION {
+            return Err(PackError::UnknownVersion(version));
+        }
+        if bytes.len() < HEADER_SIZE || word(bytes, CHECKSUM_AT) != crc32(&bytes[CHECKED_FROM..]) {
+            return Err(PackError::Damaged);
+        }
+        if bytes[10] != dimensions(is_planar) {
+            return Err(PackError::WrongSpace);
+        }
+        Self::read_body(bytes).ok_or(PackError::Damaged)
+    }
+
+    fn read_body(bytes: &[u8]) -> Option<Self> {
+        let [joint_count, key_count, key_size] = [12, 16, 20].map(|at| to_index(word(bytes, at)));
+        let (times, rest) = bytes[HEADER_SIZE..].split_at_checked(key_count.checked_mul(4)?)?;
+        let entries = rest.get(..joint_count.div_ceil(GROUP).checked_mul(ENTRY_SIZE)?)?;
+
+        let times = (0..times.len() / 4).map(|key| time_of(bytes, key));
+        let increases = times.clone().zip(times.clone().skip(1)).all(|(a, b)| a < b);
+        let wrap = *WRAPS.get(usize::from(bytes[11])).filter(|_| increases)?;
+        let timeline =
+            Timeline::new(times.clone().next()?, times.clone().next_back()?, wrap).ok()?;
+
+        let mut constants_at = HEADER_SIZE + 4 * key_count + entries.len();
+        let (mut in_key, mut magnitude) = (0usize, 1.0);
+        for entry in entries.chunks_exact(ENTRY_SIZE) {
+            if [0, 4].map(|at| to_index(word(entry, at))) != [constants_at, in_key] {
+                return None;
+            }
+            for index in 0..ROWS {
+                let row = Some(Row::read(entry.first_chunk()?, index))
+                    .filter(|row| row.is_valid(index))?;
+                constants_at = constants_at.checked_add(row.constants_size())?;
+                in_key = in_key.checked_add(row.key_size * row.lane_count)?;
+                magnitude = crate::float::max(magnitude, 1.0 + 65_536.0 * row.unit());
+            }
+        }
+        let size =
+            key_size.checked_mul(key_count)?.checked_add(constants_at)?.checked_add(MARGIN)?;
+        let layout =
+            Self { timeline, joint_count, key_count, key_size, keys_at: constants_at, magnitude };
+        (in_key == key_size && size == bytes.len()).then_some(layout)
+    }
+
+    #[inline]
+    pub fn entries_at(&self) -> usize {
+        HEADER_SIZE + 4 * self.key_count
+    }
+}
+
+pub(super) fn dimensions(is_planar: bool) -> u8 {
+    if is_planar { 2 } else { 3 }
+}
+
+#[inline(always)]
+pub(super) fn word(bytes: &[u8], at: usize) -> u32 {
+    let bytes = &bytes[at..at + 4];
+    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+}
+
+#[inline(always)]
+pub(super) fn time_of(bytes: &[u8], key: usize) -> f32 {
+    f32::from_bits(word(bytes, HEADER_SIZE + 4 * key))
+}
+
+/// The CRC-32 of zlib and PNG, half a byte at a time to keep the table out of a small flash.
+pub(super) fn crc32(bytes: &[u8]) -> u32 {
+    const TABLE: [u32; 16] = {
+        let (mut table, mut i) = ([0; 16], 0);
+        while i < 4 * 16 {
+            let before = if i % 4 == 0 { (i / 4) as u32 } else { table[i / 4] };
+            table[i / 4] = (before >> 1) ^ ((before & 1) * 0xedb8_8320);
+            i += 1;
+        }
+        table
+    };
+    let step = |crc: u32| crc >> 4 ^ TABLE[(crc & 15) as usize];
+    !bytes.iter().fold(u32::MAX, |crc, &byte| step(step(crc ^ u32::from(byte))))
+}
