@@ -133,7 +133,7 @@ impl<T> Deref for Entry<T> {
 impl<'de, T: DeserializeOwned> Deserialize<'de> for Entry<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let text = <&RawValue>::deserialize(deserializer)?.get();
-        limits::ENTRY_OBJECTS.check(count(text, b"{")).map_err(D::Error::custom)?;
+        limits::ENTRY_OBJECTS.check(count(text, b"[{")).map_err(D::Error::custom)?;
         // Its own error would count lines from the start of the entry.
         let mut value = serde_json::from_str(text).map_err(|_| {
             D::Error::custom("a number is out of range, a string is damaged or nesting is too deep")
