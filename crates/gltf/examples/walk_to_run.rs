@@ -5,32 +5,33 @@
 use std::error::Error;
 use std::io::Write;
 
+use kinetree::Affine3;
 use kinetree::motion::Wrap;
-use kinetree::rig::{self, Timeline};
-use kinetree::{Affine3, solver};
+use kinetree::rig::{self, PackedClip, PoseLayer, Timeline};
 use kinetree_gltf::Model;
 
 /// The skinning matrices of each frame at 60 Hz: a second of walking, two of speeding up, one of running.
 pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
     let (skeleton, skin) = (model.skeleton(), model.skins().first().ok_or("it has no skin")?);
-    let walk = model.clip_named(clips[0])?.clone().with_wrap(Wrap::Loop);
-    let run = model.clip_named(clips[1])?.clone().with_wrap(Wrap::Loop);
-    let (walk_laps, run_laps) = (walk.timeline(), run.timeline());
+    let pack = |name| -> Result<_, Box<dyn Error>> {
+        let looping = model.clip_named(name)?.clone().with_wrap(Wrap::Loop);
+        Ok(PackedClip::pack(&looping, skeleton, 1e-3)?)
+    };
+    let (walk, run) = (pack(clips[0])?, pack(clips[1])?);
 
-    let (mut pose, mut other) = (skeleton.rest().to_vec(), skeleton.rest().to_vec());
     let mut worlds = vec![Affine3::IDENTITY; skeleton.parents().len()];
     let mut frames = vec![vec![Affine3::IDENTITY; skin.joints().len()]; 240];
     let mut phase = 0.0;
     for (frame, matrices) in frames.iter_mut().enumerate() {
         let weight = ((frame as f32 - 60.0) / 120.0).clamp(0.0, 1.0);
-        pose.copy_from_slice(skeleton.rest());
-        walk.sample(walk_laps.time_at(phase), &mut pose)?;
-        run.sample(run_laps.time_at(phase), &mut other)?;
-        rig::blend(&mut pose, &other, weight, None)?;
-        solver::solve(skeleton.parents(), &pose, &mut worlds)?;
+        let gaits = [(&walk, 1.0 - weight), (&run, weight)];
+        let layers = gaits.map(|(clip, weight)| {
+            PoseLayer::clip(clip, clip.timeline().time_at(phase)).with_weight(weight)
+        });
+        rig::mix_to_worlds(&layers, skeleton.parents(), &mut worlds)?;
         rig::palette(&worlds, skin.joints(), skin.inverse_binds(), matrices)?;
-        phase +=
-            Timeline::phase_step(&[(walk_laps, 1.0 - weight), (run_laps, weight)], 1.0 / 60.0)?;
+        let paces = gaits.map(|(clip, weight)| (clip.timeline(), weight));
+        phase += Timeline::phase_step(&paces, 1.0 / 60.0)?;
     }
     Ok(frames)
 }

@@ -13,7 +13,8 @@ pub(crate) struct Limit {
 pub(crate) const FILE_BYTES: Limit = Limit { most: 1 << 30, what: "bytes in the file" };
 pub(crate) const BUFFER_BYTES: Limit = Limit { most: 1 << 30, what: "bytes of external buffers" };
 pub(crate) const JSON_VALUES: Limit = Limit { most: 1 << 23, what: "JSON values" };
-pub(crate) const ENTRY_OBJECTS: Limit = Limit { most: 1 << 16, what: "JSON objects and lists in one entry" };
+pub(crate) const ENTRY_OBJECTS: Limit =
+    Limit { most: 1 << 16, what: "JSON objects and lists in one entry" };
 pub(crate) const NODES: Limit = Limit { most: 1 << 20, what: "nodes" };
 pub(crate) const CLIPS: Limit = Limit { most: 1 << 16, what: "clips" };
 pub(crate) const KEYS: Limit = Limit { most: 1 << 22, what: "keys in one sampler" };

@@ -1,14 +1,17 @@
 //! Reads a `.gltf` or `.glb` file, poses it with kinetree, and prints where its nodes are.
 
 mod options;
+mod packing;
 mod pose;
 mod print;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
+use kinetree::rig::{self, PoseLayer};
 use kinetree_gltf::Model;
 use options::{Format, Options};
+use packing::Packer;
 use pose::{Pose, find_clip};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -24,13 +27,24 @@ impl<T, E: std::fmt::Display> Context<T> for std::result::Result<T, E> {
     }
 }
 
-fn load_and_pose(options: &Options) -> Result<(Model, Pose)> {
+fn load_and_pose(options: &Options, packer: Option<&mut Packer>) -> Result<(Model, Pose)> {
     let model = Model::from_path(&options.path)?;
-    let mut locals = model.skeleton().rest().to_vec();
+    let skeleton = model.skeleton();
+    let mut locals = skeleton.rest().to_vec();
     if let Some(wanted) = &options.clip {
-        find_clip(&model, wanted)?
-            .sample(options.time, &mut locals)
-            .context(format!("clip {wanted}"))?;
+        let (clip, place) = (find_clip(&model, wanted)?, format!("clip {wanted}"));
+        let played = match packer {
+            Some(packer) => {
+                let packed = packer.pack(clip, skeleton).context(&place)?;
+                rig::mix(&[PoseLayer::clip(&packed, options.time)], &mut locals)
+            }
+            None => clip.sample(options.time, &mut locals),
+        };
+        played.context(place)?;
+    } else if let Some(packer) = packer {
+        for index in 0..model.clip_names().len() {
+            packer.pack(model.clip(index)?, skeleton).context(format_args!("clip {index}"))?;
+        }
     }
     let pose = Pose::solve(&model, &locals)?;
     Ok((model, pose))
@@ -41,7 +55,12 @@ fn run() -> Result<()> {
     match Options::parse(std::env::args_os().skip(1))? {
         None => out.write_all(options::HELP.as_bytes())?,
         Some(options) => {
-            let (model, pose) = load_and_pose(&options).context(options.path.display())?;
+            let mut packer = options.tolerance.map(Packer::new);
+            let (model, pose) =
+                load_and_pose(&options, packer.as_mut()).context(options.path.display())?;
+            if let Some(sizes) = packer {
+                writeln!(io::stderr(), "{sizes}")?;
+            }
             match options.format {
                 Format::Tree => print::tree(&model, &pose, &mut out)?,
                 Format::Trace => print::trace(&model, &pose, &mut out)?,

@@ -8,13 +8,16 @@ use crate::Result;
 pub const HELP: &str = "\
 Poses a glTF 2.0 model and prints where its nodes are.
 
-Usage: pose-gltf FILE [--clip N|NAME] [--time SECONDS] [--format tree|trace]
+Usage: pose-gltf FILE [--clip N|NAME] [--time SECONDS] [--format tree|trace] [--packed TOLERANCE]
 
   FILE             a .gltf or .glb; its images need not be there
   --clip N|NAME    an animation, counted from 0 or by name; without it, the rest pose
   --time SECONDS   the time in the clip, 0 by default; it clamps to the keys
   --format tree    the named nodes with their world positions (the default)
   --format trace   `world NODE` and `joint SKIN K` lines, each with a 3x4 matrix by columns
+  --packed TOLERANCE
+                   pose through a packed clip whose joints stay within this distance, and print
+                   its size as floats and packed on standard error; without --clip, that of all clips
   -h, --help       this text
 ";
 
@@ -28,12 +31,14 @@ pub struct Options {
     pub clip: Option<String>,
     pub time: f64,
     pub format: Format,
+    pub tolerance: Option<f32>,
 }
 
 impl Options {
     /// `None` if they ask for help.
     pub fn parse(mut arguments: impl Iterator<Item = OsString>) -> Result<Option<Self>> {
         let (mut path, mut clip, mut time, mut format) = (None, None, None, Format::Tree);
+        let mut tolerance = None;
         while let Some(argument) = arguments.next() {
             let text = argument.to_string_lossy();
             let (name, attached) =
@@ -46,6 +51,7 @@ impl Options {
                 "-h" | "--help" => return Ok(None),
                 "--clip" => clip = Some(value()?),
                 "--time" => time = Some(seconds(&value()?)?),
+                "--packed" => tolerance = Some(distance(&value()?)?),
                 "--format" => {
                     format = match value()?.to_lowercase().as_str() {
                         "tree" => Format::Tree,
@@ -64,8 +70,14 @@ impl Options {
             Err("--time needs a --clip")?;
         }
         let path = path.ok_or("name a .gltf or .glb file; see --help")?;
-        Ok(Some(Self { path, clip, time: time.unwrap_or(0.0), format }))
+        Ok(Some(Self { path, clip, time: time.unwrap_or(0.0), format, tolerance }))
     }
+}
+
+fn distance(text: &str) -> Result<f32> {
+    let distance = text.trim().parse().ok().filter(|&d: &f32| d.is_finite() && d > 0.0);
+    Ok(distance
+        .ok_or(format!("--packed needs a distance above zero, such as 0.001, not `{text}`"))?)
 }
 
 fn seconds(text: &str) -> Result<f64> {

@@ -2,5 +2,6 @@
 
 mod asset;
 mod faults;
+mod packed;
 mod poses;
 mod wireframe;

@@ -140,7 +140,7 @@ fn a_deep_chain_prints_and_a_closed_pipe_ends_it_quietly() {
 fn help_names_every_option() {
     let help = run("--help".as_ref(), &[]).unwrap();
     assert!(
-        ["--clip", "--time", "--format tree", "--format trace"]
+        ["--clip", "--time", "--format tree", "--format trace", "--packed"]
             .iter()
             .all(|option| help.contains(option))
     );
