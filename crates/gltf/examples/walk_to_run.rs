@@ -44,7 +44,9 @@ pub fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
         [path, walk, run] => (path, [walk, run].map(|name| name.to_string_lossy().into_owned())),
         _ => Err("give FILE [WALK RUN]: a .gltf or .glb, and the names of two of its clips")?,
     };
-    Ok((Model::from_path(path).map_err(|error| format!("{path:?}: {error}"))?, clips))
+    let model = Model::from_path(path).map_err(|error| format!("{path:?}: {error}"))?;
+    model.warnings().for_each(|warning| eprintln!("warning: {warning}"));
+    Ok((model, clips))
 }
 
 fn print() -> Result<(), Box<dyn Error>> {

@@ -74,17 +74,18 @@ fn locals(node: &Node) -> Result<(Option<Transform3>, Transform3)> {
             let [parent, child] = matrix::split(&affine);
             (Some(parent), child)
         }),
-        None => {
-            let local = Transform3 {
-                translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
-                rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| rotation.0.into()),
-                scale: node.scale.map_or(Vec3::ONE, Vec3::from),
-            };
-            (None, local)
-        }
+        None => (None, parts(node)),
     };
     if !shear.iter().chain([&local]).all(Transform3::is_finite) {
         return Err(invalid(SceneError::NonFinite));
     }
     Ok((shear, local))
+}
+
+pub(crate) fn parts(node: &Node) -> Transform3 {
+    Transform3 {
+        translation: node.translation.map_or(Vec3::ZERO, Vec3::from),
+        rotation: node.rotation.map_or(Quat::IDENTITY, |rotation| rotation.0.into()),
+        scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+    }
 }

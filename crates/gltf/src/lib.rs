@@ -17,6 +17,7 @@ mod repeats;
 mod sampler;
 mod skin;
 mod target;
+mod warnings;
 
 pub use error::{Error, ErrorKind};
 pub use model::Model;

@@ -10,8 +10,8 @@ use crate::container::Container;
 use crate::document::Document;
 use crate::error::{Context, Error, ErrorKind, unreadable};
 use crate::hierarchy::Hierarchy;
-use crate::limits;
 use crate::skin::Skin;
+use crate::{limits, warnings};
 
 /// What a glTF file holds for animation: a skeleton of all its nodes, its skins and its clips.
 ///
@@ -34,6 +34,7 @@ pub struct Model {
     node_joints: Vec<usize>,
     skins: Vec<Skin>,
     clips: Vec<(String, Result<OwnedClip3, Error>)>,
+    warnings: Vec<String>,
 }
 
 impl Model {
@@ -109,6 +110,12 @@ impl Model {
         self.clip(index.ok_or_else(|| self.no_such_clip(name))?)
     }
 
+    /// A line for each thing in the file that may move a node and was not applied, such as an
+    /// optional extension for constraints. Most files have none. The wording may change.
+    pub fn warnings(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.warnings.iter().map(String::as_str)
+    }
+
     fn no_such_clip(&self, wanted: impl Display) -> Error {
         let label = |(i, name)| match name {
             "" => format!("{i}"),
@@ -145,7 +152,7 @@ impl Model {
                 clip => clips.push((animation.name.clone().unwrap_or_default(), clip)),
             }
         }
-        Ok(Self { skeleton, node_joints, skins, clips })
+        Ok(Self { skeleton, node_joints, skins, clips, warnings: warnings::list(document) })
     }
 }
 

@@ -4,7 +4,7 @@ use crate::document::{Channel, Entry};
 use crate::error::{Error, ErrorKind, Result, invalid};
 use crate::extensions::{POINTER, moves_no_node};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Part {
     Translation,
     Rotation,

@@ -58,6 +58,9 @@ fn run() -> Result<()> {
             let mut packer = options.tolerance.map(Packer::new);
             let (model, pose) =
                 load_and_pose(&options, packer.as_mut()).context(options.path.display())?;
+            for warning in model.warnings() {
+                writeln!(io::stderr(), "warning: {warning}")?;
+            }
             if let Some(sizes) = packer {
                 writeln!(io::stderr(), "{sizes}")?;
             }

@@ -7,3 +7,4 @@ mod keys;
 mod limits;
 mod nodes;
 mod support;
+mod warnings;
