@@ -3,7 +3,8 @@
 //! `walk_to_run FILE [WALK RUN]`, where the clips are those of KayKit's Knight unless they are named.
 
 use std::error::Error;
-use std::io::Write;
+use std::io::{self, Write};
+use std::process::ExitCode;
 
 use kinetree::Affine3;
 use kinetree::motion::Wrap;
@@ -36,13 +37,19 @@ pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>,
     Ok(frames)
 }
 
+const USAGE: &str = "FILE [WALK RUN]: a .gltf or .glb, and the names of two of its clips";
+
 /// The model and the two clips that the command line names.
 pub fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let (path, clips) = match &arguments[..] {
-        [path] if path != "--help" => (path, ["Walking_A", "Running_A"].map(String::from)),
+        [flag] if flag == "--help" || flag == "-h" => {
+            println!("usage: {USAGE}");
+            std::process::exit(0)
+        }
+        [path] => (path, ["Walking_A", "Running_A"].map(String::from)),
         [path, walk, run] => (path, [walk, run].map(|name| name.to_string_lossy().into_owned())),
-        _ => Err("give FILE [WALK RUN]: a .gltf or .glb, and the names of two of its clips")?,
+        _ => Err(format!("give {USAGE}"))?,
     };
     let model = Model::from_path(path).map_err(|error| format!("{path:?}: {error}"))?;
     model.warnings().for_each(|warning| eprintln!("warning: {warning}"));
@@ -51,7 +58,7 @@ pub fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
 
 fn print() -> Result<(), Box<dyn Error>> {
     let (model, [walk, run]) = arguments()?;
-    let mut out = std::io::BufWriter::new(std::io::stdout().lock());
+    let mut out = io::BufWriter::new(io::stdout().lock());
     for (frame, matrices) in walk_to_run(&model, [&walk, &run])?.iter().enumerate() {
         for (joint, matrix) in matrices.iter().enumerate() {
             writeln!(out, "frame {frame} joint {joint} {:?}", matrix.to_cols_array())?;
@@ -60,9 +67,16 @@ fn print() -> Result<(), Box<dyn Error>> {
     Ok(out.flush()?)
 }
 
-fn main() {
-    if let Err(error) = print() {
-        eprintln!("error: {error}");
-        std::process::exit(1);
+/// Reports an error, unless it is only that the reader has had enough, as `head` does.
+pub fn finish(result: Result<(), Box<dyn Error>>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
     }
+    eprintln!("error: {error}");
+    ExitCode::FAILURE
+}
+
+fn main() -> ExitCode {
+    finish(print())
 }
