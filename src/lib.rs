@@ -75,6 +75,8 @@ mod manual {
     struct Readme;
     #[doc = include_str!("../docs/animation.md")]
     struct Animation;
+    #[doc = include_str!("../docs/characters.md")]
+    struct Characters;
     #[doc = include_str!("../docs/conventions.md")]
     struct Conventions;
     #[doc = include_str!("../docs/lessons.md")]

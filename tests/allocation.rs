@@ -9,6 +9,8 @@ mod workload;
 
 use std::hint::black_box;
 
+use kinetree::motion::{Interpolation, Track};
+use kinetree::rig::{Channel3, OwnedClip3};
 use kinetree::{Angle, Keep, Quat, Scene3, SceneError, Transform3, Vec3};
 
 fn allocations(work: impl FnOnce()) -> usize {
@@ -28,6 +30,21 @@ fn lessons_fixed_scenes_and_animation_allocate_nothing() {
     let mut report = String::with_capacity(4096);
     assert_eq!(allocations(|| workload::report(&mut report).unwrap()), 0);
     assert!(report.contains("tank"));
+}
+
+#[test]
+fn an_owned_clip_keeps_one_copy_of_shared_keys_and_plays_without_allocating() {
+    let times: Vec<f32> = (0..1_000).map(|key| key as f32).collect();
+    let track = Track::new(Interpolation::Linear, &times, &[Vec3::X; 1_000]).unwrap();
+    let channels: Vec<_> = (0..100).map(|joint| Channel3::translation(joint, track)).collect();
+    let (before, mut pose) = (counting::live_bytes(), [Transform3::IDENTITY; 100]);
+    let clip = OwnedClip3::new(&channels);
+    assert!(counting::live_bytes() - before <= 1_000 * 16 + 100 * 96);
+    let frame = || {
+        clip.sample(0.5, &mut pose).unwrap();
+        black_box(clip.root_motion(0, &pose, 0.0, 0.5).unwrap());
+    };
+    assert_eq!(allocations(frame), 0);
 }
 
 #[test]

@@ -19,6 +19,7 @@ pub use belt::{Belt, BeltError, BeltSegment, Pulley};
 pub use oscillator::{Oscillator, OscillatorError};
 pub use path::{Curve, CurvePoint, Path, PathError, PathSample, Station};
 pub use smoothing::{Smoothing, SmoothingError};
+pub(crate) use track::Segment;
 pub(crate) use track::bisect;
 pub use track::{Cursor, Interpolation, Track, TrackError};
 pub use wrap::Wrap;

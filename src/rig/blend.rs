@@ -1,9 +1,11 @@
 //! Mixing poses, in place.
 
+use super::slerp::SlerpQueue;
 use super::space::all_finite;
 use super::{RigError, RigSpace};
-use crate::math::WideVec;
-use crate::space::Placement;
+use crate::math::{Quat, Transform3, Vec3, WideVec};
+use crate::simd::{self, Arithmetic, Lanes, Quad};
+use crate::space::{Dim3, Placement};
 
 /// Moves `pose` the fraction `weight` of the way to `other`: translations and scales in a line, and
 /// rotations the short way at constant speed.
@@ -37,10 +39,68 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
             D::lerp_fits(local, other[joint], weight)
         })?;
     }
-    for_each_weighted(pose, weight, mask, |local, joint, weight| {
-        *local = if weight == 1.0 { other[joint] } else { D::lerp(*local, other[joint], weight) };
-    });
+    match D::as_3d(pose, [other]) {
+        Some((pose, [other])) if simd::IS_VECTOR_TARGET => {
+            blend_in_lanes(pose, other, weight, mask)
+        }
+        _ => for_each_weighted(pose, weight, mask, |local, joint, weight| {
+            blend_joint::<D>(local, other[joint], weight);
+        }),
+    }
     Ok(())
+}
+
+#[inline]
+fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
+    *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight) };
+}
+
+/// The bits of [`blend_joint`] on every joint.
+fn blend_in_lanes(
+    pose: &mut [Transform3],
+    other: &[Transform3],
+    weight: f32,
+    mask: Option<&[f32]>,
+) {
+    let mut queue = SlerpQueue::new();
+    for (joint, other) in other.iter().enumerate() {
+        let (local, weight) = (&mut pose[joint], mask.map_or(weight, |mask| weight * mask[joint]));
+        let start = local.rotation;
+        if SlerpQueue::accepts(weight) && lerp_vectors(local, other, weight) {
+            if queue.push(joint, start, other.rotation, weight) {
+                queue.flush(|joint, rotation| pose[joint].rotation = rotation);
+            }
+        } else if weight != 0.0 {
+            blend_joint::<Dim3>(local, *other, weight);
+        }
+    }
+    queue.flush(|joint, rotation| pose[joint].rotation = rotation);
+}
+
+/// The translation and the scale, each with the number of the rotation that lies beside it in memory.
+#[inline(always)]
+fn vector_quads(local: &Transform3) -> [Quad; 2] {
+    let Transform3 { translation: t, rotation: q, scale: s } = *local;
+    [Quad::from_array([t.x, t.y, t.z, q.x]), Quad::from_array([q.w, s.x, s.y, s.z])]
+}
+
+/// [`Vec3::lerp`] on the translation and the scale, which spoils the rotation. If a sum overflows,
+/// it changes nothing and returns false.
+#[inline(always)]
+fn lerp_vectors(local: &mut Transform3, other: &Transform3, t: f32) -> bool {
+    let lerp = |a: Quad, b: Quad| {
+        let differ = a.below(b).xor(b.below(a));
+        differ.select(a * Quad::splat(1.0 - t) + b * Quad::splat(t), a)
+    };
+    let (from, to) = (vector_quads(local), vector_quads(other));
+    let (head, tail) = (lerp(from[0], to[0]), lerp(from[1], to[1]));
+    let fits = (head + tail).abs().all_below(Quad::splat(f32::INFINITY));
+    if fits {
+        let ([x, y, z, first], [last, i, j, k]) = (head.to_array(), tail.to_array());
+        (local.translation, local.rotation.x) = (Vec3::new(x, y, z), first);
+        (local.rotation.w, local.scale) = (last, Vec3::new(i, j, k));
+    }
+    fits
 }
 
 /// Adds to `pose` the fraction `weight` of how `layer` differs from `reference`, such as a breath or
@@ -51,7 +111,7 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
 /// layer that already holds differences, the reference is a pose of identities.
 ///
 /// ```
-/// use kinetree::{Transform3, rig};
+/// use kinetree::{Quat, Transform3, rig};
 ///
 /// let (rest, breath) = ([Transform3::from_xyz(0.0, 1.0, 0.0)], [Transform3::from_xyz(0.0, 1.5, 0.0)]);
 /// let mut walk = [Transform3::from_xyz(3.0, 2.0, 0.0)];
@@ -73,25 +133,54 @@ pub fn add_layer<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
         add_translation_and_scale::<D>(local, reference[joint], layer[joint], weight)
     };
     let is_safe = check_inputs(pose, &[layer, reference], weight, mask)?
-        && pose
-            .iter()
-            .zip(reference)
-            .zip(layer)
-            .all(|((&base, &from), &to)| is_moderate::<D>(base, from, to));
+        && is_moderate::<D>(pose, reference, layer);
     if !is_safe {
         check_results(pose, weight, mask, |local, joint, weight| {
             all_finite(&[moved(local, joint, weight)])
         })?;
     }
-    for_each_weighted(pose, weight, mask, |local, joint, weight| {
-        *local = moved(*local, joint, weight);
-        let (from, to) =
-            (*D::parts(&mut { reference[joint] }).1, *D::parts(&mut { layer[joint] }).1);
-        if from != to {
-            D::rotate_local(local, D::part_of_turn(from, to, weight));
+    match D::as_3d(pose, [layer, reference]) {
+        Some((pose, [layer, reference])) if simd::IS_VECTOR_TARGET => {
+            add_layer_in_lanes(pose, layer, reference, weight, mask);
         }
-    });
+        _ => for_each_weighted(pose, weight, mask, |local, joint, weight| {
+            *local = moved(*local, joint, weight);
+            let (from, to) =
+                (*D::parts(&mut { reference[joint] }).1, *D::parts(&mut { layer[joint] }).1);
+            if from != to {
+                D::rotate_local(local, D::part_of_turn(from, to, weight));
+            }
+        }),
+    }
     Ok(())
+}
+
+/// The same bits as one joint at a time.
+fn add_layer_in_lanes(
+    pose: &mut [Transform3],
+    layer: &[Transform3],
+    reference: &[Transform3],
+    weight: f32,
+    mask: Option<&[f32]>,
+) {
+    let mut queue = SlerpQueue::new();
+    for (joint, (to, from)) in layer.iter().zip(reference).enumerate() {
+        let (local, weight) = (&mut pose[joint], mask.map_or(weight, |mask| weight * mask[joint]));
+        if weight == 0.0 {
+            continue;
+        }
+        *local = add_translation_and_scale::<Dim3>(*local, *from, *to, weight);
+        if from.rotation == to.rotation {
+            continue;
+        }
+        let difference = from.rotation.unit().inverse() * to.rotation.unit();
+        if !SlerpQueue::accepts(weight) {
+            local.rotate_local(Quat::IDENTITY.slerp(difference, weight));
+        } else if queue.push(joint, Quat::IDENTITY, difference, weight) {
+            queue.flush(|joint, rotation| pose[joint].rotate_local(rotation));
+        }
+    }
+    queue.flush(|joint, rotation| pose[joint].rotate_local(rotation));
 }
 
 #[inline]
@@ -104,17 +193,23 @@ fn translation_and_scale<D: RigSpace>(mut local: D::Transform) -> (WideVec, Wide
 /// divisor below 1e-12, no result is much above 1e36.
 #[inline]
 fn is_moderate<D: RigSpace>(
-    base: D::Transform,
-    reference: D::Transform,
-    layer: D::Transform,
+    pose: &[D::Transform],
+    reference: &[D::Transform],
+    layer: &[D::Transform],
 ) -> bool {
-    let magnitudes = |local| {
-        let (translation, scale) = translation_and_scale::<D>(local);
-        translation.abs() + scale.abs()
+    let magnitudes = |local: &D::Transform| {
+        let (translation, scale) = translation_and_scale::<D>(*local);
+        [translation, scale].map(|v| Quad::from_array(v.narrow().extend(0.0).to_array()).abs())
     };
-    let WideVec([x, y, z]) = magnitudes(base) + magnitudes(reference) + magnitudes(layer);
-    let WideVec(divisors) = translation_and_scale::<D>(reference).1.abs();
-    x + y + z < 1e12 && divisors.iter().all(|&divisor| divisor > 1e-12 || divisor == 0.0)
+    let (zero, one) = (Quad::splat(0.0), Quad::splat(1.0));
+    let (mut total, mut tiny_divisors) = (zero, zero);
+    for ((base, from), to) in pose.iter().zip(reference).zip(layer) {
+        let (base, from, to) = (magnitudes(base), magnitudes(from), magnitudes(to));
+        total = total + ((base[0] + base[1]) + (from[0] + from[1]) + (to[0] + to[1]));
+        let is_tiny = zero.below(from[1]).and(from[1].below(Quad::splat(1e-12)));
+        tiny_divisors = tiny_divisors + is_tiny.and(one);
+    }
+    total.all_below(Quad::splat(1e12)) && tiny_divisors.all_below(one)
 }
 
 /// The part of [`add_layer`] that can overflow.

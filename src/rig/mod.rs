@@ -5,6 +5,8 @@
 //! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`blend`] and
 //! [`add_layer`] work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
 //!
+//! For characters, pack each clip into a [`PackedClip`] and play any number of them with [`mix`] or [`mix_to_worlds`].
+//!
 //! Only building an asset allocates, and a call that returns an error has changed nothing.
 
 mod blend;
@@ -17,6 +19,7 @@ mod palette;
 mod quat_lanes;
 #[cfg(feature = "alloc")]
 mod skeleton;
+mod slerp;
 mod space;
 mod timeline;
 

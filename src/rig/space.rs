@@ -12,6 +12,9 @@ pub trait RigSpace: Space<Vector: Animatable, Rotation: Animatable> + Posing<Sel
 impl RigSpace for Dim2 {}
 impl RigSpace for Dim3 {}
 
+/// A pose to change, and those that it is mixed with.
+type Poses3<'p, const N: usize> = (&'p mut [Transform3], [&'p [Transform3]; N]);
+
 /// A 2D rig is a 3D one that only turns about z.
 pub(crate) trait Posing<D: Space> {
     const IS_PLANAR: bool;
@@ -23,6 +26,13 @@ pub(crate) trait Posing<D: Space> {
     fn from_3d(local: Transform3) -> D::Transform;
     /// `None` in 2D.
     fn worlds_in_3d(worlds: &mut [D::Affine]) -> Option<&mut [Affine3]>;
+    /// `None` in 2D.
+    fn as_quat(rotation: D::Rotation) -> Option<Quat>;
+    /// The same poses as 3D ones, which have faster paths. `None` in 2D.
+    fn as_3d<'p, const N: usize>(
+        pose: &'p mut [D::Transform],
+        others: [&'p [D::Transform]; N],
+    ) -> Option<Poses3<'p, N>>;
     fn lerp(from: D::Transform, to: D::Transform, t: f32) -> D::Transform;
     /// Whether `lerp` is finite. Its rotation always is.
     fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
@@ -35,6 +45,19 @@ impl Posing<Self> for Dim2 {
 
     fn about_z(angle: Angle) -> Rot2 {
         Rot2::from_angle(angle)
+    }
+
+    #[inline]
+    fn as_quat(_: Rot2) -> Option<Quat> {
+        None
+    }
+
+    #[inline]
+    fn as_3d<'p, const N: usize>(
+        _: &'p mut [Transform2],
+        _: [&'p [Transform2]; N],
+    ) -> Option<Poses3<'p, N>> {
+        None
     }
 
     fn from_quat(rotation: Quat) -> Rot2 {
@@ -90,6 +113,20 @@ impl Posing<Self> for Dim3 {
         Quat::from_rotation_z(angle)
     }
 
+    #[inline]
+    fn as_quat(rotation: Quat) -> Option<Quat> {
+        Some(rotation)
+    }
+
+    #[inline]
+    fn as_3d<'p, const N: usize>(
+        pose: &'p mut [Transform3],
+        others: [&'p [Transform3]; N],
+    ) -> Option<Poses3<'p, N>> {
+        Some((pose, others))
+    }
+
+    #[inline]
     fn from_quat(rotation: Quat) -> Quat {
         rotation
     }

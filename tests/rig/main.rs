@@ -4,11 +4,21 @@
 mod support;
 
 mod aim;
+#[cfg(feature = "alloc")]
+mod assets;
 mod blend;
 mod clip;
+#[path = "../motion/floats.rs"]
+mod floats;
 mod ik;
 mod ik_any_input;
 mod ik_drift;
 mod ik_reach;
+mod many_channels;
+mod mixing;
+#[cfg(feature = "alloc")]
+mod packed;
 mod palette;
+mod root_motion;
 mod strand;
+mod timeline;

@@ -5,12 +5,13 @@ use std::hint::black_box;
 
 use glam::{Affine3A, DAffine3, DQuat, DVec3, Vec3A, Vec4};
 use kinetree::motion::Wrap;
-use kinetree::rig::{self, Clip3};
+use kinetree::rig::{self, Clip3, OwnedClip3, PackedClip, PoseLayer, Skeleton3};
 use kinetree::{Affine3, solver};
 
 use crate::character::{JOINTS, KEYS, Keys, REST, WEIGHT, parents, time_of};
 use crate::harness::{Workload, flatten};
 
+const TOLERANCE: f32 = 5e-4;
 /// Five laps of the clips.
 const ERROR_FRAMES: u64 = 600;
 
@@ -19,6 +20,20 @@ pub fn workload(characters: usize) -> Workload {
     let mut workload = Workload::new(1).with_tolerance(2e-3);
     let keys: &[Keys; 2] = Box::leak(Box::new(Keys::walk_and_run()));
     let parents = parents();
+
+    let skeleton = Skeleton3::new(parents, REST).unwrap();
+    let [walk, run] = keys.each_ref().map(|keys| {
+        let clip = OwnedClip3::new(&keys.channels()).with_wrap(Wrap::Loop);
+        PackedClip::pack(&clip, &skeleton, TOLERANCE).unwrap()
+    });
+    let frame = move |time: f64, weight: f32, worlds: &mut [Affine3; JOINTS]| {
+        let layers = [
+            PoseLayer::clip(&walk, time).with_weight(1.0 - weight),
+            PoseLayer::clip(&run, time).with_weight(weight),
+        ];
+        rig::mix_to_worlds(&layers, &parents, worlds).unwrap();
+    };
+    add(&mut workload, "kinetree", characters, frame, Affine3::to_cols_array);
 
     let [walk, run] = keys
         .each_ref()

@@ -1,6 +1,6 @@
 use core::fmt;
 
-use super::cursor::{Cursor, bisect};
+use super::{Cursor, Segment};
 use crate::math::{Angle, Quat, Vec2, Vec3, Vec4};
 use crate::motion::animatable::{angle_range_used, range_used};
 use crate::motion::{Animatable, Wrap};
@@ -169,15 +169,13 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// at the largest finite value.
     #[inline]
     pub fn sample(&self, time: impl Into<f64>) -> T {
-        let time = self.wrapped(time.into());
-        self.value_after(bisect(0, self.times.len(), self.is_reached(time)), time)
+        self.value_in(&Segment::find(self.times, self.wrap, time.into(), None))
     }
 
     /// The same bits as [`sample`](Self::sample), in O(1) when `time` is near the cursor's last.
     #[inline]
     pub fn sample_with(&self, time: impl Into<f64>, cursor: &mut Cursor) -> T {
-        let time = self.wrapped(time.into());
-        self.value_after(cursor.seek(self.times.len(), self.is_reached(time)), time)
+        self.value_in(&Segment::find(self.times, self.wrap, time.into(), Some(cursor)))
     }
 
     /// This track over a copy of its keys. They are not checked again.
@@ -195,46 +193,43 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// Whether the true value at `time` is beyond the range of `T`.
     pub(crate) fn overflows_at(&self, time: f64) -> bool {
         self.can_overflow && {
-            let time = self.wrapped(time);
-            let key = bisect(0, self.times.len(), self.is_reached(time));
-            !self.unbounded_value_after(key, time).is_valid_key()
+            let segment = Segment::find(self.times, self.wrap, time, None);
+            segment
+                .fraction
+                .is_some_and(|fraction| !self.spline(segment.key, fraction).is_valid_key())
         }
     }
 
-    #[inline]
-    fn wrapped(&self, time: f64) -> f64 {
-        self.wrap.apply(time, self.start().into(), self.end().into())
+    /// The two values to interpolate and the fraction, if the track is linear and between keys.
+    #[inline(always)]
+    pub(crate) fn line_in(&self, segment: &Segment<'_>) -> Option<(T, T, f64)> {
+        let fraction = segment.fraction.filter(|_| self.interpolation == Interpolation::Linear)?;
+        Some((self.values[segment.key], self.values[segment.key + 1], fraction))
     }
 
-    /// Compares in f32, so that the f64 time 0.1 has reached the key 0.1, which is a little larger.
-    #[inline]
-    fn is_reached(&self, time: f64) -> impl Fn(usize) -> bool {
-        let (times, time) = (self.times, time as f32);
-        move |key| times[key] <= time
-    }
-
-    #[inline]
-    fn value_after(&self, key: usize, time: f64) -> T {
-        let value = self.unbounded_value_after(key, time);
-        if self.can_overflow { value.saturated() } else { value }
-    }
-
-    #[inline]
-    fn unbounded_value_after(&self, key: usize, time: f64) -> T {
-        let stride = self.interpolation.values_per_key();
-        let at = key * stride + stride / 2;
-        let (from, values) = (self.times[key], self.values);
-        if self.interpolation == Interpolation::Step || from == time as f32 {
-            return values[at];
+    #[inline(always)]
+    pub(crate) fn value_in(&self, segment: &Segment<'_>) -> T {
+        if let Some((start, end, fraction)) = self.line_in(segment) {
+            return start.between(end, fraction);
         }
-        let span = f64::from(self.times[key + 1]) - f64::from(from);
-        let fraction = (time - f64::from(from)) / span;
-        match T::SPLINE {
-            Some(spline) if self.interpolation == Interpolation::Cubic => {
-                spline(core::array::from_fn(|i| values[at + i]), fraction, span)
+        match segment.fraction {
+            Some(fraction) if self.interpolation == Interpolation::Cubic => {
+                let value = self.spline(segment.key, fraction);
+                if self.can_overflow { value.saturated() } else { value }
             }
-            _ => values[at].between(values[at + 1], fraction),
+            _ => {
+                let stride = self.interpolation.values_per_key();
+                self.values[segment.key * stride + stride / 2]
+            }
         }
+    }
+
+    /// A cubic track's value between `key` and the next. It may have overflowed.
+    #[inline(never)]
+    fn spline(self, key: usize, fraction: f64) -> T {
+        let span = f64::from(self.times[key + 1]) - f64::from(self.times[key]);
+        let keys: [T; 4] = core::array::from_fn(|i| self.values[3 * key + 1 + i]);
+        T::SPLINE.map_or(keys[0], |spline| spline(keys, fraction, span))
     }
 }
 

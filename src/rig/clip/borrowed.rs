@@ -94,7 +94,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     /// [`RigError::NonFinite`] for the time or a cubic that overflows, and
     /// [`RigError::JointOutOfRange`].
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
-        self.player.write_pose(self.channels.iter().copied(), time.into(), &mut [], pose)
+        self.player.write_pose(self.channels.iter(), time.into(), &mut [], pose)
     }
 
     /// The same bits as [`sample`](Self::sample), in O(1) a channel during playback.
@@ -107,12 +107,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         cursors: &mut [Cursor],
         pose: &mut [D::Transform],
     ) -> Result<(), RigError> {
-        self.player.write_pose(
-            self.channels.iter().copied(),
-            time.into(),
-            self.own_cursors(cursors)?,
-            pose,
-        )
+        self.player.write_pose(self.channels.iter(), time.into(), self.own_cursors(cursors)?, pose)
     }
 
     /// Writes the clip at `time` onto a scene, in which joint `i` is the node `nodes[i]`.
@@ -126,7 +121,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         scene: &mut Scene<D, S>,
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
-        self.player.write_scene(self.channels.iter().copied(), time.into(), &mut [], scene, nodes)
+        self.player.write_scene(self.channels.iter(), time.into(), &mut [], scene, nodes)
     }
 
     /// [`sample_to_scene`](Self::sample_to_scene) with cursors, as in [`sample_with`](Self::sample_with).
@@ -138,7 +133,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
         self.player.write_scene(
-            self.channels.iter().copied(),
+            self.channels.iter(),
             time.into(),
             self.own_cursors(cursors)?,
             scene,
@@ -182,7 +177,7 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         from: f64,
         to: f64,
     ) -> Result<D::Transform, RigError> {
-        self.player.root_motion(self.channels.iter().copied(), joint, rest, [from, to])
+        self.player.root_motion(self.channels.iter(), joint, rest, [from, to])
     }
 
     fn own_cursors<'c>(&self, cursors: &'c mut [Cursor]) -> Result<&'c mut [Cursor], RigError> {

@@ -25,8 +25,8 @@ pub type Channel3<'a> = Channel<'a, Dim3>;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Channel<'a, D: RigSpace> {
-    joint: usize,
-    track: ChannelTrack<'a, D>,
+    pub(super) joint: usize,
+    pub(super) track: ChannelTrack<'a, D>,
 }
 
 /// A [`Channel`]'s track, by the part of the joint that it drives.

@@ -5,6 +5,7 @@ mod channel;
 #[cfg(feature = "alloc")]
 mod owned;
 mod player;
+mod sampler;
 
 pub use borrowed::{Clip, Clip2, Clip3};
 pub use channel::{Channel, Channel2, Channel3, ChannelTrack};

@@ -1,6 +1,9 @@
 //! Playing a list of channels, wherever their keys are kept.
 
+use core::borrow::Borrow;
+
 use super::Channel;
+use super::sampler::write_channels;
 use crate::float;
 use crate::motion::{Cursor, Wrap};
 use crate::rig::space::all_finite;
@@ -46,34 +49,33 @@ impl Player {
 
     fn checked_time<'a, D: RigSpace>(
         &self,
-        mut channels: impl Iterator<Item = Channel<'a, D>>,
+        mut channels: impl Iterator<Item: Borrow<Channel<'a, D>>>,
         time: f64,
         joints: usize,
     ) -> Result<f64, RigError> {
         RigError::check_finite(time.is_finite())?;
         self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
         let time = self.timeline.wrapped(time);
-        let overflows = self.can_overflow && channels.any(|channel| channel.overflows_at(time));
+        let overflows =
+            self.can_overflow && channels.any(|channel| channel.borrow().overflows_at(time));
         RigError::check_finite(!overflows).map(|()| time)
     }
 
     pub fn write_pose<'a, D: RigSpace>(
         &self,
-        channels: impl Iterator<Item = Channel<'a, D>> + Clone,
+        channels: impl Iterator<Item: Borrow<Channel<'a, D>>> + Clone,
         time: f64,
         cursors: &mut [Cursor],
         pose: &mut [D::Transform],
     ) -> Result<(), RigError> {
         let time = self.checked_time(channels.clone(), time, pose.len())?;
-        for (i, channel) in channels.enumerate() {
-            channel.write(time, cursors.get_mut(i), &mut pose[channel.joint()]);
-        }
+        write_channels(channels, time, cursors, pose);
         Ok(())
     }
 
     pub fn write_scene<'a, D: RigSpace, S: Storage>(
         &self,
-        channels: impl Iterator<Item = Channel<'a, D>> + Clone,
+        channels: impl Iterator<Item: Borrow<Channel<'a, D>>> + Clone,
         time: f64,
         cursors: &mut [Cursor],
         scene: &mut Scene<D, S>,
@@ -81,9 +83,10 @@ impl Player {
     ) -> Result<(), RigError> {
         let time = self.checked_time(channels.clone(), time, nodes.len())?;
         for channel in channels.clone() {
-            scene.transform(nodes[channel.joint()])?;
+            scene.transform(nodes[channel.borrow().joint()])?;
         }
         for (i, channel) in channels.enumerate() {
+            let channel = channel.borrow();
             let write = |local: &mut D::Transform| channel.write(time, cursors.get_mut(i), local);
             scene.edit_transform(nodes[channel.joint()], write)?;
         }
@@ -92,7 +95,7 @@ impl Player {
 
     pub fn root_motion<'a, D: RigSpace>(
         &self,
-        channels: impl Iterator<Item = Channel<'a, D>> + Clone,
+        channels: impl Iterator<Item: Borrow<Channel<'a, D>>> + Clone,
         joint: usize,
         rest: &[D::Transform],
         [from, to]: [f64; 2],
@@ -101,7 +104,8 @@ impl Player {
         let mut fits = all_finite(&rest[joint..=joint]);
         let motion = self.timeline.root_motion::<D>(from, to, |time| {
             let mut local = rest[joint];
-            for channel in channels.clone().filter(|channel| channel.joint() == joint) {
+            for channel in channels.clone().filter(|channel| channel.borrow().joint() == joint) {
+                let channel = *channel.borrow();
                 // A track that loops by itself is back at its start just when the lap is complete.
                 let is_last_key = time == f64::from(channel.span().1);
                 let ends_lap = is_last_key && time == f64::from(self.timeline.end());

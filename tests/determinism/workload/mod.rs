@@ -5,6 +5,7 @@ mod hasher;
 mod lessons;
 mod math;
 mod motion;
+mod playback;
 mod rig;
 mod scene;
 
@@ -27,7 +28,9 @@ const AREAS: &[Area] = &[
     ("paths", motion::paths),
     ("belts", motion::belts),
     ("blending", rig::blending),
+    ("playback", playback::playback),
     ("ik", rig::aim_and_ik),
+    ("packed-clips", playback::packed_clips),
     ("shm", lessons::shm),
     ("heading", lessons::heading),
     ("tank", lessons::tank),

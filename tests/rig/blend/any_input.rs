@@ -10,11 +10,8 @@ use kinetree::{Affine3, Angle, Quat, Transform2, Transform3, Vec3};
 use proptest::array::{uniform3, uniform6, uniform10};
 use proptest::prelude::*;
 
+use crate::floats::{double, single};
 use crate::support::seeded;
-use floats::{double, single};
-
-#[path = "../../motion/floats.rs"]
-mod floats;
 
 fn transform() -> impl Strategy<Value = Transform3> {
     uniform10(single()).prop_map(|[x, y, z, i, j, k, w, a, b, c]| Transform3 {

@@ -76,19 +76,23 @@ impl Knots {
         for count in 0..=(laps[1] - laps[0]) as u32 {
             let lap = laps[0] + f64::from(count);
             let is_return = track.wrap() == Wrap::PingPong && float::wrap_f64(lap, 2.0) == 1.0;
+            let unwrapped = |time: f64| {
+                let offset = if is_return { last - time } else { time - first };
+                (first + lap * (last - first) + offset) as f32
+            };
             for &time in times {
-                let offset =
-                    if is_return { last - f64::from(time) } else { f64::from(time) - first };
-                let is_seam =
-                    track.wrap() == Wrap::Loop && (time == track.start() || time == track.end());
-                let at =
-                    if lap == 0.0 { time } else { (first + lap * (last - first) + offset) as f32 };
-                let [before, after] = [f32::MIN, f32::MAX].map(|side| float::next_toward(at, side));
-                match (are_jumps || is_seam, track.wrap()) {
+                let at = if lap == 0.0 { time } else { unwrapped(time.into()) };
+                let [before, _, _] = around(time);
+                if track.wrap() == Wrap::Loop && (time == track.start() || time == track.end()) {
+                    self.add(around(at))?;
+                }
+                match (are_jumps, lap == 0.0) {
                     (false, _) => self.add([at]),
-                    (true, Wrap::Clamp) => self.add([before, at]),
-                    // Wrapping rounds, so the jump may fall on either side.
-                    (true, _) => self.add([before, at, after]),
+                    (true, true) => self.add([before, at]),
+                    // A track steps as soon as its wrapped time rounds to the key's.
+                    (true, false) => {
+                        self.add(around(unwrapped((f64::from(before) + f64::from(time)) / 2.0)))
+                    }
                 }?;
             }
         }
@@ -107,6 +111,10 @@ impl Knots {
         self.sorted = self.times.len();
         check_size(self.sorted as f64, self.joints)
     }
+}
+
+fn around(time: f32) -> [f32; 3] {
+    [float::next_toward(time, f32::MIN), time, float::next_toward(time, f32::MAX)]
 }
 
 fn part_way(from: f32, to: f32, fraction: f64) -> f32 {

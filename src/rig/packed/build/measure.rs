@@ -93,10 +93,13 @@ impl<'a, D: RigSpace> Gauge<'a, D> {
         let (mut knot, mut start) = (self.knots.partition_point(|&knot| knot <= from) - 1, from);
         loop {
             let end = self.knots.get(knot + 1).map_or(to, |&next| crate::float::min(next, to));
-            let (span, probes) = (f64::from(end) - f64::from(start), self.probes[knot]);
+            let span = f64::from(end) - f64::from(start);
             // A track holds a key's value for as long as the time rounds to the key's. Probe the end of that.
-            let held = 0.49 * (f64::from(crate::float::next_toward(start, end)) - f64::from(start));
-            for probe in 0..if span > 3.0 * held { probes } else { 1 } {
+            let (held, probes) = match crate::float::next_toward(start, end) {
+                next if next == end => (0.0, 1),
+                next => (0.49 * (f64::from(next) - f64::from(start)), self.probes[knot]),
+            };
+            for probe in 0..probes {
                 let time = f64::from(start)
                     + if probe == 0 { held } else { span * f64::from(probe) / f64::from(probes) };
                 self.played.clear();

@@ -24,7 +24,8 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     /// Compresses `clip` as it plays on `skeleton`, over its timeline.
     ///
     /// `tolerance` is a distance in the world. At every time, each joint's origin, and the points at
-    /// 100 × `tolerance` on its own axes, stay that near to where `clip` puts them.
+    /// 100 × `tolerance` on its own axes, stay that near to where `clip` puts them. A jump that comes
+    /// from a track's own wrap, as opposed to a key, moves to the nearest time that f32 can hold.
     ///
     /// # Errors
     /// [`PackError::InvalidTolerance`], [`PackError::ToleranceNotMet`], [`PackError::TooLarge`], and
