@@ -1,9 +1,14 @@
 //! Rotations with a joint to a lane, by arithmetic alone: no angle is ever computed.
 
 use crate::math::kernels::quat_square;
-use crate::simd::Lanes;
+use crate::simd::{self, Lanes};
+use crate::solver::TransformLanes;
 
 pub(super) type Quats<L> = [L; 4];
+
+/// How many groups of joints take each step together. One group's steps wait for each other, and
+/// the other groups fill the wait.
+pub(super) const BLOCK: usize = if simd::IS_VECTOR_TARGET { 8 } else { 1 };
 
 #[inline(always)]
 pub(super) fn identity<L: Lanes>() -> Quats<L> {
@@ -80,8 +85,12 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// tan sφ / (s tan φ), as a numerator and a denominator, from the cosine of the whole arc.
     #[inline(always)]
     pub fn ratio(&self, cosine: L) -> (L, L) {
+        self.fraction(tangent_squared(cosine))
+    }
+
+    #[inline(always)]
+    fn fraction(&self, x: L) -> (L, L) {
         let one = L::splat(1.0);
-        let x = (one - cosine) / (one + cosine);
         let (mut numerator, mut denominator) = (one, one + self.coefficients[TERMS - 1] * x);
         for &coefficient in self.coefficients[..TERMS - 1].iter().rev() {
             (numerator, denominator) = (denominator, denominator + coefficient * x * numerator);
@@ -92,9 +101,54 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// The short way between two unit quaternions.
     #[inline(always)]
     pub fn between(&self, a: Quats<L>, b: Quats<L>) -> Quats<L> {
-        let cosine = dot(a, b);
-        let (numerator, denominator) = self.ratio(cosine.abs());
-        let (lean, sign) = (self.s * numerator, cosine.and(L::splat(-0.0)));
-        normalize(combine(a, denominator - lean, b, (denominator + lean).xor(sign)))
+        normalize(self.direction(a, b, signed_arc(a, b)))
     }
+
+    /// [`between`](Self::between) for the wanted ones of at most [`BLOCK`] groups, a step at a time.
+    #[inline(always)]
+    pub fn turn_all<'a>(
+        &self,
+        from: &mut [TransformLanes<L>],
+        to: impl Iterator<Item = &'a Quats<L>> + Clone,
+        is_wanted: impl Fn(usize) -> bool,
+    ) where
+        L: 'a,
+    {
+        let mut arcs = [self.s; BLOCK];
+        for (i, ((a, &b), arc)) in from.iter().zip(to.clone()).zip(&mut arcs).enumerate() {
+            if is_wanted(i) {
+                *arc = signed_arc(a.rotation, b);
+            }
+        }
+        for (i, ((a, &b), &arc)) in from.iter_mut().zip(to).zip(&arcs).enumerate() {
+            if is_wanted(i) {
+                a.rotation = self.direction(a.rotation, b, arc);
+            }
+        }
+        for (i, a) in from.iter_mut().enumerate() {
+            if is_wanted(i) {
+                a.rotation = normalize(a.rotation);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn direction(&self, a: Quats<L>, b: Quats<L>, arc: L) -> Quats<L> {
+        let (numerator, denominator) = self.fraction(arc.abs());
+        let (lean, sign) = (self.s * numerator, arc.and(L::splat(-0.0)));
+        combine(a, denominator - lean, b, (denominator + lean).xor(sign))
+    }
+}
+
+/// Of half the arc that has this cosine.
+#[inline(always)]
+fn tangent_squared<L: Lanes>(cosine: L) -> L {
+    (L::splat(1.0) - cosine) / (L::splat(1.0) + cosine)
+}
+
+/// [`tangent_squared`] of the short arc, negative if that leads to `-b`.
+#[inline(always)]
+fn signed_arc<L: Lanes>(a: Quats<L>, b: Quats<L>) -> L {
+    let cosine = dot(a, b);
+    tangent_squared(cosine.abs()).abs().xor(cosine.and(L::splat(-0.0)))
 }

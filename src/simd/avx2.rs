@@ -134,6 +134,12 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
+    fn select(self, yes: Self, no: Self) -> Self {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        Self(unsafe { _mm256_blendv_ps(no.0, yes.0, self.0) })
+    }
+
+    #[inline(always)]
     fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
         let start = bytes[..8 * SIZE].as_ptr();
         // SAFETY: the type proves AVX2, and each load reads the 8 × SIZE bytes just checked, unaligned.

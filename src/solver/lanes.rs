@@ -1,9 +1,12 @@
 //! Transforms with a node to a lane, for those who compute them that way.
 
+use core::cell::Cell;
+
+use super::batch::as_cells;
 use crate::math::kernels::{linear_rows, product_row, quat_square, two_over};
 use crate::math::{Affine3, Quat, Transform3, Vec3};
 use crate::simd::{Lanes, MAX_QUADS};
-use crate::space::to_index;
+use crate::space::{Blank, to_index};
 
 #[derive(Clone, Copy)]
 pub(crate) struct TransformLanes<L> {
@@ -13,6 +16,12 @@ pub(crate) struct TransformLanes<L> {
 }
 
 impl<L: Lanes> TransformLanes<L> {
+    #[inline(always)]
+    pub fn zeros() -> Self {
+        let zero = L::splat(0.0);
+        Self { translation: [zero; 3], rotation: [zero; 4], scale: [zero; 3] }
+    }
+
     /// Takes the first [`Lanes::WIDTH`] transforms.
     #[inline(always)]
     pub fn load(transforms: &[Transform3]) -> Self {
@@ -50,8 +59,8 @@ impl<L: Lanes> TransformLanes<L> {
     /// The bits of `to_affine`, for rotations of about unit length. Fills the first
     /// [`Lanes::WIDTH`] affines.
     #[inline(always)]
-    pub fn store_affines(self, affines: &mut [Affine3]) {
-        let linear = linear_rows(self.rotation, two_over(quat_square(self.rotation)), self.scale);
+    fn store_affines(&self, factor: L, affines: &mut [Affine3]) {
+        let linear = linear_rows(self.rotation, factor, self.scale);
         for (row, [a, b, c]) in linear.into_iter().enumerate() {
             let quads = by_node([a, b, c, self.translation[row]]);
             for (affine, quad) in affines[..L::WIDTH].iter_mut().zip(quads) {
@@ -61,17 +70,92 @@ impl<L: Lanes> TransformLanes<L> {
     }
 }
 
-/// Computes the worlds of the nodes from `first` on, one for each of `locals`.
+/// A world in registers. With two quads to a vector, the first holds two rows and the second is idle.
+#[derive(Clone, Copy)]
+struct Rows<L>([L; 3]);
+
+impl<L: Lanes> Rows<L> {
+    /// The identity if there is no such world.
+    #[inline(always)]
+    fn of(worlds: &[Cell<Affine3>], index: usize) -> Self {
+        let Affine3 { rows } = worlds.get(index).map_or(Affine3::IDENTITY, Cell::get);
+        Self([L::load(rows.as_flattened()), L::from_array(rows[1]), L::from_array(rows[2])])
+    }
+
+    #[inline(always)]
+    fn times(self, local: [L; 3]) -> Self {
+        let [a, b, c] = self.0;
+        Self([product_row(a, local), product_row(b, local), product_row(c, local)])
+    }
+
+    #[inline(always)]
+    fn to_affine(self) -> Affine3 {
+        let mut rows = [[0.0; 4]; 3];
+        self.0[0].store(&mut rows);
+        if L::QUADS == 1 {
+            rows[1] = self.0[1].to_array();
+        }
+        rows[2] = self.0[2].to_array();
+        Affine3 { rows }
+    }
+}
+
+/// Computes the worlds of the nodes from `first` on, as far as `groups` and `parents` go.
 #[inline(always)]
-pub(crate) fn multiply_from<L: Lanes>(
+pub(crate) fn solve_groups<L: Lanes>(
     first: usize,
-    locals: &[Affine3],
+    groups: &[TransformLanes<L>],
     parents: &[u32],
     worlds: &mut [Affine3],
 ) {
-    for (i, (local, &parent)) in locals.iter().zip(&parents[first..]).enumerate() {
-        let parent = worlds.get(to_index(parent)).unwrap_or(&Affine3::IDENTITY);
-        worlds[first + i] = product::<L>(*parent, *local);
+    let worlds = as_cells(&mut worlds[..parents.len()]);
+    let mut chain = Chain {
+        worlds,
+        previous: (first as u32).wrapping_sub(1),
+        world: Rows::<L>::of(worlds, first.wrapping_sub(1)),
+    };
+    let (mut parents, mut outputs) = (&parents[first..], &worlds[first..]);
+    let mut buffers = [[Affine3::BLANK; 4 * MAX_QUADS]; 2];
+    let [mut locals, mut next] = buffers.each_mut();
+    let Some((head, later)) = groups.split_first() else { return };
+    head.store_affines(two_over(quat_square(head.rotation)), locals);
+    // Each product waits for its parent's. The next group's conversion goes in between and fills the wait.
+    for group in later {
+        let (now, half) = (&parents[..L::WIDTH], L::WIDTH / 2);
+        let out = &outputs[..L::WIDTH];
+        let factor = two_over(quat_square(group.rotation));
+        for i in 0..half {
+            chain.push(&locals[i], now[i], &out[i]);
+        }
+        group.store_affines(factor, next);
+        for i in half..L::WIDTH {
+            chain.push(&locals[i], now[i], &out[i]);
+        }
+        (parents, outputs, locals, next) =
+            (&parents[L::WIDTH..], &outputs[L::WIDTH..], next, locals);
+    }
+    for ((local, &parent), output) in locals[..L::WIDTH].iter().zip(parents).zip(outputs) {
+        chain.push(local, parent, output);
+    }
+}
+
+/// Multiplies consecutive nodes by their parents' worlds.
+struct Chain<'a, L> {
+    worlds: &'a [Cell<Affine3>],
+    previous: u32,
+    world: Rows<L>,
+}
+
+impl<L: Lanes> Chain<'_, L> {
+    #[inline(always)]
+    fn push(&mut self, local: &Affine3, parent: u32, output: &Cell<Affine3>) {
+        // Down a limb the parent is still in registers, which halves the wait for it.
+        if parent != self.previous {
+            self.world = Rows::of(self.worlds, to_index(parent));
+        }
+        self.world = self.world.times(local.lanes());
+        output.set(self.world.to_affine());
+        self.previous = self.previous.wrapping_add(1);
     }
 }
 

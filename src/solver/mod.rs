@@ -29,7 +29,7 @@ use core::cell::Cell;
 
 use batch::{Contiguous, as_cells};
 use columns::{Indexed, Shared};
-pub(crate) use lanes::{TransformLanes, multiply_from};
+pub(crate) use lanes::{TransformLanes, solve_groups};
 pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
 pub use planar::PlanarLocals;
 pub(crate) use planar::{PlanarSource, Planes};

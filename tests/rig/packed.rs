@@ -103,6 +103,20 @@ fn a_coarser_tolerance_takes_fewer_bytes_in_any_unit() {
 }
 
 #[test]
+fn small_steps_go_straight_and_large_ones_slerp() {
+    for (degrees, is_curved) in [(2.0, 0), (80.0, 1)] {
+        let keys = [Quat::from_rotation_x, Quat::from_rotation_y]
+            .map(|about| about(Angle::from_degrees(degrees)));
+        let track = Track::new(Interpolation::Linear, &[0.0, 1.0], &keys).unwrap();
+        let (clip, skeleton) = (OwnedClip3::new(&[Channel3::rotation(0, track)]), limb(3, 1.0));
+        assert!(worst_error(&clip, &skeleton, 1e-3, sweep(0.0, 1.0, 997)) <= 1.0);
+        let packed = PackedClip::pack(&clip, &skeleton, 1e-3).unwrap();
+        let first_entry = 24 + 4 * usize::from(packed.as_bytes()[16]);
+        assert_eq!(packed.as_bytes()[first_entry + 71], is_curved);
+    }
+}
+
+#[test]
 fn keys_on_a_line_are_dropped() {
     let times: Vec<f32> = (0..5000u16).map(f32::from).collect();
     let places: Vec<Vec3> = times.iter().map(|&time| Vec3::X * time).collect();

@@ -134,22 +134,35 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
         L::splat(self.weight) * L::load(&factors)
     }
 
+    /// Fills `groups` with the joints from `first` on. False if all their scales are known to be one.
+    /// It is out of line, for all paths to share one copy.
     #[inline(always)]
-    pub(super) fn sample<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
-        match &self.source {
-            Source::Keys(keys) => keys.sample(first),
-            Source::Pose(pose) => load_apart::<D, L>(pose, first),
-            Source::NonFiniteTime => load_apart::<D, L>(&[], 0),
+    pub(super) fn sample_block<L: Lanes>(
+        &self,
+        first: usize,
+        groups: &mut [TransformLanes<L>],
+    ) -> bool {
+        let pose = match &self.source {
+            Source::Keys(keys) => {
+                return L::apart(
+                    #[inline(always)]
+                    || keys.sample(first, groups),
+                );
+            }
+            Source::Pose(pose) => *pose,
+            Source::NonFiniteTime => return false,
+        };
+        for (i, group) in groups.iter_mut().enumerate() {
+            *group = load_apart::<D, L>(pose, first + i * L::WIDTH);
         }
+        true
     }
 
-    /// [`sample`](Self::sample) out of line, for the rarer paths to share one copy.
     #[inline(always)]
-    pub(super) fn sample_apart<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
-        L::apart(
-            #[inline(always)]
-            || self.sample(first),
-        )
+    pub(super) fn sample<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
+        let mut group = [TransformLanes::zeros()];
+        self.sample_block(first, &mut group);
+        group[0]
     }
 
     /// Adds this layer's difference from `reference` to `base`.
@@ -160,7 +173,7 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
         reference: &[D::Transform],
         first: usize,
     ) {
-        let (from, to) = (load_apart::<D, L>(reference, first), self.sample_apart::<L>(first));
+        let (from, to) = (load_apart::<D, L>(reference, first), self.sample::<L>(first));
         let (weight, zero) = (self.weights::<L>(first), L::splat(0.0));
         // Without this, a masked joint's overflow would turn its zero weight into NaN.
         let is_used = zero.below(weight.abs());

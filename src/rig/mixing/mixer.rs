@@ -3,8 +3,8 @@
 use super::average::{Arcs, Moments};
 use super::layer::{MAX_WIDTH, PoseLayer, TERMS, checked_magnitude, load_apart};
 use crate::float;
-use crate::math::{Affine3, Transform3};
-use crate::rig::quat_lanes::{self as quats, Slerp};
+use crate::math::Transform3;
+use crate::rig::quat_lanes::{self as quats, BLOCK, Slerp};
 use crate::rig::{RigError, RigSpace};
 use crate::simd::{self, Kernel, Lanes};
 use crate::solver::{self, TransformLanes};
@@ -142,21 +142,56 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
         )
     }
 
-    /// The joints from `first` on, and a mask of those that some layer has weight for.
+    /// Fills `mixed` with the mean of the joints from `first` on, and `is_set` with masks of those that have weight.
     #[inline(always)]
-    fn group<L: Lanes>(&self, first: usize, fallback: &[D::Transform]) -> (TransformLanes<L>, L) {
-        let zero = L::splat(0.0);
-        let (mut mixed, mut is_set) = match self.averaged {
-            ([only, _], 1) => (
-                self.layers[only].sample_apart(first),
-                zero.below(self.layers[only].weights(first)),
-            ),
-            ([a, b], 2) => pair(&self.layers[a], &self.layers[b], first),
+    fn mean<L: Lanes>(
+        &self,
+        first: usize,
+        mixed: &mut [TransformLanes<L>],
+        is_set: &mut [L],
+        spare: &mut [TransformLanes<L>],
+    ) {
+        let start = |group: usize| first + group * L::WIDTH;
+        match self.averaged {
+            ([only, _], 1) => {
+                self.layers[only].sample_block(first, mixed);
+                for (group, is_set) in is_set.iter_mut().enumerate() {
+                    *is_set = L::splat(0.0).below(self.layers[only].weights(start(group)));
+                }
+            }
+            ([a, b], 2) => {
+                let (a, b) = (&self.layers[a], &self.layers[b]);
+                let is_scaled = a.sample_block(first, mixed) | b.sample_block(first, spare);
+                let alike = if a.mask.or(b.mask).is_none() { mixed.len() } else { 1 };
+                let mut group = 0;
+                while group < mixed.len() {
+                    let fade = Fade::<L>::new(a.weights(start(group)), b.weights(start(group)));
+                    fade.apply(&mut mixed[group..][..alike], &spare[group..][..alike], is_scaled);
+                    is_set[group..][..alike].fill(fade.is_set);
+                    group += alike;
+                }
+            }
             _ => L::apart(
                 #[inline(always)]
-                || self.many(first),
+                || {
+                    for (group, (mixed, is_set)) in mixed.iter_mut().zip(is_set).enumerate() {
+                        (*mixed, *is_set) = self.many(start(group));
+                    }
+                },
             ),
-        };
+        }
+    }
+
+    /// Takes the mean of the joints from `first` on to the result, and gives a mask of those that some layer has weight for.
+    #[inline(always)]
+    fn finish<L: Lanes>(
+        &self,
+        mixed: &mut TransformLanes<L>,
+        mut is_set: L,
+        first: usize,
+        fallback: &[D::Transform],
+    ) -> L {
+        let zero = L::splat(0.0);
         if !self.is_covered && !fallback.is_empty() {
             let kept = load_apart::<D, L>(fallback, first);
             for i in 0..3 {
@@ -168,11 +203,11 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
         if self.has_additive {
             for layer in self.layers.iter().filter(|layer| layer.weight != 0.0) {
                 let Some(reference) = layer.reference else { continue };
-                layer.add_to(&mut mixed, reference, first);
+                layer.add_to(mixed, reference, first);
                 is_set = is_set.select(is_set, zero.below(layer.weights::<L>(first).abs()));
             }
         }
-        (mixed, is_set)
+        is_set
     }
 
     #[inline(always)]
@@ -199,10 +234,12 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
         let (mut moments, mut kept, mut so_far) = (Moments::new(), [[zero; 4]; KEPT], zero);
         for (index, layer) in layers().enumerate() {
             let (joints, weight) =
-                (layer.sample_apart::<L>(first), layer.weights::<L>(first) / greatest / sum);
+                (layer.sample::<L>(first), layer.weights::<L>(first) / greatest / sum);
             // A running mean leaves a number on which all layers agree exactly as it is.
             so_far = so_far + weight;
-            lerp_vectors(&mut mixed, &joints, zero.below(so_far).and(weight / so_far));
+            let fraction = Fraction::new(zero.below(so_far).and(weight / so_far));
+            mixed.translation = fraction.lerp(mixed.translation, joints.translation);
+            mixed.scale = fraction.lerp(mixed.scale, joints.scale);
             moments.add(joints.rotation, weight);
             if let Some(place) = kept.get_mut(index) {
                 *place = joints.rotation;
@@ -210,8 +247,7 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
         }
         let mut arcs = Arcs::around(moments.main_axis());
         for (index, layer) in layers().enumerate() {
-            let rotation =
-                if index < KEPT { kept[index] } else { layer.sample_apart(first).rotation };
+            let rotation = if index < KEPT { kept[index] } else { layer.sample(first).rotation };
             arcs.add(rotation, layer.weights::<L>(first) / greatest / sum);
         }
         mixed.rotation = quats::select(is_set, arcs.end(), mixed.rotation);
@@ -219,31 +255,61 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
     }
 }
 
-#[inline(always)]
-fn pair<D: RigSpace, L: Lanes>(
-    a: &PoseLayer<'_, D>,
-    b: &PoseLayer<'_, D>,
-    first: usize,
-) -> (TransformLanes<L>, L) {
-    let (zero, one) = (L::splat(0.0), L::splat(1.0));
-    let (from_weight, to_weight) = (a.weights::<L>(first), b.weights::<L>(first));
-    // In this form no weight is too large or too small.
-    let t = zero.below(to_weight).and(one / (one + from_weight / to_weight));
-    let (mut mixed, to) = (a.sample_apart::<L>(first), b.sample_apart::<L>(first));
-    lerp_vectors(&mut mixed, &to, t);
-    mixed.rotation = Slerp::<L, TERMS>::at(t).between(mixed.rotation, to.rotation);
-    (mixed, zero.below(from_weight + to_weight))
+/// The step from one layer towards another.
+#[derive(Clone, Copy)]
+struct Fade<L> {
+    fraction: Fraction<L>,
+    slerp: Slerp<L, TERMS>,
+    is_set: L,
 }
 
-/// Exact at both ends, and between equal numbers.
-#[inline(always)]
-fn lerp_vectors<L: Lanes>(from: &mut TransformLanes<L>, to: &TransformLanes<L>, t: L) {
-    let is_near_start = t.below(L::splat(0.5));
-    let from_nearer = is_near_start.select(t, t - L::splat(1.0));
-    for (from, to) in [(&mut from.translation, &to.translation), (&mut from.scale, &to.scale)] {
-        for (from, &to) in from.iter_mut().zip(to) {
-            *from = is_near_start.select(*from, to) + (to * from_nearer - *from * from_nearer);
+impl<L: Lanes> Fade<L> {
+    #[inline(always)]
+    fn new(from_weight: L, to_weight: L) -> Self {
+        let (zero, one) = (L::splat(0.0), L::splat(1.0));
+        // In this form no weight is too large or too small.
+        let t = zero.below(to_weight).and(one / (one + from_weight / to_weight));
+        Self {
+            fraction: Fraction::new(t),
+            slerp: Slerp::at(t),
+            is_set: zero.below(from_weight + to_weight),
         }
+    }
+
+    /// Moves each of `from` towards its counterpart.
+    #[inline(always)]
+    fn apply(&self, from: &mut [TransformLanes<L>], to: &[TransformLanes<L>], is_scaled: bool) {
+        for (from, to) in from.iter_mut().zip(to) {
+            from.translation = self.fraction.lerp(from.translation, to.translation);
+            if is_scaled {
+                from.scale = self.fraction.lerp(from.scale, to.scale);
+            }
+        }
+        self.slerp.turn_all(from, to.iter().map(|to| &to.rotation), |_| true);
+    }
+}
+
+/// A fraction from 0 to 1, for a lerp that is exact at both ends and between equal numbers.
+#[derive(Clone, Copy)]
+struct Fraction<L> {
+    is_near_start: L,
+    from_nearer: L,
+}
+
+impl<L: Lanes> Fraction<L> {
+    #[inline(always)]
+    fn new(t: L) -> Self {
+        let is_near_start = t.below(L::splat(0.5));
+        Self { is_near_start, from_nearer: is_near_start.select(t, t - L::splat(1.0)) }
+    }
+
+    #[inline(always)]
+    fn lerp(self, mut from: [L; 3], to: [L; 3]) -> [L; 3] {
+        for (from, to) in from.iter_mut().zip(to) {
+            let change = to * self.from_nearer - *from * self.from_nearer;
+            *from = self.is_near_start.select(*from, to) + change;
+        }
+        from
     }
 }
 
@@ -266,26 +332,38 @@ impl<D: RigSpace> Kernel for Run<'_, D> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> bool {
         let Self { mixer, mut output } = self;
-        let mut locals = [Affine3::IDENTITY; MAX_WIDTH];
-        for first in (0..mixer.joints).step_by(L::WIDTH) {
-            let fallback = match &output {
-                Output::Pose(pose) => &**pose,
-                Output::Nowhere(pose) => pose,
-                Output::Worlds(..) => &[],
-            };
-            let (mixed, is_set) = mixer.group::<L>(first, fallback);
-            let count = L::WIDTH.min(mixer.joints - first);
+        let mut buffers = [[TransformLanes::<L>::zeros(); BLOCK]; 2];
+        let [mixed, spare] = &mut buffers;
+        let mut is_set = [L::splat(0.0); BLOCK];
+        for first in (0..mixer.joints).step_by(BLOCK * L::WIDTH) {
+            let groups = (mixer.joints - first).div_ceil(L::WIDTH).min(BLOCK);
+            let (mixed, is_set) = (&mut mixed[..groups], &mut is_set[..groups]);
+            mixer.mean(first, mixed, is_set, &mut spare[..groups]);
+            let starts = (first..mixer.joints).step_by(L::WIDTH);
+            if mixer.has_additive || !mixer.is_covered {
+                let fallback = output.fallback();
+                for ((mixed, is_set), first) in
+                    mixed.iter_mut().zip(&mut *is_set).zip(starts.clone())
+                {
+                    *is_set = L::apart(
+                        #[inline(always)]
+                        || mixer.finish(mixed, *is_set, first, fallback),
+                    );
+                }
+            }
             if let Output::Worlds(parents, worlds) = &mut output {
                 if let Some(worlds) = D::worlds_in_3d(worlds) {
-                    mixed.store_affines(&mut locals);
-                    solver::multiply_from::<L>(first, &locals[..count], parents, worlds);
+                    solver::solve_groups(first, mixed, parents, worlds);
                     continue;
                 }
             }
-            let mut transforms = [Transform3::IDENTITY; MAX_WIDTH];
-            mixed.store(&mut transforms);
-            if !output.write(first, &transforms[..count], is_set.to_quads().as_flattened()) {
-                return false;
+            for ((mixed, is_set), first) in mixed.iter().zip(is_set).zip(starts) {
+                let mut transforms = [Transform3::IDENTITY; MAX_WIDTH];
+                mixed.store(&mut transforms);
+                let count = L::WIDTH.min(mixer.joints - first);
+                if !output.write(first, &transforms[..count], is_set.to_quads().as_flattened()) {
+                    return false;
+                }
             }
         }
         true
@@ -293,6 +371,16 @@ impl<D: RigSpace> Kernel for Run<'_, D> {
 }
 
 impl<D: RigSpace> Output<'_, D> {
+    /// What a joint with no weight keeps.
+    #[inline(always)]
+    fn fallback(&self) -> &[D::Transform] {
+        match self {
+            Self::Pose(pose) => pose,
+            Self::Nowhere(pose) => pose,
+            Self::Worlds(..) => &[],
+        }
+    }
+
     /// False if a dry run meets a number that is not finite.
     #[inline(always)]
     fn write(&mut self, first: usize, transforms: &[Transform3], is_set: &[f32]) -> bool {

@@ -6,6 +6,7 @@ use super::{KeyPair, PackError};
 use crate::math::Transform3;
 use crate::rig::{RigError, RigSpace, Timeline};
 use crate::simd::{Lanes, MAX_QUADS, Quad};
+use crate::solver::TransformLanes;
 use crate::space::{Dim2, Dim3};
 
 /// A 2D packed clip.
@@ -77,7 +78,9 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         RigError::check_joint(joint, self.joint_count())?;
         self.timeline().root_motion::<D>(from, to, |time| {
             let (mut locals, lane) = ([Transform3::IDENTITY; 4 * MAX_QUADS], joint % Quad::WIDTH);
-            self.keys_at(time).sample::<Quad>(joint - lane).store(&mut locals);
+            let mut group = [TransformLanes::<Quad>::zeros()];
+            self.keys_at(time).sample(joint - lane, &mut group);
+            group[0].store(&mut locals);
             D::from_3d(locals[lane])
         })
     }

@@ -18,50 +18,63 @@ pub(super) const GROUP: usize = 8;
 /// A group has a row for each number of a joint: three of translation, of rotation and of scale.
 pub(super) const ROWS: usize = 9;
 pub(super) const ROTATION_ROWS: core::ops::Range<usize> = 3..6;
-pub(super) const ENTRY_SIZE: usize = 8 + 3 * ROWS;
+const ROW_SIZE: usize = 7;
+/// In an entry: 1 if the group's rotations slerp between keys, and 0 if their numbers go straight.
+pub(super) const CURVED_AT: usize = 8 + ROW_SIZE * ROWS;
+pub(super) const ENTRY_SIZE: usize = CURVED_AT + 1;
 /// A row is read whole even if few of its lanes have keys, so reads reach this far beyond a key.
 pub(super) const MARGIN: usize = 4 * (GROUP - 1);
 
 /// How one row of a group is stored.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Row {
-    /// The bytes in each of eight bases: 0, 2 or 4.
-    pub base_size: usize,
-    /// The bytes in each lane of a key: 0, 1, 2 or 4.
-    pub key_size: usize,
-    pub first_lane: usize,
-    pub lane_count: usize,
-    /// The exponent field of the row's unit, an f32 power of two.
-    pub exponent: u8,
-}
+#[derive(Clone, Copy)]
+pub(super) struct Row<'a>(&'a [u8]);
 
-impl Row {
-    #[inline(always)]
-    pub fn read(entry: &[u8; ENTRY_SIZE], row: usize) -> Self {
-        let (sizes, lanes) = (usize::from(entry[8 + 3 * row]), usize::from(entry[9 + 3 * row]));
-        Self {
-            base_size: sizes & 15,
-            key_size: sizes >> 4,
-            first_lane: lanes & 15,
-            lane_count: lanes >> 4,
-            exponent: entry[10 + 3 * row],
-        }
+impl<'a> Row<'a> {
+    #[cfg(feature = "alloc")]
+    pub fn bytes(base_size: usize, key_size: usize, offset: usize, unit: f32) -> [u8; ROW_SIZE] {
+        let ([low, high], [a, b, c, d]) = ((offset as u16).to_le_bytes(), unit.to_le_bytes());
+        [(base_size | key_size << 4) as u8, low, high, a, b, c, d]
     }
 
-    #[cfg(feature = "alloc")]
-    pub fn to_bytes(self) -> [u8; 3] {
-        let pair = |low: usize, high: usize| (low | high << 4) as u8;
-        [pair(self.base_size, self.key_size), pair(self.first_lane, self.lane_count), self.exponent]
+    #[inline(always)]
+    pub fn read(entry: &'a [u8; ENTRY_SIZE], row: usize) -> Self {
+        Self(&entry[8 + ROW_SIZE * row..][..ROW_SIZE])
+    }
+
+    /// Both sizes, as a hexadecimal digit each: the keys', then the bases'.
+    #[inline(always)]
+    pub fn sizes(self) -> u32 {
+        self.0[0].into()
+    }
+
+    /// The bytes in each of eight bases: 0, 2 or 4.
+    #[inline(always)]
+    pub fn base_size(self) -> usize {
+        (self.sizes() & 15) as usize
+    }
+
+    /// The bytes in each lane of a key: 0, 1, 2 or 4.
+    #[inline(always)]
+    pub fn key_size(self) -> usize {
+        (self.sizes() >> 4) as usize
+    }
+
+    /// Where its first lane is, from a margin before the group's part of a key.
+    #[inline(always)]
+    pub fn offset(self) -> usize {
+        self.0[1..3].try_into().map_or(0, u16::from_le_bytes).into()
     }
 
     #[inline(always)]
     pub fn unit(self) -> f32 {
-        f32::from_bits(u32::from(self.exponent) << 23)
+        f32::from_bits(word(self.0, 3))
     }
 
-    /// The bytes of its bases and extents.
-    pub fn constants_size(self) -> usize {
-        GROUP * (self.base_size + if self.key_size == 0 { 0 } else { 2 })
+    /// The [`sizes`](Self::sizes) of three rows from `first` on, a byte each.
+    #[inline(always)]
+    pub fn sizes_of_three(entry: &'a [u8; ENTRY_SIZE], first: usize) -> u32 {
+        let sizes = |row: usize| Self::read(entry, first + row).sizes() << (8 * row);
+        sizes(0) | sizes(1) | sizes(2)
     }
 
     /// The value of every lane of a row that has no bases.
@@ -76,11 +89,14 @@ impl Row {
     }
 
     fn is_valid(self, row: usize) -> bool {
-        matches!(self.base_size, 0 | 2 | 4)
-            && matches!((self.key_size, self.lane_count), (0, 0) | (1 | 2 | 4, 1..))
-            && self.first_lane + self.lane_count <= GROUP
-            && self.exponent <= Self::max_exponent(row)
+        matches!((self.base_size(), self.key_size()), (0 | 2 | 4, 0 | 1 | 2 | 4))
+            && self.unit().to_bits() <= u32::from(Self::max_exponent(row)) << 23
     }
+}
+
+/// The bytes of a row's bases and extents.
+pub(super) fn constants_size(base_size: usize, key_size: usize) -> usize {
+    GROUP * (base_size + if key_size == 0 { 0 } else { 2 })
 }
 
 /// What the check of the bytes found.
@@ -123,16 +139,21 @@ impl Layout {
             Timeline::new(times.clone().next()?, times.clone().next_back()?, wrap).ok()?;
 
         let mut constants_at = HEADER_SIZE + 4 * key_count + entries.len();
-        let (mut in_key, mut magnitude) = (0usize, 1.0);
+        let mut magnitude = 1.0;
         for entry in entries.chunks_exact(ENTRY_SIZE) {
-            if [0, 4].map(|at| to_index(word(entry, at))) != [constants_at, in_key] {
+            let room = key_size.checked_sub(to_index(word(entry, 4)))?.checked_add(2 * MARGIN)?;
+            if to_index(word(entry, 0)) != constants_at || entry[CURVED_AT] > 1 {
                 return None;
             }
             for index in 0..ROWS {
-                let row = Some(Row::read(entry.first_chunk()?, index))
-                    .filter(|row| row.is_valid(index))?;
-                constants_at = constants_at.checked_add(row.constants_size())?;
-                in_key = in_key.checked_add(row.key_size * row.lane_count)?;
+                let row = Row::read(entry.first_chunk()?, index);
+                if !row.is_valid(index)
+                    || row.offset().saturating_add(GROUP * row.key_size()) > room
+                {
+                    return None;
+                }
+                constants_at =
+                    constants_at.checked_add(constants_size(row.base_size(), row.key_size()))?;
                 magnitude = crate::float::max(magnitude, 1.0 + 65_536.0 * row.unit());
             }
         }
@@ -140,7 +161,7 @@ impl Layout {
             key_size.checked_mul(key_count)?.checked_add(constants_at)?.checked_add(MARGIN)?;
         let layout =
             Self { timeline, joint_count, key_count, key_size, keys_at: constants_at, magnitude };
-        (in_key == key_size && size == bytes.len()).then_some(layout)
+        (size == bytes.len()).then_some(layout)
     }
 
     #[inline]
@@ -155,8 +176,7 @@ pub(super) fn dimensions(is_planar: bool) -> u8 {
 
 #[inline(always)]
 pub(super) fn word(bytes: &[u8], at: usize) -> u32 {
-    let bytes = &bytes[at..at + 4];
-    u32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]])
+    bytes[at..at + 4].try_into().map_or(0, u32::from_le_bytes)
 }
 
 #[inline(always)]

@@ -1,7 +1,7 @@
 //! From a packed clip's bytes to transforms in lanes.
 
 use super::format::{self, ENTRY_SIZE, GROUP, Layout, MARGIN, Row, word};
-use crate::rig::quat_lanes::{Quats, Slerp};
+use crate::rig::quat_lanes::{BLOCK, Quats, Slerp};
 use crate::simd::Lanes;
 use crate::solver::TransformLanes;
 
@@ -45,24 +45,69 @@ impl<'a> KeyPair<'a> {
         }
     }
 
-    /// The joints from `first` on, which is a multiple of the lanes' width.
+    /// Fills `groups` with the joints from `first` on, which is a multiple of the lanes' width.
+    /// False if all their scales are one.
     #[inline(always)]
-    pub fn sample<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
-        let entry = &self.entries[first / GROUP * ENTRY_SIZE..][..ENTRY_SIZE];
-        let mut reader = RowReader {
-            pair: self,
-            entry: entry.first_chunk().unwrap_or(&[0; ENTRY_SIZE]),
-            constants_at: word(entry, 0) as usize,
-            in_key: MARGIN + word(entry, 4) as usize,
-            lane: if L::WIDTH == GROUP { 0 } else { first % GROUP },
-        };
-        let t = L::splat(self.fraction);
-        let translation = [reader.between(0, t), reader.between(1, t), reader.between(2, t)];
-        let ([ax, bx], [ay, by], [az, bz]) = (reader.ends(3), reader.ends(4), reader.ends(5));
-        let rotation =
-            Slerp::<L, TERMS>::at(t).between(unproject(ax, ay, az), unproject(bx, by, bz));
-        let scale = [reader.between(6, t), reader.between(7, t), reader.between(8, t)];
-        TransformLanes { translation, rotation, scale }
+    pub fn sample<L: Lanes>(&self, first: usize, groups: &mut [TransformLanes<L>]) -> bool {
+        let t = [L::splat(1.0 - self.fraction), L::splat(self.fraction)];
+        let (mut ends, mut curved, mut is_scaled) = (None, 0, false);
+        // With one length, the keys share their bounds checks.
+        let keys = [self.keys[0], &self.keys[1][..self.keys[0].len()]];
+        let mut entries = self.entries[first / GROUP * ENTRY_SIZE..].chunks_exact(ENTRY_SIZE);
+        let mut entry = &[0; ENTRY_SIZE];
+        for (i, group) in groups.iter_mut().enumerate() {
+            let lane = if L::WIDTH == GROUP { 0 } else { (first + i * L::WIDTH) % GROUP };
+            if i == 0 || lane == 0 {
+                let Some(next) = entries.next().and_then(<[u8]>::first_chunk) else { break };
+                entry = next;
+            }
+            let in_key = word(entry, 4) as usize;
+            let mut reader = RowReader {
+                bytes: self.bytes,
+                keys: [&keys[0][in_key..], &keys[1][in_key..]],
+                entry,
+                constants_at: word(entry, 0) as usize,
+                lane,
+            };
+            let place = &mut group.translation;
+            place[0] = reader.between(0, t);
+            place[1] = reader.between(1, t);
+            place[2] = reader.between(2, t);
+            if entry[format::CURVED_AT] == 0 {
+                let rows = &mut group.rotation;
+                // Most rotations are stored in one of these ways, which then need no more branches.
+                match Row::sizes_of_three(entry, 3) {
+                    0x20_2020 => reader.rotation_between::<L, 0>(rows, t),
+                    0x22_2222 => reader.rotation_between::<L, 2>(rows, t),
+                    _ => {
+                        [rows[0], rows[1], rows[2]] =
+                            [reader.between(3, t), reader.between(4, t), reader.between(5, t)]
+                    }
+                }
+            } else {
+                let ([ax, bx], [ay, by], [az, bz]) =
+                    (reader.ends(3), reader.ends(4), reader.ends(5));
+                let ends = match &mut ends {
+                    Some(ends) => ends,
+                    none => none.insert([[L::splat(0.0); 4]; BLOCK]),
+                };
+                (group.rotation, ends[i]) = ([ax, ay, az, az], unproject([bx, by, bz, bz]));
+                curved |= 1 << i;
+            }
+            group.scale = if Row::sizes_of_three(entry, 6) == 0 {
+                [L::splat(1.0); 3]
+            } else {
+                is_scaled = true;
+                [reader.between(6, t), reader.between(7, t), reader.between(8, t)]
+            };
+        }
+        for group in &mut *groups {
+            group.rotation = unproject(group.rotation);
+        }
+        if let Some(ends) = &ends {
+            Slerp::<L, TERMS>::at(t[1]).turn_all(groups, ends.iter(), |i| curved >> i & 1 == 1);
+        }
+        is_scaled
     }
 }
 
@@ -79,70 +124,108 @@ fn find_key(layout: &Layout, time: f32, time_of: impl Fn(usize) -> f32) -> usize
 
 /// The unit quaternion whose `xyz / (1 + w)` is given: its modified Rodrigues parameters.
 #[inline(always)]
-fn unproject<L: Lanes>(x: L, y: L, z: L) -> Quats<L> {
+fn unproject<L: Lanes>([x, y, z, _]: [L; 4]) -> Quats<L> {
     let one = L::splat(1.0);
     let factor = L::splat(2.0) / ((one + x * x) + (y * y + z * z));
     [x * factor, y * factor, z * factor, factor - one]
 }
 
+#[inline(always)]
+fn lerp_keys<L: Lanes>(base: L, [extent, from, to, step]: [L; 4], [p, q]: [L; 2]) -> L {
+    base + extent * (from * (p * step) + to * (q * step))
+}
+
 /// Reads the rows of one group, in order.
 struct RowReader<'a> {
-    pair: &'a KeyPair<'a>,
+    bytes: &'a [u8],
+    keys: [&'a [u8]; 2],
     entry: &'a [u8; ENTRY_SIZE],
     constants_at: usize,
-    in_key: usize,
     lane: usize,
 }
 
 impl RowReader<'_> {
+    /// The row's value, from the two keys' weights.
     #[inline(always)]
-    fn between<L: Lanes>(&mut self, index: usize, t: L) -> L {
-        match self.next::<L>(index) {
-            (base, None) => base,
-            (base, Some([step, from, to])) => base + step * (from + (to - from) * t),
+    fn between<L: Lanes>(&mut self, index: usize, t: [L; 2]) -> L {
+        self.next(
+            index,
+            #[inline(always)]
+            |base| base,
+            #[inline(always)]
+            |base, keys| lerp_keys(base, keys, t),
+        )
+    }
+
+    /// [`between`](Self::between) for three rotation rows with keys of two bytes.
+    #[inline(always)]
+    fn rotation_between<L: Lanes, const BASE_SIZE: usize>(&mut self, rows: &mut [L; 4], t: [L; 2]) {
+        for (value, index) in rows.iter_mut().zip(format::ROTATION_ROWS) {
+            let row = Row::read(self.entry, index);
+            // Adding minus zero changes nothing, so the compiler leaves it out.
+            let base = if BASE_SIZE == 0 { L::splat(-0.0) } else { self.constants::<L, 2>(row) };
+            *value = lerp_keys(base, self.keys::<L, 2>(row), t);
         }
     }
 
     #[inline(always)]
     fn ends<L: Lanes>(&mut self, index: usize) -> [L; 2] {
-        match self.next::<L>(index) {
-            (base, None) => [base; 2],
-            (base, Some([step, from, to])) => [base + step * from, base + step * to],
+        self.next(
+            index,
+            #[inline(always)]
+            |base| [base; 2],
+            #[inline(always)]
+            |base, [extent, from, to, step]| {
+                [base + extent * step * from, base + extent * step * to]
+            },
+        )
+    }
+
+    /// Gives `still` the row's bases or, if it has keys, gives `keyed` those too.
+    #[inline(always)]
+    fn next<L: Lanes, T>(
+        &mut self,
+        index: usize,
+        still: impl FnOnce(L) -> T,
+        keyed: impl FnOnce(L, [L; 4]) -> T,
+    ) -> T {
+        let (row, default) = (Row::read(self.entry, index), L::splat(Row::default_base(index)));
+        if row.sizes() == 0 {
+            return still(default);
+        } else if row.sizes() == 0x02 {
+            return still(self.constants::<L, 2>(row));
+        }
+        let base = match row.base_size() {
+            2 => self.constants::<L, 2>(row),
+            0 => default,
+            _ => self.constants::<L, 4>(row),
+        };
+        match row.key_size() {
+            1 => keyed(base, self.keys::<L, 1>(row)),
+            0 => still(base),
+            2 => keyed(base, self.keys::<L, 2>(row)),
+            _ => keyed(base, self.keys::<L, 4>(row)),
         }
     }
 
-    /// The row's bases and, if it has keys, its steps and the two keys' integers.
     #[inline(always)]
-    fn next<L: Lanes>(&mut self, index: usize) -> (L, Option<[L; 3]>) {
-        let row = Row::read(self.entry, index);
-        let base = match row.base_size {
-            0 => L::splat(Row::default_base(index)),
-            2 => self.constants::<L, 2>(row.unit()),
-            _ => self.constants::<L, 4>(row.unit() * (1.0 / 65_536.0)),
-        };
-        let keys = match row.key_size {
-            0 => None,
-            2 => Some(self.keys::<L, 2>(row)),
-            1 => Some(self.keys::<L, 1>(row)),
-            _ => Some(self.keys::<L, 4>(row)),
-        };
-        (base, keys)
-    }
-
-    #[inline(always)]
-    fn constants<L: Lanes, const SIZE: usize>(&mut self, unit: f32) -> L {
+    fn constants<L: Lanes, const SIZE: usize>(&mut self, row: Row<'_>) -> L {
         let at = self.constants_at + SIZE * self.lane;
         self.constants_at += SIZE * GROUP;
-        L::from_integers::<SIZE>(&self.pair.bytes[at..at + SIZE * L::WIDTH]) * L::splat(unit)
+        let integers = L::from_integers::<SIZE>(&self.bytes[at..at + SIZE * L::WIDTH]);
+        integers * L::splat(if SIZE == 4 { 1.0 / 65_536.0 } else { 1.0 }) * L::splat(row.unit())
     }
 
-    /// Lanes without keys read their neighbours' bytes, and have a step of zero.
+    /// The extents, the two keys' integers, and the fraction of an extent that one of those counts.
+    /// Lanes without keys read their neighbours' bytes, and have an extent of zero.
     #[inline(always)]
-    fn keys<L: Lanes, const SIZE: usize>(&mut self, row: Row) -> [L; 3] {
-        let step = self.constants::<L, 2>(row.unit() / (1u32 << (8 * SIZE - 1)) as f32);
-        let at = self.in_key + SIZE * self.lane - SIZE * row.first_lane;
-        self.in_key += SIZE * row.lane_count;
-        let ([from, to], end) = (self.pair.keys, at + SIZE * L::WIDTH);
-        [step, L::from_integers::<SIZE>(&from[at..end]), L::from_integers::<SIZE>(&to[at..end])]
+    fn keys<L: Lanes, const SIZE: usize>(&mut self, row: Row<'_>) -> [L; 4] {
+        let (at, [from, to]) = (row.offset() + SIZE * self.lane, self.keys);
+        [
+            self.constants::<L, 2>(row),
+            L::from_integers::<SIZE>(&from[at..at + SIZE * L::WIDTH]),
+            L::from_integers::<SIZE>(&to[at..at + SIZE * L::WIDTH]),
+            L::splat(1.0 / (1u32 << (8 * SIZE - 1)) as f32),
+        ]
     }
 }

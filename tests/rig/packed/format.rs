@@ -28,14 +28,14 @@ fn integer(bytes: &[u8], at: usize, size: usize) -> i64 {
 fn read_by_the_manual(bytes: &[u8], joint: usize, key: usize) -> Transform3 {
     let word = |at| integer(bytes, at, 4) as usize;
     let (keys, key_size, lane) = (word(16), word(20), joint % 8);
-    let entry = 24 + 4 * keys + 35 * (joint / 8);
-    let (mut constants, mut at) =
+    let entry = 24 + 4 * keys + 72 * (joint / 8);
+    let (mut constants, at) =
         (word(entry), bytes.len() - 28 - (keys - key) * key_size + word(entry + 4));
     let [tx, ty, tz, x, y, z, sx, sy, sz] = std::array::from_fn(|row| {
-        let [sizes, lanes, exponent] =
-            [0, 1, 2].map(|i| usize::from(bytes[entry + 8 + 3 * row + i]));
-        let (base_size, size, first, count) = (sizes % 16, sizes / 16, lanes % 16, lanes / 16);
-        let unit = 2f64.powi(exponent as i32 - 127);
+        let fields = entry + 8 + 7 * row;
+        let (base_size, size) = (usize::from(bytes[fields] % 16), usize::from(bytes[fields] / 16));
+        let offset = integer(bytes, fields + 1, 2) as usize;
+        let unit = f64::from(f32::from_bits(word(fields + 3) as u32));
         let mut value = match base_size {
             0 => f64::from(u8::from(row >= 6)),
             _ => {
@@ -44,12 +44,12 @@ fn read_by_the_manual(bytes: &[u8], joint: usize, key: usize) -> Transform3 {
             }
         };
         constants += 8 * base_size;
-        if (first..first + count).contains(&lane) {
-            let fraction = integer(bytes, at + size * (lane - first), size) as f64
+        if size > 0 {
+            let fraction = integer(bytes, at - 28 + offset + size * lane, size) as f64
                 / 2f64.powi(8 * size as i32 - 1);
             value += integer(bytes, constants + 2 * lane, 2) as f64 * unit * fraction;
         }
-        (constants, at) = (constants + if size > 0 { 16 } else { 0 }, at + size * count);
+        constants += if size > 0 { 16 } else { 0 };
         value as f32
     });
     let rotation = Quat::from_xyzw(2.0 * x, 2.0 * y, 2.0 * z, 1.0 - x * x - y * y - z * z);
@@ -133,7 +133,7 @@ proptest! {
     ) {
         let mut bytes = FIXTURE.to_vec();
         for (place, in_the_tables, byte) in edits {
-            bytes[10 + place.index(if in_the_tables { 140 } else { FIXTURE.len() - 10 })] = byte;
+            bytes[10 + place.index(if in_the_tables { 210 } else { FIXTURE.len() - 10 })] = byte;
         }
         match PackedClip3::new(sealed(bytes)) {
             Ok(clip) => {

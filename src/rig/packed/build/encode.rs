@@ -2,6 +2,7 @@
 
 use alloc::vec;
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use super::measure::Gauge;
 use crate::float;
@@ -19,6 +20,8 @@ pub(super) struct Encoder<'a> {
     /// The numbers of every joint at the first key, then at the next.
     values: Vec<[f32; ROWS]>,
     spreads: Vec<[Spread; ROWS]>,
+    /// For each joint, the most that its rotation's numbers leave a straight line between two keys.
+    bends: Vec<f64>,
 }
 
 /// What one number of one joint does over the clip.
@@ -54,7 +57,11 @@ impl<'a> Encoder<'a> {
             }
         }
         find_leverages(&mut spreads, gauge.skeleton.parents(), gauge.shell);
-        Ok(Self { times, wrap, values, spreads })
+        let mut bends = vec![0.0; joints];
+        for (i, (from, to)) in values.iter().zip(values.iter().skip(joints)).enumerate() {
+            bends[i % joints] = larger(bends[i % joints], bend(from, to));
+        }
+        Ok(Self { times, wrap, values, spreads, bends })
     }
 
     /// The clip, with no single number moving a point further than `allowance` if that can be done.
@@ -75,13 +82,20 @@ impl<'a> Encoder<'a> {
 
         let constants_at = format::HEADER_SIZE + 4 * keys + ENTRY_SIZE * groups.len();
         let (mut entries, mut constants, mut key_size) = (Vec::new(), Vec::new(), 0);
-        for plans in &groups {
+        for ((plans, spreads), bends) in
+            groups.iter().zip(self.spreads.chunks(GROUP)).zip(self.bends.chunks(GROUP))
+        {
             entries.extend([constants_at + constants.len(), key_size].into_iter().flat_map(word));
+            let group_at = key_size;
             for plan in plans {
-                entries.extend(plan.row.to_bytes());
+                entries.extend(plan.row(key_size - group_at));
                 plan.push_constants(&mut constants);
-                key_size += plan.row.key_size * plan.row.lane_count;
+                key_size += plan.key_size * plan.lanes.len();
             }
+            // Straight lines play faster, but what they take from the allowance costs bits.
+            let mut errors =
+                spreads.iter().zip(bends).map(|(joint, bend)| bend * joint[3].leverage);
+            entries.push(u8::from(errors.any(|error| error > 0.25 * allowance)));
         }
 
         let wrap = format::WRAPS.iter().position(|&wrap| wrap == self.wrap).unwrap_or_default();
@@ -124,8 +138,27 @@ fn numbers_of(
     let nearer =
         if Vec4::from(rotation).dot(Vec4::from(*side)) < 0.0 { -rotation } else { rotation };
     *side = if nearer.w < -0.5 { -nearer } else { nearer };
-    let Vec3 { x, y, z } = (side.xyz().widen() * (1.0 / (1.0 + f64::from(side.w)))).narrow();
+    let Vec3 { x, y, z } = project(*side);
     [t.x, t.y, t.z, x, y, z, s.x, s.y, s.z]
+}
+
+fn project(rotation: Quat) -> Vec3 {
+    (rotation.xyz().widen() * (1.0 / (1.0 + f64::from(rotation.w)))).narrow()
+}
+
+/// How far the numbers of a slerp between two keys are from the straight line between them.
+fn bend(from: &[f32; ROWS], to: &[f32; ROWS]) -> f64 {
+    let [from, to] = [from, to].map(|numbers| Vec3::new(numbers[3], numbers[4], numbers[5]));
+    if from == to {
+        return 0.0;
+    }
+    let [a, b] = [from, to].map(|p| Quat::from_vec4((p * 2.0).extend(1.0 - p.dot(p))).unit());
+    if Vec4::from(a).dot(Vec4::from(b)) <= 0.0 {
+        return f64::INFINITY;
+    }
+    let gaps =
+        [0.25, 0.5, 0.75].map(|t| (project(a.slerp(b, t)) - from.lerp(to, t)).widen().length());
+    gaps.into_iter().fold(0.0, larger)
 }
 
 fn find_leverages(spreads: &mut [[Spread; ROWS]], parents: &[u32], shell: f64) {
@@ -156,7 +189,11 @@ fn find_leverages(spreads: &mut [[Spread; ROWS]], parents: &[u32], shell: f64) {
 
 /// One way to store a row.
 struct RowPlan {
-    row: Row,
+    base_size: usize,
+    key_size: usize,
+    exponent: u8,
+    /// The lanes that keys store.
+    lanes: Range<usize>,
     stored_bases: [i32; GROUP],
     bases: [f64; GROUP],
     extents: [i16; GROUP],
@@ -175,18 +212,19 @@ impl RowPlan {
         // The least power of two of which the largest number is at most 32,000, with room to round.
         let exponent = ((magnitude / 32_000.0) as f32).to_bits().div_ceil(1 << 23);
         let exponent = exponent.clamp(9, Row::max_exponent(index).into()) as u8;
-        let row = Row { base_size, exponent, ..Row::default() };
         let mut plan = Self {
-            row,
+            base_size,
+            key_size: 0,
+            exponent,
+            lanes: 0..0,
             stored_bases: [0; GROUP],
             bases: [default; GROUP],
             extents: [0; GROUP],
             fits: true,
         };
 
-        let unit = f64::from(row.unit());
+        let unit = plan.unit();
         let base_unit = if base_size == 4 { unit / 65_536.0 } else { unit };
-        let mut keyed: Option<(usize, usize)> = None;
         for (lane, spread) in spreads.enumerate() {
             if base_size != 0 {
                 plan.stored_bases[lane] =
@@ -200,36 +238,44 @@ impl RowPlan {
                     |size: &usize| plan.step(lane, *size) / 2.0 * spread.leverage <= allowance;
                 let size = [1, 2, 4].into_iter().find(suffices);
                 plan.fits &= size.is_some();
-                plan.row.key_size = plan.row.key_size.max(size.unwrap_or(4));
-                keyed = Some((keyed.map_or(lane, |(first, _)| first), lane + 1));
+                plan.key_size = plan.key_size.max(size.unwrap_or(4));
+                plan.lanes = if plan.lanes.is_empty() { lane } else { plan.lanes.start }..lane + 1;
             }
         }
-        let (first, end) = keyed.unwrap_or_default();
-        (plan.row.first_lane, plan.row.lane_count) = (first, end - first);
         plan
     }
 
+    /// For keys that follow `before` bytes of the group's earlier rows.
+    fn row(&self, before: usize) -> impl IntoIterator<Item = u8> {
+        let offset = before + MARGIN - self.key_size * self.lanes.start;
+        Row::bytes(self.base_size, self.key_size, offset, self.unit() as f32)
+    }
+
+    fn unit(&self) -> f64 {
+        f32::from_bits(u32::from(self.exponent) << 23).into()
+    }
+
     fn step(&self, lane: usize, key_size: usize) -> f64 {
-        f64::from(self.extents[lane]) * f64::from(self.row.unit())
-            / f64::from(1u32 << (8 * key_size - 1))
+        f64::from(self.extents[lane]) * self.unit() / f64::from(1u32 << (8 * key_size - 1))
     }
 
     fn size(&self, keys: usize) -> usize {
-        self.row.constants_size() + keys * self.row.key_size * self.row.lane_count
+        format::constants_size(self.base_size, self.key_size)
+            + keys * self.key_size * self.lanes.len()
     }
 
     fn push_constants(&self, bytes: &mut Vec<u8>) {
         for base in self.stored_bases {
-            bytes.extend(&base.to_le_bytes()[..self.row.base_size]);
+            bytes.extend(&base.to_le_bytes()[..self.base_size]);
         }
-        if self.row.key_size != 0 {
+        if self.key_size != 0 {
             bytes.extend(self.extents.iter().flat_map(|extent| extent.to_le_bytes()));
         }
     }
 
     fn push_key(&self, group: &[[f32; ROWS]], index: usize, bytes: &mut Vec<u8>) {
-        let Row { key_size, first_lane, lane_count, .. } = self.row;
-        for (lane, joint) in group.iter().enumerate().skip(first_lane).take(lane_count) {
+        let key_size = self.key_size;
+        for (lane, joint) in group.iter().enumerate().take(self.lanes.end).skip(self.lanes.start) {
             let (offset, step) =
                 (f64::from(joint[index]) - self.bases[lane], self.step(lane, key_size));
             let integer = if step > 0.0 { nearest(offset / step, key_size) } else { 0 };
