@@ -63,10 +63,10 @@ pub use math::{
     Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, ProjectionError, Quat, Rot2, Transform2,
     Transform3, Vec2, Vec3, Vec4,
 };
-pub use scene::{Fixed, FixedScene2, FixedScene3, Keep, Scene, Solved, Storage};
+pub use scene::{Change, Fixed, FixedScene2, FixedScene3, Keep, Scene, Solved, Storage};
 #[cfg(feature = "alloc")]
 pub use scene::{Growable, Scene2, Scene3};
-pub use space::{Dim2, Dim3, Local, NodeId, Placement, SceneError, Space};
+pub use space::{Dim2, Dim3, Inherit, Local, NodeId, Placement, SceneError, Space};
 
 /// Compiles and runs the examples in the README and the manual.
 #[cfg(all(doctest, feature = "alloc"))]

@@ -1,14 +1,9 @@
 //! Which worlds are out of date, and in what order to compute them. Works on plain slices.
 
+use super::flags::{AFFINE, EDITED, LISTED, UNREPORTED};
 use super::links::{Links, NONE};
-use crate::solver::AFFINE;
+use super::report::ReportState;
 use crate::space::is_live;
-
-/// The slot's local, or its parent, changed since the last solve. It outlives a removal, so that a
-/// slot is listed only once.
-pub(super) const EDITED: u8 = 1;
-/// The walk in progress has listed the slot.
-const LISTED: u8 = 4;
 
 /// All zeros for a new scene.
 #[derive(Clone, Copy)]
@@ -32,7 +27,8 @@ impl DirtyState {
     /// Records an edit of one slot, and gives it the kind `kind`.
     #[inline]
     pub fn mark(&mut self, flags: &mut [u8], edits: &mut [u32], slot: u32, kind: u8) {
-        let before = core::mem::replace(&mut flags[slot as usize], EDITED | kind);
+        let before = flags[slot as usize];
+        flags[slot as usize] = before & !AFFINE | EDITED | kind;
         if before & EDITED == 0 {
             edits[self.listed as usize] = slot;
             self.listed += 1;
@@ -42,8 +38,16 @@ impl DirtyState {
     /// Records an edit of so many slots that the next solve will [sweep](is_dense).
     #[inline]
     pub fn mark_many(&mut self, flags: &mut [u8], kind: u8) {
-        flags.fill(EDITED | kind);
+        flags.iter_mut().for_each(|flags| *flags = *flags & !AFFINE | EDITED | kind);
         self.unlisted = true;
+    }
+
+    /// Takes the slots from `first` on off the list of edits.
+    pub fn forget_from(&mut self, edits: &mut [u32], first: u32) {
+        for i in 0..core::mem::take(&mut self.listed) as usize {
+            edits[self.listed as usize] = edits[i];
+            self.listed += u32::from(edits[i] < first);
+        }
     }
 }
 
@@ -53,33 +57,56 @@ pub(super) fn is_dense(edits: usize, slots: usize) -> bool {
     edits > slots / 16
 }
 
-/// What one solve plans with. `flags` and `generations` cover the slots in use, `order` the live nodes.
-pub(super) struct Planner<'a, 'links> {
-    pub links: Links<'links>,
-    pub generations: &'links [u32],
-    pub flags: &'links mut [u8],
-    pub edits: &'links [u32],
-    pub order: &'a mut [u32],
-    pub changed: &'a mut [u32],
+/// Which slots a solve computes.
+#[derive(Clone, Copy)]
+pub(super) enum Plan {
+    /// All of the stored order.
+    Everything,
+    /// So many from the list of changed slots.
+    Listed(usize),
 }
 
-impl<'a> Planner<'a, '_> {
-    /// Lists every slot at or below an edit, parents first, and clears the dirty state.
-    pub fn plan(mut self, dirty: &mut DirtyState) -> &'a [u32] {
+impl Plan {
+    #[inline]
+    pub fn slots<'a>(self, order: &'a [u32], changed: &'a [u32]) -> &'a [u32] {
+        match self {
+            Self::Everything => order,
+            Self::Listed(count) => &changed[..count],
+        }
+    }
+}
+
+/// What one solve plans with. `flags` and `generations` cover the slots in use, `order` the live nodes.
+pub(super) struct Planner<'a> {
+    pub links: Links<'a>,
+    pub generations: &'a [u32],
+    pub flags: &'a mut [u8],
+    pub edits: &'a [u32],
+    pub order: &'a mut [u32],
+    pub changed: &'a mut [u32],
+    pub report: &'a mut ReportState,
+    pub unreported: &'a mut [u32],
+}
+
+impl Planner<'_> {
+    /// Lists every slot at or below an edit, parents first, and passes them from the dirty state to the report.
+    pub fn plan(mut self, dirty: &mut DirtyState) -> Plan {
         let edits = &self.edits[..dirty.listed as usize];
         let dense = dirty.unlisted || is_dense(edits.len(), self.flags.len());
         (dirty.listed, dirty.unlisted) = (0, false);
         if !dense {
-            let count = self.follow(edits);
-            return &self.changed[..count];
+            return Plan::Listed(self.follow(edits));
         }
         if core::mem::take(&mut dirty.disordered) {
             self.reorder();
         }
         let everything = self.flags.iter().fold(EDITED, |all, flags| all & flags) != 0;
         let count = if everything { 0 } else { self.sweep() };
-        self.flags.iter_mut().for_each(|flags| *flags &= AFFINE);
-        if everything { self.order } else { &self.changed[..count] }
+        for flags in &mut *self.flags {
+            *flags = *flags & !(EDITED | LISTED) | (*flags & EDITED) << UNREPORTED.ilog2();
+        }
+        self.report.mark_many(self.flags.len() as u32);
+        if everything { Plan::Everything } else { Plan::Listed(count) }
     }
 
     fn is_live(&self, slot: u32) -> bool {
@@ -108,7 +135,9 @@ impl<'a> Planner<'a, '_> {
         }
         self.changed[..count].reverse();
         for &slot in self.changed[..count].iter().chain(edits) {
-            self.flags[slot as usize] &= AFFINE;
+            let flags = &mut self.flags[slot as usize];
+            *flags &= !(EDITED | LISTED);
+            self.report.mark(flags, self.unreported, slot);
         }
         count
     }

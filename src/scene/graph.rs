@@ -6,10 +6,11 @@ use core::fmt;
 use super::Growable;
 use super::dirty::DirtyState;
 use super::links::{ChildLinks, Links, OptionalSlot};
+use super::report::ReportState;
 use super::storage::{Array, Resize};
 use super::{Fixed, Storage};
 use crate::solver::AffineTail;
-use crate::space::{Dim2, Dim3, Local, NodeId, Space};
+use crate::space::{Dim2, Dim3, Inherit, Local, NodeId, Space};
 
 /// A 2D scene on the heap.
 #[cfg(feature = "alloc")]
@@ -62,7 +63,11 @@ pub struct Scene<D: Space, S: Storage> {
     pub(super) order: S::Array<u32>,
     /// A list of the slots that the last solve computed.
     pub(super) changed: S::Array<u32>,
-    /// Whether each slot is edited, and whether its local is an affine.
+    /// The generation of the node that the change report last gave for each slot, or zero.
+    pub(super) reported: S::Array<u32>,
+    /// A list of the slots that the change report has yet to look at.
+    pub(super) unreported: S::Array<u32>,
+    /// The bits of [`flags`](super::flags) for each slot.
     pub(super) flags: S::Array<u8>,
 }
 
@@ -73,9 +78,12 @@ pub(super) struct Counters {
     pub live: u32,
     /// Slots whose generation ran out, and which are never used again.
     pub retired: u32,
+    /// How many nodes take only a part of their parent's world.
+    pub partial: u32,
     pub first_root: OptionalSlot,
     pub first_free: OptionalSlot,
     pub dirty: DirtyState,
+    pub report: ReportState,
 }
 
 impl Counters {
@@ -83,9 +91,11 @@ impl Counters {
         used: 0,
         live: 0,
         retired: 0,
+        partial: 0,
         first_root: OptionalSlot::EMPTY,
         first_free: OptionalSlot::EMPTY,
         dirty: DirtyState::EMPTY,
+        report: ReportState::EMPTY,
     };
 
     pub fn links<'a>(&self, parents: &'a [u32], child_links: &'a [ChildLinks]) -> Links<'a> {
@@ -120,10 +130,12 @@ impl<D: Space, S: Storage> Scene<D, S> {
         edits: Array::EMPTY,
         order: Array::EMPTY,
         changed: Array::EMPTY,
+        reported: Array::EMPTY,
+        unreported: Array::EMPTY,
         flags: Array::EMPTY,
     };
 
-    pub(super) fn columns(&mut self) -> [&mut dyn Resize; 10] {
+    pub(super) fn columns(&mut self) -> [&mut dyn Resize; 12] {
         [
             &mut self.transforms,
             &mut self.tails,
@@ -134,13 +146,17 @@ impl<D: Space, S: Storage> Scene<D, S> {
             &mut self.edits,
             &mut self.order,
             &mut self.changed,
+            &mut self.reported,
+            &mut self.unreported,
             &mut self.flags,
         ]
     }
 
-    /// Each node's id, parent and local, depth first: all that a user can observe.
-    fn contents(&self) -> impl Iterator<Item = (NodeId, Option<NodeId>, Local<D>)> {
-        self.iter().map(|id| (id, self.parent(id).unwrap_or(None), self.local_at(id.slot)))
+    /// Each node's id, parent, local and inheritance, depth first: all that a user can observe.
+    fn contents(&self) -> impl Iterator<Item = (NodeId, Option<NodeId>, Local<D>, Inherit)> {
+        self.iter().map(|id| {
+            (id, self.parent(id).unwrap_or(None), self.local_at(id.slot), self.inherit_at(id.slot))
+        })
     }
 }
 
@@ -150,7 +166,8 @@ impl<D: Space, S: Storage> Default for Scene<D, S> {
     }
 }
 
-/// A clone has the same ids. `clone_from` reuses the memory it has, which suits rollback.
+/// A clone has the same ids, and the same changes to report. `clone_from` reuses the memory that it
+/// has, which suits taking a snapshot. Go back to one with [`restore`](Scene::restore).
 impl<D: Space, S: Storage> Clone for Scene<D, S> {
     fn clone(&self) -> Self {
         Self {
@@ -164,6 +181,8 @@ impl<D: Space, S: Storage> Clone for Scene<D, S> {
             edits: self.edits.clone(),
             order: self.order.clone(),
             changed: self.changed.clone(),
+            reported: self.reported.clone(),
+            unreported: self.unreported.clone(),
             flags: self.flags.clone(),
         }
     }
@@ -179,19 +198,21 @@ impl<D: Space, S: Storage> Clone for Scene<D, S> {
         self.edits.clone_from(&source.edits);
         self.order.clone_from(&source.order);
         self.changed.clone_from(&source.changed);
+        self.reported.clone_from(&source.reported);
+        self.unreported.clone_from(&source.unreported);
         self.flags.clone_from(&source.flags);
     }
 }
 
-/// Scenes are equal when they have the same ids in the same order, with the same parents and
-/// locals. Capacity, and whether either has been solved, do not count.
+/// Scenes are equal when they have the same ids in the same order, with the same parents,
+/// locals and inheritance. Capacity, and whether either has been solved, do not count.
 impl<D: Space, S: Storage, T: Storage> PartialEq<Scene<D, T>> for Scene<D, S> {
     fn eq(&self, other: &Scene<D, T>) -> bool {
         self.contents().eq(other.contents())
     }
 }
 
-/// Each node's id, parent and local, depth first.
+/// Each node's id, parent, local and inheritance, depth first.
 impl<D: Space, S: Storage> fmt::Debug for Scene<D, S> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_list().entries(self.contents()).finish()

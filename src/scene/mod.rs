@@ -6,11 +6,15 @@
 mod bulk;
 mod dirty;
 mod edit;
+mod flags;
 mod graph;
+mod inherit;
 mod links;
 mod place;
 mod read;
 mod refit;
+mod report;
+mod restore;
 mod slots;
 mod solved;
 mod storage;
@@ -20,6 +24,7 @@ pub use graph::{FixedScene2, FixedScene3, Scene};
 #[cfg(feature = "alloc")]
 pub use graph::{Scene2, Scene3};
 pub use place::Keep;
+pub use report::Change;
 pub use solved::Solved;
 #[cfg(feature = "alloc")]
 pub use storage::Growable;

@@ -1,6 +1,6 @@
 //! Where a node is: in its parent's space, in the world, and relative to another node.
 
-use super::dirty::EDITED;
+use super::flags::EDITED;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
 use crate::space::{Local, LocalChain, NodeId, Numbers, SceneError, Space};

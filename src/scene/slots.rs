@@ -3,10 +3,11 @@
 #[cfg(feature = "alloc")]
 use super::Growable;
 use super::dirty::DirtyState;
+use super::flags::EDITED;
 use super::links::{ChildLinks, Links, LinksMut, NONE, OptionalSlot};
 use super::{Scene, Storage};
 use crate::solver::{PackedLocals, pack};
-use crate::space::{Blank, Local, NodeId, SceneError, Space, is_live};
+use crate::space::{Blank, Inherit, Local, NodeId, SceneError, Space, is_live};
 
 #[cfg(feature = "alloc")]
 impl<D: Space> Scene<D, Growable> {
@@ -43,8 +44,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if needed <= self.capacity() {
             return Ok(());
         }
-        // Growing by a fifth keeps insertion amortised O(1), and a 3D node within 160 bytes.
-        let roomy = self.capacity() + self.capacity() / 5;
+        // Growing by a seventh keeps insertion amortised O(1), and a 3D node within 160 bytes.
+        let roomy = self.capacity() + self.capacity() / 7;
         self.grow_to(needed.max(roomy)).or_else(|_| self.grow_to(needed))
     }
 
@@ -114,7 +115,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 _ => self.push_free(slot),
             }
         }
-        self.flags[..self.counters.used as usize].fill(0);
+        self.flags[..self.counters.used as usize].iter_mut().for_each(|flags| *flags &= !EDITED);
         self.counters.dirty = DirtyState::EMPTY;
     }
 
@@ -161,6 +162,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     fn release_slot(&mut self, slot: u32) {
         self.worlds[slot as usize] = *D::IDENTITY;
+        self.store_inherit(slot, Inherit::All);
+        self.mark_unreported(slot);
         self.counters.live -= 1;
         self.counters.dirty.disordered = true;
         let generation = self.generations[slot as usize].wrapping_add(1);

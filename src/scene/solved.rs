@@ -1,6 +1,6 @@
 //! Solving a scene, and reading the result in bulk.
 
-use super::dirty::Planner;
+use super::dirty::{Plan, Planner};
 use super::{Scene, Storage};
 use crate::solver::{PackedLocals, solve_slots};
 use crate::space::{NodeId, SceneError, Space, is_live};
@@ -38,11 +38,45 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// It computes only the nodes at or below an edit, in time proportional to their number, and
     /// is O(1) when there are none. It never changes what [`world`](Self::world) returns.
     pub fn solve(&mut self) -> Solved<'_, D> {
+        self.solve_shared().1
+    }
+
+    /// [`solve`](Self::solve), and lends the scene back, to read the hierarchy beside the worlds.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let hip = scene.insert(None, Transform3::IDENTITY)?;
+    /// scene.insert(Some(hip), Transform3::from_xyz(0.0, -1.0, 0.0))?;
+    ///
+    /// let (scene, solved) = scene.solve_shared();
+    /// for (id, world) in solved.iter() {
+    ///     if let Some(parent) = scene.parent(id)? {
+    ///         println!("a bone from {} to {}", solved.world(parent)?.translation(), world.translation());
+    ///     }
+    /// }
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[inline]
+    pub fn solve_shared(&mut self) -> (&Self, Solved<'_, D>) {
+        let plan =
+            if self.counters.dirty.is_empty() { Plan::Listed(0) } else { self.update_worlds() };
+        let used = self.counters.used as usize;
+        let changed = plan.slots(&self.order[..self.len()], &self.changed);
+        (
+            self,
+            Solved {
+                worlds: &self.worlds[..used],
+                generations: &self.generations[..used],
+                changed,
+            },
+        )
+    }
+
+    fn update_worlds(&mut self) -> Plan {
         let used = self.counters.used as usize;
         let (generations, worlds) = (&self.generations[..used], &mut self.worlds[..used]);
-        if self.counters.dirty.is_empty() {
-            return Solved { worlds, generations, changed: &[] };
-        }
         let planner = Planner {
             links: self.counters.links(&self.parents, &self.child_links),
             generations,
@@ -50,15 +84,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
             edits: &self.edits,
             order: &mut self.order[..self.counters.live as usize],
             changed: &mut self.changed,
+            report: &mut self.counters.report,
+            unreported: &mut self.unreported,
         };
-        let changed = planner.plan(&mut self.counters.dirty);
+        let plan = planner.plan(&mut self.counters.dirty);
+        let changed = plan.slots(&self.order[..self.counters.live as usize], &self.changed);
         solve_slots::<D>(
             changed,
             PackedLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags },
             &self.parents,
             worlds,
         );
-        Solved { worlds, generations, changed }
+        plan
     }
 }
 

@@ -53,6 +53,16 @@ impl<D: Space> Local<D> {
         }
     }
 
+    /// Unlike `==`, it tells 0 from -0.
+    #[inline]
+    pub(crate) fn has_bits_of(&self, other: &Self) -> bool {
+        match (*self, *other) {
+            (Self::Transform(a), Self::Transform(b)) => D::Transform::have_same_bits(&[a], &[b]),
+            (Self::Affine(a), Self::Affine(b)) => D::Affine::have_same_bits(&[a], &[b]),
+            _ => false,
+        }
+    }
+
     pub(crate) fn widen(&self) -> WideAffine {
         match self {
             Self::Transform(transform) => D::widen_transform(transform),
@@ -76,6 +86,7 @@ pub(crate) trait Numbers<P> {
 
     fn is_finite(&self) -> bool;
     fn all_finite(items: &[P]) -> bool;
+    fn have_same_bits(a: &[P], b: &[P]) -> bool;
 }
 
 macro_rules! placement {
@@ -95,6 +106,17 @@ macro_rules! placement {
             #[inline]
             fn all_finite(items: &[Self]) -> bool {
                 finite::all(items)
+            }
+
+            #[inline]
+            fn have_same_bits(a: &[Self], b: &[Self]) -> bool {
+                let mut differing = [0; $count];
+                for (a, b) in a.iter().zip(b) {
+                    for ((bits, a), b) in differing.iter_mut().zip(a.floats()).zip(b.floats()) {
+                        *bits |= a.to_bits() ^ b.to_bits();
+                    }
+                }
+                differing == [0; $count]
             }
         }
 

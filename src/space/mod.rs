@@ -6,6 +6,7 @@ mod error;
 mod finite;
 mod geometry;
 mod id;
+mod inherit;
 mod local;
 
 pub(crate) use chain::LocalChain;
@@ -14,6 +15,7 @@ pub use error::SceneError;
 pub(crate) use finite::Floats;
 pub use id::NodeId;
 pub(crate) use id::{is_live, to_index};
+pub use inherit::Inherit;
 pub(crate) use local::Numbers;
 pub use local::{Local, Placement};
 

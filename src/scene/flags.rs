@@ -1,0 +1,36 @@
+//! The bits of a slot's flags.
+
+pub(super) use crate::solver::AFFINE;
+use crate::space::Inherit;
+
+/// The slot's local, or its parent, changed since the last solve. It outlives a removal, so that a
+/// slot is listed only once.
+pub(super) const EDITED: u8 = 1;
+/// The walk in progress has listed the slot.
+pub(super) const LISTED: u8 = 4;
+/// The node's [`Inherit`]: zero for `All`, and for a free slot.
+pub(super) const INHERIT: u8 = 8 | 16;
+/// The change report may have something to say about the slot.
+pub(super) const UNREPORTED: u8 = 32;
+/// A rollback undid the insertion of the node that was last reported here, so its id may now be another's.
+pub(super) const UNDONE: u8 = 64;
+
+/// The bits that describe the node, as opposed to what has happened to it.
+pub(super) const STATE: u8 = AFFINE | INHERIT;
+
+#[inline]
+pub(super) fn inherit_of(flags: u8) -> Inherit {
+    match flags & INHERIT {
+        0 => Inherit::All,
+        8 => Inherit::Translation,
+        _ => Inherit::Unscaled,
+    }
+}
+
+pub(super) fn of_inherit(inherit: Inherit) -> u8 {
+    match inherit {
+        Inherit::All => 0,
+        Inherit::Translation => 8,
+        Inherit::Unscaled => 16,
+    }
+}

@@ -1,0 +1,113 @@
+//! Rollback that the solver and the change report see.
+
+use super::flags::{AFFINE, EDITED, STATE, UNDONE};
+use super::graph::Counters;
+use super::{Scene, Storage};
+use crate::space::{Numbers, SceneError, Space, is_live};
+
+/// How many slots are compared at once.
+const CHUNK: usize = 16;
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// Rolls back, or forward, to `snapshot`: a clone from another time. The scene then behaves as the
+    /// snapshot would, and gives out the same ids. It allocates only if it lacks the capacity.
+    ///
+    /// Unlike `clone_from` it counts as an edit of each node that differs, so the next
+    /// [`solve`](Self::solve) and [`poll_change`](Self::poll_change) report those and all below them.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<8>::new();
+    /// let ball = scene.insert(None, Transform3::IDENTITY)?;
+    /// let snapshot = scene.clone();
+    /// scene.set_translation(ball, Vec3::X)?;
+    /// scene.solve();
+    ///
+    /// scene.restore(&snapshot)?;
+    /// assert!(scene.solve().changed().eq([ball]));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`SceneError::Full`].
+    #[doc(alias = "rollback", alias = "undo")]
+    pub fn restore(&mut self, snapshot: &Scene<D, impl Storage>) -> Result<(), SceneError> {
+        let (used, live) = (snapshot.counters.used as usize, snapshot.len());
+        self.grow_to(used)?;
+        self.abandon_slots_from(snapshot.counters.used);
+        // A slot that was never used has no world yet, and may come back as a free one.
+        self.worlds[used.min(self.counters.used as usize)..used].fill(*D::IDENTITY);
+        for start in (0..used).step_by(CHUNK) {
+            let end = used.min(start.saturating_add(CHUNK));
+            if !self.matches(snapshot, start..end) {
+                (start..end).for_each(|slot| self.restore_slot(snapshot, slot));
+            }
+        }
+        self.child_links[..used].copy_from_slice(&snapshot.child_links[..used]);
+        self.order[..live].copy_from_slice(&snapshot.order[..live]);
+        let Counters { mut dirty, report, .. } = self.counters;
+        dirty.disordered = snapshot.counters.dirty.disordered;
+        self.counters = Counters { dirty, report, ..snapshot.counters };
+        Ok(())
+    }
+
+    /// Whether these slots have the same bits, even where those do not count.
+    #[inline]
+    fn matches(&self, other: &Scene<D, impl Storage>, slots: core::ops::Range<usize>) -> bool {
+        let flags = self.flags[slots.clone()].iter().zip(&other.flags[slots.clone()]);
+        let (differing, any) =
+            flags.fold((0, 0), |(differing, any), (a, b)| (differing | (a ^ b), any | a));
+        let words = |a: &[u32], b: &[u32]| {
+            a[slots.clone()].iter().zip(&b[slots.clone()]).fold(0, |bits, (a, b)| bits | (a ^ b))
+        };
+        (differing & STATE) | (any & AFFINE) == 0
+            && words(&self.generations, &other.generations) | words(&self.parents, &other.parents)
+                == 0
+            && D::Transform::have_same_bits(
+                &self.transforms[slots.clone()],
+                &other.transforms[slots],
+            )
+    }
+
+    #[inline]
+    fn restore_slot(&mut self, snapshot: &Scene<D, impl Storage>, at: usize) {
+        let (slot, generation, parent) =
+            (at as u32, snapshot.generations[at], snapshot.parents[at]);
+        let state = snapshot.flags[at] & STATE;
+        let is_same_node = self.generations[at] == generation;
+        if !is_same_node {
+            self.replace_generation(slot, generation);
+        }
+        let is_unchanged = is_same_node
+            && (self.parents[at], self.flags[at] & STATE) == (parent, state)
+            && self.local_at(slot).has_bits_of(&snapshot.local_at(slot));
+        (self.transforms[at], self.tails[at]) = (snapshot.transforms[at], snapshot.tails[at]);
+        (self.parents[at], self.flags[at]) = (parent, self.flags[at] & !STATE | state);
+        if !is_live(generation) {
+            self.worlds[at] = *D::IDENTITY;
+        } else if !is_unchanged {
+            self.counters.dirty.mark(&mut self.flags, &mut self.edits, slot, state & AFFINE);
+        }
+    }
+
+    fn replace_generation(&mut self, slot: u32, generation: u32) {
+        if self.reported[slot as usize] > generation {
+            self.flags[slot as usize] |= UNDONE;
+        }
+        self.generations[slot as usize] = generation;
+        self.mark_unreported(slot);
+    }
+
+    /// Leaves the slots from `first` on as if they had never been used.
+    pub(super) fn abandon_slots_from(&mut self, first: u32) {
+        if first < self.counters.used {
+            self.counters.report.shrink_from(self.counters.used);
+            self.counters.dirty.forget_from(&mut self.edits, first);
+            for slot in first..self.counters.used {
+                self.replace_generation(slot, 0);
+                self.flags[slot as usize] &= !(EDITED | STATE);
+            }
+        }
+    }
+}
