@@ -81,6 +81,8 @@ mod manual {
     struct Conventions;
     #[doc = include_str!("../docs/lessons.md")]
     struct Lessons;
+    #[doc = include_str!("../docs/rollback.md")]
+    struct Rollback;
     #[doc = include_str!("../docs/scene.md")]
     struct Scene;
 }

@@ -33,7 +33,6 @@ pub(crate) trait Posing<D: Space> {
         pose: &'p mut [D::Transform],
         others: [&'p [D::Transform]; N],
     ) -> Option<Poses3<'p, N>>;
-    fn lerp(from: D::Transform, to: D::Transform, t: f32) -> D::Transform;
     /// Whether `lerp` is finite. Its rotation always is.
     fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
     /// The fraction `t` of the turn from one rotation to another, about the first one's own axes.
@@ -91,11 +90,6 @@ impl Posing<Self> for Dim2 {
         None
     }
 
-    #[inline]
-    fn lerp(from: Transform2, to: Transform2, t: f32) -> Transform2 {
-        from.lerp(to, t)
-    }
-
     fn lerp_fits(from: Transform2, to: Transform2, t: f32) -> bool {
         from.translation.lerp(to.translation, t).is_finite()
             && from.scale.lerp(to.scale, t).is_finite()
@@ -144,11 +138,6 @@ impl Posing<Self> for Dim3 {
     #[inline(always)]
     fn worlds_in_3d(worlds: &mut [Affine3]) -> Option<&mut [Affine3]> {
         Some(worlds)
-    }
-
-    #[inline]
-    fn lerp(from: Transform3, to: Transform3, t: f32) -> Transform3 {
-        from.lerp(to, t)
     }
 
     fn lerp_fits(from: Transform3, to: Transform3, t: f32) -> bool {

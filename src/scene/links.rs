@@ -187,6 +187,20 @@ impl LinksMut<'_> {
         self.parents[slot as usize] = parent;
     }
 
+    /// Puts an unattached slot just before `sibling`.
+    pub fn attach_before(&mut self, slot: u32, sibling: u32) {
+        let parent = self.parents[sibling as usize];
+        let previous = core::mem::replace(&mut self.child_links[sibling as usize].previous, slot);
+        if self.head(parent).get() == sibling {
+            self.head(parent).set(slot);
+        } else {
+            self.child_links[previous as usize].next = slot;
+        }
+        let links = &mut self.child_links[slot as usize];
+        (links.next, links.previous) = (sibling, previous);
+        self.parents[slot as usize] = parent;
+    }
+
     /// Takes a slot, with its subtree, out of its parent's children.
     pub fn detach(&mut self, slot: u32) {
         let ChildLinks { next, previous, .. } = self.child_links[slot as usize];

@@ -3,7 +3,9 @@
 //! `graph` declares [`Scene`]. `links` and `dirty` keep its bookkeeping on plain integer slices, and
 //! the other files hold its methods, by subject. The arithmetic is the [`solver`](crate::solver)'s.
 
+mod between;
 mod bulk;
+mod copy;
 mod dirty;
 mod edit;
 mod flags;

@@ -1,6 +1,4 @@
-//! Iterators over the tree. None allocates.
-//!
-//! Siblings, and roots, are in the order in which they were inserted or last reparented.
+//! The order of the tree, and iterators over it. None allocates.
 
 use super::links::NONE;
 use super::{Scene, Storage};
@@ -12,12 +10,13 @@ impl<D: Space, S: Storage> Scene<D, S> {
         Ok(self.ancestors(id)?.next())
     }
 
-    /// The nodes without a parent, in the order in which they became roots.
+    /// The nodes without a parent, ordered like [`children`](Self::children).
     pub fn roots(&self) -> impl Iterator<Item = NodeId> + Clone {
         self.ids(self.links().children(NONE))
     }
 
-    /// The node's children, in the order in which they were inserted or last reparented.
+    /// The node's children, in the order in which they were inserted or last reparented, unless
+    /// [`move_before`](Self::move_before) changed it.
     pub fn children(&self, id: NodeId) -> Result<impl Iterator<Item = NodeId> + Clone, SceneError> {
         Ok(self.ids(self.links().children(self.slot(id)?)))
     }
@@ -47,6 +46,30 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// different trees.
     pub fn common_ancestor(&self, a: NodeId, b: NodeId) -> Result<Option<NodeId>, SceneError> {
         Ok(self.id_at(self.links().common_ancestor(self.slot(a)?, self.slot(b)?) as usize))
+    }
+
+    /// Moves the node to just before `sibling`, or with `None` after all its siblings, in O(1). No
+    /// world changes, and none is reported.
+    ///
+    /// # Errors
+    /// [`SceneError::NotSiblings`].
+    #[doc(alias = "SetSiblingIndex", alias = "move_child", alias = "reorder")]
+    pub fn move_before(&mut self, id: NodeId, sibling: Option<NodeId>) -> Result<(), SceneError> {
+        let (slot, sibling) = (self.slot(id)?, self.slot_or_none(sibling)?);
+        let parent = self.links().parent(slot);
+        if sibling != NONE && self.links().parent(sibling) != parent {
+            return Err(SceneError::NotSiblings);
+        }
+        if sibling != slot {
+            let mut links = self.links_mut();
+            links.detach(slot);
+            if sibling == NONE {
+                links.attach(slot, parent)
+            } else {
+                links.attach_before(slot, sibling)
+            }
+        }
+        Ok(())
     }
 
     fn ids(

@@ -36,6 +36,8 @@ pub enum SceneError {
         /// The entry at fault.
         index: usize,
     },
+    /// Two nodes that must have the same parent do not.
+    NotSiblings,
 }
 
 impl SceneError {
@@ -52,6 +54,7 @@ impl fmt::Display for SceneError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::StaleId(id) => write!(f, "node {id} is not in the scene"),
+            Self::NotSiblings => f.write_str("the nodes have different parents"),
             Self::Cycle => f.write_str("a node would be its own ancestor"),
             Self::Full => f.write_str("the scene has no room for another node"),
             Self::NonFinite => f.write_str("a value is NaN or infinite"),

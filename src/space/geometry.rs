@@ -24,6 +24,7 @@ pub(crate) trait Geometry<D: Space> {
     fn axis(rotation: D::Rotation) -> WideVec;
     /// The translation, rotation and scale.
     fn parts(transform: &mut D::Transform) -> (&mut D::Vector, &mut D::Rotation, &mut D::Vector);
+    fn lerp(from: D::Transform, to: D::Transform, t: f32) -> D::Transform;
     fn rotate(transform: &mut D::Transform, rotation: D::Rotation);
     fn rotate_local(transform: &mut D::Transform, rotation: D::Rotation);
     fn rotate_around(transform: &mut D::Transform, point: D::Vector, rotation: D::Rotation);
@@ -39,6 +40,10 @@ macro_rules! shared_geometry {
 
         fn parts(transform: &mut $transform) -> (&mut $vector, &mut $rotation, &mut $vector) {
             (&mut transform.translation, &mut transform.rotation, &mut transform.scale)
+        }
+
+        fn lerp(from: $transform, to: $transform, t: f32) -> $transform {
+            from.lerp(to, t)
         }
 
         fn rotate(transform: &mut $transform, rotation: $rotation) {

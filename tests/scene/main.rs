@@ -7,6 +7,7 @@ mod drift;
 mod edits;
 mod errors;
 mod hard_cases;
+mod mirror;
 mod model;
 mod size;
 mod spaces;
