@@ -68,5 +68,25 @@ fn scaling(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, scaling);
+fn rollback(criterion: &mut Criterion) {
+    for nodes in [1_000, 100_000] {
+        let (mut scene, _) = build(nodes, false);
+        scene.solve();
+        let (still, mut moved) = (scene.clone(), scene.clone());
+        still.iter().for_each(|id| moved.set_local(id, Transform3::IDENTITY).unwrap());
+
+        let mut group = criterion.benchmark_group(format!("rollback-{nodes}"));
+        group.throughput(Throughput::Elements(nodes as u64)).sample_size(10);
+        group.warm_up_time(Duration::from_millis(300)).measurement_time(Duration::from_secs(1));
+        group.bench_function("copy", |b| b.iter(|| scene.clone_from(black_box(&still))));
+        group.bench_function("checksum", |b| b.iter(|| black_box(&scene).checksum()));
+        group.bench_function("restore-same", |b| b.iter(|| scene.restore(black_box(&still))));
+        let mut snapshots = [&moved, &still].into_iter().cycle();
+        group.bench_function("restore-all-moved", |b| {
+            b.iter(|| scene.restore(black_box(snapshots.next().unwrap())))
+        });
+    }
+}
+
+criterion_group!(benches, scaling, rollback);
 criterion_main!(benches);

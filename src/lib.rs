@@ -36,6 +36,7 @@
 //!
 //! The crate never uses `std`. `alloc`, on by default, adds the growable scenes `Scene2` and `Scene3`.
 //! `mint`, `bytemuck`, `serde` and `approx` implement those crates' traits for the math types.
+//! `serde` also saves and loads scenes.
 
 #![no_std]
 #![deny(unsafe_code)]

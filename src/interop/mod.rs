@@ -6,3 +6,6 @@ mod approx;
 mod mint;
 #[cfg(feature = "serde")]
 mod serde;
+
+#[cfg(feature = "serde")]
+pub(crate) use self::serde::ReadExactly;

@@ -37,6 +37,8 @@ struct Parts<V, R> {
     scale: V,
 }
 
+const BAD_ROT2: &str = "a Rot2's [cos, sin] must be finite and not both zero";
+
 stored_as! {
     Angle: f64, |angle| angle.to_degrees_f64(), |degrees| Ok(Self::from_degrees_f64(degrees));
     Vec2: [f32; 2], |v| v.to_array(), |xy| Ok(Self::from_array(xy));
@@ -44,7 +46,7 @@ stored_as! {
     Vec4: [f32; 4], |v| v.to_array(), |xyzw| Ok(Self::from_array(xyzw));
     Quat: [f32; 4], |q| q.to_array(), |xyzw| Ok(Self::from_array(xyzw));
     Rot2: [f32; 2], |r| r.to_array(), |cos_sin| Self::try_from_array(cos_sin)
-        .ok_or_else(|| de::Error::custom("a Rot2's [cos, sin] must be finite and not both zero"));
+        .ok_or_else(|| de::Error::custom(BAD_ROT2));
     Mat3: [f32; 9], |m| m.to_cols_array(), |entries| Ok(Self::from_cols_array(&entries));
     Mat4: [f32; 16], |m| m.to_cols_array(), |entries| Ok(Self::from_cols_array(&entries));
     Affine2: [f32; 6], |m| m.to_cols_array(), |entries| Ok(Self::from_cols_array(&entries));
@@ -55,6 +57,30 @@ stored_as! {
     Transform3: Parts<Vec3, Quat>,
         |t| Parts { translation: t.translation, rotation: t.rotation, scale: t.scale },
         |p| Ok(Self { translation: p.translation, rotation: p.rotation, scale: p.scale });
+}
+
+/// Reading that gives back the bits of any value that the library can compute.
+pub(crate) trait ReadExactly: de::DeserializeOwned {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
+
+impl ReadExactly for Transform3 {}
+impl ReadExactly for Affine2 {}
+impl ReadExactly for Affine3 {}
+
+/// A belt's links can be a few roundings further from unit length than `try_from_array` lets pass.
+impl ReadExactly for Transform2 {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Parts { translation, rotation, scale } = Parts::<_, Vec2>::deserialize(deserializer)?;
+        let rotation = if (rotation.length_squared() - 1.0).abs() <= 1e-5 {
+            Rot2::from_unit(rotation.x, rotation.y)
+        } else {
+            Rot2::try_from_array(rotation.to_array()).ok_or_else(|| de::Error::custom(BAD_ROT2))?
+        };
+        Ok(Self { translation, rotation, scale })
+    }
 }
 
 /// A string in binary formats too, where a derived enum would store its position in the source.

@@ -87,7 +87,7 @@ pub(super) struct Counters {
 }
 
 impl Counters {
-    const EMPTY: Self = Self {
+    pub const EMPTY: Self = Self {
         used: 0,
         live: 0,
         retired: 0,

@@ -5,6 +5,7 @@
 
 mod between;
 mod bulk;
+mod checksum;
 mod copy;
 mod dirty;
 mod edit;
@@ -17,6 +18,8 @@ mod read;
 mod refit;
 mod report;
 mod restore;
+#[cfg(feature = "serde")]
+mod saving;
 mod slots;
 mod solved;
 mod storage;

@@ -175,7 +175,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
     }
 
-    fn push_free(&mut self, slot: u32) {
+    pub(super) fn push_free(&mut self, slot: u32) {
         self.child_links[slot as usize].next = self.counters.first_free.get();
         self.counters.first_free.set(slot);
     }

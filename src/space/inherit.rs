@@ -5,6 +5,7 @@ use crate::math::WideAffine;
 
 /// How much of its parent's world a node takes; see [`Scene::set_inherit`](crate::Scene::set_inherit).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Inherit {
     /// All of it.

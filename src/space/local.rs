@@ -20,8 +20,10 @@ use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Ve
 /// # Ok::<(), kinetree::SceneError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Local<D: Space> {
     /// A scale, rotation and translation.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_exactly"))]
     Transform(D::Transform),
     /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
     Affine(D::Affine),
@@ -83,10 +85,18 @@ pub trait Placement:
 /// `P` is always the implementing type.
 pub(crate) trait Numbers<P> {
     const IS_AFFINE: bool;
+    /// What a saved scene calls the space.
+    #[cfg(feature = "serde")]
+    const SPACE_NAME: &str;
 
     fn is_finite(&self) -> bool;
     fn all_finite(items: &[P]) -> bool;
     fn have_same_bits(a: &[P], b: &[P]) -> bool;
+    /// The bits of every number, 64 at a time, the same on every target.
+    fn words(&self) -> impl IntoIterator<Item = u64>;
+    /// Deserializes without rounding any value that a scene can hold.
+    #[cfg(feature = "serde")]
+    fn read_exactly<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
 }
 
 macro_rules! placement {
@@ -97,6 +107,22 @@ macro_rules! placement {
 
         impl Numbers<Self> for $name {
             const IS_AFFINE: bool = $is_affine;
+            #[cfg(feature = "serde")]
+            const SPACE_NAME: &str = stringify!($space);
+
+            #[cfg(feature = "serde")]
+            fn read_exactly<'de, R: serde::Deserializer<'de>>(from: R) -> Result<Self, R::Error> {
+                crate::interop::ReadExactly::read(from)
+            }
+
+            #[inline(always)]
+            fn words(&self) -> impl IntoIterator<Item = u64> {
+                let floats = self.floats();
+                let bits = |i: usize| u64::from(floats[i].to_bits());
+                core::array::from_fn::<_, { $count / 2 }, _>(|i| {
+                    bits(2 * i) | bits(2 * i + 1) << 32
+                })
+            }
 
             #[inline]
             fn is_finite(&self) -> bool {

@@ -8,6 +8,8 @@ mod geometry;
 mod id;
 mod inherit;
 mod local;
+#[cfg(feature = "serde")]
+mod stored_id;
 
 pub(crate) use chain::LocalChain;
 pub use dim::{Dim2, Dim3, Space};

@@ -9,6 +9,10 @@ mod approx;
 mod bytemuck;
 #[cfg(feature = "mint")]
 mod mint;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+mod scene;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+mod scene_faults;
 #[cfg(feature = "serde")]
 mod serde;
 

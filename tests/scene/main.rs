@@ -2,6 +2,7 @@
 
 #![cfg(feature = "alloc")]
 
+mod checksum;
 mod composition;
 mod drift;
 mod edits;

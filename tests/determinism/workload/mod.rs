@@ -24,6 +24,7 @@ const AREAS: &[Area] = &[
     ("scene3", scene::in_3d),
     ("solver", scene::slices),
     ("large-trees", scene::large_trees),
+    ("checksums", scene::checksums),
     ("tracks", motion::tracks),
     ("paths", motion::paths),
     ("belts", motion::belts),

@@ -89,3 +89,26 @@ pub fn large_trees(h: &mut Hasher) {
         h.add(&worlds[..]);
     }
 }
+
+pub fn checksums(h: &mut Hasher) {
+    checksums_in::<Dim2>(h, Hasher::transform2);
+    checksums_in::<Dim3>(h, Hasher::transform3);
+}
+
+fn checksums_in<D: Space>(h: &mut Hasher, transform: fn(&mut Hasher) -> D::Transform) {
+    use kinetree::Inherit::{All, Translation, Unscaled};
+    const SLOTS: usize = 12;
+    let mut scene = Scene::<D, Fixed<SLOTS>>::new();
+    for _ in 0..300 {
+        let (other, local) = (scene.id_at(h.below(SLOTS)), transform(h));
+        let outcome = match (scene.id_at(h.below(SLOTS)), h.below(5)) {
+            (None, _) => scene.insert(other, local).map(drop),
+            (Some(id), 0) => scene.remove(id).map(drop),
+            (Some(id), 1) => scene.reparent(id, other, Keep::Local),
+            (Some(id), 2) => scene.set_inherit(id, [All, Translation, Unscaled][h.below(3)]),
+            (Some(id), 3) => scene.set_local(id, D::Affine::from(local)),
+            (Some(id), _) => scene.set_local(id, local),
+        };
+        add!(h: outcome, scene.checksum());
+    }
+}

@@ -1,0 +1,204 @@
+//! Holds and checks a scene that is being loaded, in those columns of the old one that can be
+//! computed again. So a load needs no second scene, and a failed one loses nothing.
+
+use serde::de::Error;
+
+use super::format::Slot;
+use crate::scene::dirty::DirtyState;
+use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, STATE, UNDONE, UNREPORTED};
+use crate::scene::graph::Counters;
+use crate::scene::links::{ChildLinks, NONE};
+use crate::scene::{Scene, Storage};
+use crate::solver::pack;
+use crate::space::{Blank, Local, Space, is_live, to_index};
+
+// What validation notes about a slot, above the byte of its flags.
+const IN_ORDER: u32 = 1 << 8;
+const VISITED: u32 = 1 << 9;
+const ROOTED: u32 = 1 << 10;
+
+macro_rules! refuse {
+    ($($message:tt)+) => {
+        return Err(Error::custom(format_args!($($message)+)))
+    };
+}
+
+/// While it lives, `worlds` holds the new locals, `edits` the generations, `changed` the parents,
+/// `unreported` the flags and `order` the order. Dropped without a commit, it puts them right.
+pub(super) struct Staging<'a, D: Space, S: Storage> {
+    scene: &'a mut Scene<D, S>,
+    old_capacity: usize,
+    slots: usize,
+    ordered: usize,
+    is_committed: bool,
+}
+
+impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
+    pub fn new(scene: &'a mut Scene<D, S>) -> Self {
+        Self { old_capacity: scene.capacity(), scene, slots: 0, ordered: 0, is_committed: false }
+    }
+
+    fn make_room_at<E: Error>(&mut self, at: usize) -> Result<(), E> {
+        let scene = &mut *self.scene;
+        if at >= scene.capacity()
+            && scene.grow_to(at.saturating_mul(2).max(1)).is_err()
+            && scene.grow_to(at + 1).is_err()
+        {
+            refuse!("too many nodes: the scene has room for {at} slots");
+        }
+        Ok(())
+    }
+
+    pub fn push_slot<E: Error>(&mut self, slot: Slot<Local<D>>) -> Result<(), E> {
+        let (at, Slot { generation, node }) = (self.slots, slot);
+        match &node {
+            None if is_live(generation) => refuse!("slot {at} has an odd generation but no node"),
+            Some(_) if !is_live(generation) => {
+                refuse!("slot {at} has a node but an even generation")
+            }
+            Some(node) if !node.local.is_finite() => {
+                refuse!("the local of node {at} holds NaN or infinity")
+            }
+            Some(node) if node.parent == Some(NONE) => {
+                refuse!("the parent of node {at}, {NONE}, is not a node")
+            }
+            _ => {}
+        }
+        self.make_room_at(at)?;
+        self.slots += 1;
+        let scene = &mut *self.scene;
+        (scene.edits[at], scene.changed[at], scene.unreported[at]) = (generation, NONE, 0);
+        if let Some(node) = node {
+            let (mut transform, mut tail) = (Blank::BLANK, Blank::BLANK);
+            let kind = pack(&mut transform, &mut tail, node.local);
+            scene.worlds[at] = D::join(&transform, &tail);
+            scene.changed[at] = node.parent.unwrap_or(NONE);
+            scene.unreported[at] = (kind | flags::of_inherit(node.inherit)).into();
+        }
+        Ok(())
+    }
+
+    pub fn push_order<E: Error>(&mut self, slot: u32) -> Result<(), E> {
+        self.make_room_at(self.ordered)?;
+        self.scene.order[self.ordered] = slot;
+        self.ordered += 1;
+        Ok(())
+    }
+
+    /// Checks what no single slot can show, in linear time.
+    pub fn validate<E: Error>(&mut self) -> Result<(), E> {
+        let scene = &mut *self.scene;
+        let (generations, parents) = (&scene.edits[..self.slots], &scene.changed[..self.slots]);
+        let notes = &mut scene.unreported[..self.slots];
+        let generation_of = |slot: u32| generations.get(to_index(slot)).copied().unwrap_or(0);
+        for &slot in &scene.order[..self.ordered] {
+            if generation_of(slot) == 0 {
+                refuse!("the order lists slot {slot}, which is retired or not in the table");
+            }
+            if notes[slot as usize] & IN_ORDER != 0 {
+                refuse!("the order lists slot {slot} twice");
+            }
+            notes[slot as usize] |= IN_ORDER;
+        }
+        for (at, &parent) in parents.iter().enumerate() {
+            if generations[at] != 0 && notes[at] & IN_ORDER == 0 {
+                refuse!("the order leaves out slot {at}");
+            }
+            if parent != NONE && !is_live(generation_of(parent)) {
+                refuse!("the parent of node {at}, {parent}, is not a node");
+            }
+        }
+        for first in 0..self.slots as u32 {
+            // The first walk comes round to its own mark only in a cycle. The second closes the path.
+            for mark in [VISITED, ROOTED] {
+                let mut slot = first;
+                while slot != NONE && notes[slot as usize] & ROOTED == 0 {
+                    if notes[slot as usize] & mark != 0 {
+                        refuse!("node {slot} is its own ancestor: the parents form a cycle");
+                    }
+                    notes[slot as usize] |= mark;
+                    slot = parents[slot as usize];
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces the scene's nodes with the validated ones.
+    pub fn commit(mut self) {
+        self.is_committed = true;
+        let (scene, used) = (&mut *self.scene, self.slots as u32);
+        let Counters { used: old_used, mut report, .. } = scene.counters;
+        report.shrink_from(old_used);
+        report.mark_many(old_used.max(used));
+        scene.counters = Counters { used, report, ..Counters::EMPTY };
+        scene.counters.dirty.disordered = true;
+        // An old id may now be another node's, so each is reported as removed.
+        scene.flags[..old_used.max(used) as usize].fill(UNREPORTED | UNDONE);
+        scene.generations[..old_used as usize].fill(0);
+        scene.generations[..self.slots].copy_from_slice(&scene.edits[..self.slots]);
+        scene.child_links[..self.slots].fill(ChildLinks::BLANK);
+        for at in 0..self.slots {
+            let state = scene.unreported[at] as u8 & STATE;
+            if is_live(scene.generations[at]) {
+                (scene.transforms[at], scene.tails[at]) = D::split(&scene.worlds[at]);
+                scene.store_inherit(at as u32, flags::inherit_of(state & INHERIT));
+                let dirty = &mut scene.counters.dirty;
+                dirty.mark(&mut scene.flags, &mut scene.edits, at as u32, state & AFFINE);
+                scene.counters.live += 1;
+            }
+            scene.worlds[at] = *D::IDENTITY;
+        }
+        scene.counters.retired = used - self.ordered as u32;
+        for i in (0..self.ordered).rev() {
+            let slot = scene.order[i];
+            if !is_live(scene.generations[slot as usize]) {
+                scene.push_free(slot);
+            }
+        }
+        for i in 0..self.ordered {
+            let slot = scene.order[i];
+            if is_live(scene.generations[slot as usize]) {
+                let parent = scene.changed[slot as usize];
+                scene.links_mut().attach(slot, parent);
+            }
+        }
+        scene.shrink_to(self.old_capacity.max(self.slots));
+    }
+}
+
+impl<D: Space, S: Storage> Drop for Staging<'_, D, S> {
+    fn drop(&mut self) {
+        if !self.is_committed && self.slots.max(self.ordered) > 0 {
+            self.scene.shrink_to(self.old_capacity);
+            self.scene.recompute_columns();
+        }
+    }
+}
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// Computes the columns that staging overwrote, and leaves the same edits and changes pending.
+    fn recompute_columns(&mut self) {
+        let used = self.counters.used as usize;
+        // A solve of everything has no use for the list of edits, which keeps the flags meanwhile.
+        for (kept, flags) in self.edits.iter_mut().zip(&mut self.flags[..used]) {
+            *kept = (*flags).into();
+            *flags |= EDITED;
+        }
+        self.worlds[..used].fill(*D::IDENTITY);
+        self.counters.dirty = DirtyState::EMPTY;
+        self.counters.dirty.disordered = true;
+        self.counters.dirty.mark_many(&mut [], 0);
+        self.solve();
+        for at in 0..used {
+            let kept = self.edits[at] as u8;
+            self.flags[at] = kept & !EDITED;
+            if kept & EDITED != 0 {
+                let dirty = &mut self.counters.dirty;
+                dirty.mark(&mut self.flags, &mut self.edits, at as u32, kept & AFFINE);
+            }
+        }
+        // Slots past those in use may have removals to report.
+        self.counters.report.mark_many(self.capacity() as u32);
+    }
+}

@@ -1,0 +1,51 @@
+//! Saving a scene.
+
+use serde::ser::{SerializeSeq, SerializeStruct};
+use serde::{Serialize, Serializer};
+
+use super::format::{FIELDS, Field, NAME, Node, Slot, VERSION};
+use crate::scene::links::NONE;
+use crate::scene::{Scene, Storage};
+use crate::space::{Local, Numbers, Space, is_live};
+
+/// Saves all that [`checksum`](Scene::checksum) covers, in one format for fixed and growable scenes.
+impl<D: Space, S: Storage> Serialize for Scene<D, S>
+where
+    Local<D>: Serialize,
+{
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let present = |slot: u32| (slot != NONE).then_some(slot);
+        let table = (0..self.counters.used).map(|slot| {
+            let generation = self.generations[slot as usize];
+            let node = is_live(generation).then(|| Node {
+                parent: present(self.links().parent(slot)),
+                local: self.local_at(slot),
+                inherit: self.inherit_at(slot),
+            });
+            Slot { generation, node }
+        });
+        let free = core::iter::successors(present(self.counters.first_free.get()), |&slot| {
+            present(self.child_links[slot as usize].next)
+        });
+        let order = self.links().descendants(NONE).chain(free);
+        let (used, retired) = (self.counters.used as usize, self.counters.retired as usize);
+
+        let mut fields = serializer.serialize_struct(NAME, FIELDS.len())?;
+        fields.serialize_field(Field::Format.name(), &VERSION)?;
+        fields.serialize_field(Field::Space.name(), D::Transform::SPACE_NAME)?;
+        fields.serialize_field(Field::Table.name(), &Counted(used, table))?;
+        fields.serialize_field(Field::Order.name(), &Counted(used - retired, order))?;
+        fields.end()
+    }
+}
+
+/// A sequence with its length, which binary formats write first.
+struct Counted<I>(usize, I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Counted<I> {
+    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
+        let mut items = serializer.serialize_seq(Some(self.0))?;
+        self.1.clone().try_for_each(|item| items.serialize_element(&item))?;
+        items.end()
+    }
+}
