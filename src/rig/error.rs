@@ -26,7 +26,8 @@ pub enum RigError {
     InvalidAxis,
     /// The least angle is above the greatest, or a cone's angle is negative.
     InvalidLimits,
-    /// The joints of a limb are not each below the one before.
+    /// The joints of a limb are not each below the one before, or a bone [inherits](crate::Inherit)
+    /// too little to turn rigidly with them.
     NotALimb,
     /// Two joints of a limb are in the same place.
     ZeroLengthBone,

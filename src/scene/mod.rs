@@ -24,6 +24,7 @@ mod slots;
 mod solved;
 mod storage;
 mod walk;
+mod world_parts;
 
 pub use graph::{FixedScene2, FixedScene3, Scene};
 #[cfg(feature = "alloc")]

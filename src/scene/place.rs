@@ -41,9 +41,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let (slot, world) = (self.slot(id)?, world.into());
         SceneError::check_finite(world.is_finite())?;
         let (parent, old) = (self.links().parent(slot), self.local_at(slot));
-        let exact_parent = self.chain(parent, NONE);
+        let exact_parent = self.exact_frame(slot);
         exact_parent.check_invertible()?;
-        let parent_world = self.world_at(parent);
+        let parent_world = self.inherit_at(slot).frame::<D>(self.world_at(parent));
         let now = parent_world * old.to_affine();
         if now == world {
             return Ok(());
@@ -84,8 +84,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         let mut local = self.local_at(slot);
         if keep == Keep::World && parent != links.parent(slot) {
-            self.chain(parent, NONE).check_invertible()?;
-            local = refit(local, &self.between_slots(slot, parent)?, Noise::OF_LOCALS);
+            let inherit = self.inherit_at(slot);
+            self.exact_world(parent).inherited::<D>(inherit).check_invertible()?;
+            local = refit(local, &self.between_slots(slot, parent, inherit)?, Noise::OF_LOCALS);
         }
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);
@@ -106,8 +107,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         rotation: D::Rotation,
     ) -> Result<(), SceneError> {
         let slot = self.slot(id)?;
-        let (parent, old) = (self.links().parent(slot), self.local_at(slot));
-        let parent = self.chain(parent, NONE);
+        let (parent, old) = (self.exact_frame(slot), self.local_at(slot));
         let world = parent.map * old.widen();
         let mut local = parent.inverse_times(&orbited::<D>(&world, point, rotation))?;
         // A transform holds its shape in its scale, but an affine has only its rounded entries.

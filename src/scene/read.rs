@@ -1,9 +1,10 @@
 //! Where a node is: in its parent's space, in the world, and relative to another node.
 
 use super::flags::EDITED;
+use super::links::NONE;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
-use crate::space::{Local, LocalChain, NodeId, Numbers, SceneError, Space};
+use crate::space::{Inherit, Local, LocalChain, NodeId, Numbers, SceneError, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// The node's local, exactly as it was stored.
@@ -21,7 +22,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.local(id)?.to_transform().ok_or(SceneError::Sheared)
     }
 
-    /// The map from the node's coordinates to the world's: its parent's world times its local.
+    /// The map from the node's coordinates to the world's: what it [inherits](Self::set_inherit) of
+    /// its parent's world, times its local.
     ///
     /// It has the same bits before and after [`solve`](Self::solve). On a solved scene it is a
     /// lookup; with edits pending it walks the node's ancestors, so solve before reading many.
@@ -109,22 +111,74 @@ impl<D: Space, S: Storage> Scene<D, S> {
             return self.stored_world(slot);
         };
         let mut world = self.stored_world(links.parent(highest));
-        links.descend(slot, count, |slot| world = world * self.local_at(slot).to_affine());
+        links.descend(slot, count, |slot| {
+            world = self.inherit_at(slot).frame::<D>(world) * self.local_at(slot).to_affine();
+        });
         world
     }
 
     fn between(&self, from: Option<NodeId>, to: Option<NodeId>) -> Result<WideAffine, SceneError> {
-        self.between_slots(self.slot_or_none(from)?, self.slot_or_none(to)?)
+        self.between_slots(self.slot_or_none(from)?, self.slot_or_none(to)?, Inherit::All)
     }
 
-    pub(super) fn between_slots(&self, from: u32, to: u32) -> Result<WideAffine, SceneError> {
+    /// From the coordinates of `from` to those that a child of `to` would inherit.
+    pub(super) fn between_slots(
+        &self,
+        from: u32,
+        to: u32,
+        inherit: Inherit,
+    ) -> Result<WideAffine, SceneError> {
         let ancestor = self.links().common_ancestor(from, to);
-        self.chain(to, ancestor).inverse_times(&self.chain(from, ancestor).map)
+        let is_plain = |slot| self.highest_partial(slot, ancestor).is_none();
+        if inherit == Inherit::All && is_plain(from) && is_plain(to) {
+            return self.product(to, ancestor).inverse_times(&self.product(from, ancestor).map);
+        }
+        // Inheritance needs the world's axes. The origin can stay on the ancestor, for precision.
+        let mut top = self.exact_world(ancestor);
+        top.map.translation = WideVec::ZERO;
+        let [from, to] = [from, to].map(|slot| self.extended(top, ancestor, slot));
+        to.inherited::<D>(inherit).inverse_times(&from.map)
     }
 
-    /// The locals from `slot` up to, but without, `ancestor`.
-    pub(super) fn chain(&self, slot: u32, ancestor: u32) -> LocalChain {
-        let slots = self.links().lineage(slot).take_while(|&slot| slot != ancestor);
-        slots.fold(LocalChain::EMPTY, |below, slot| below.under(self.local_at(slot).widen()))
+    /// The slot's world in f64.
+    pub(super) fn exact_world(&self, slot: u32) -> LocalChain {
+        let Some(highest) = self.highest_partial(slot, NONE) else {
+            return self.product(slot, NONE);
+        };
+        let above = self.links().parent(highest);
+        self.extended(self.product(above, NONE), above, slot)
+    }
+
+    /// What the slot's local is multiplied by, in f64.
+    pub(super) fn exact_frame(&self, slot: u32) -> LocalChain {
+        self.exact_world(self.links().parent(slot)).inherited::<D>(self.inherit_at(slot))
+    }
+
+    /// Carries the world of `ancestor` down to `slot`.
+    fn extended(&self, mut world: LocalChain, ancestor: u32, slot: u32) -> LocalChain {
+        let count = self.path(slot, ancestor).count() as u32;
+        self.links().descend(slot, count, |slot| {
+            world = world.inherited::<D>(self.inherit_at(slot)).over(self.local_at(slot).widen());
+        });
+        world
+    }
+
+    /// The locals on a [path](Self::path) whose nodes inherit all.
+    fn product(&self, slot: u32, ancestor: u32) -> LocalChain {
+        self.path(slot, ancestor)
+            .fold(LocalChain::EMPTY, |below, slot| below.under(self.local_at(slot).widen()))
+    }
+
+    /// The last node on a [path](Self::path) that does not inherit all.
+    fn highest_partial(&self, slot: u32, ancestor: u32) -> Option<u32> {
+        if self.counters.partial == 0 {
+            return None;
+        }
+        self.path(slot, ancestor).filter(|&slot| self.inherit_at(slot) != Inherit::All).last()
+    }
+
+    /// From `slot` up to, but without, `ancestor`.
+    fn path(&self, slot: u32, ancestor: u32) -> impl Iterator<Item = u32> {
+        self.links().lineage(slot).take_while(move |&slot| slot != ancestor)
     }
 }

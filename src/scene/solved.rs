@@ -1,6 +1,7 @@
 //! Solving a scene, and reading the result in bulk.
 
 use super::dirty::{Plan, Planner};
+use super::inherit::solve_inheriting;
 use super::{Scene, Storage};
 use crate::solver::{PackedLocals, solve_slots};
 use crate::space::{NodeId, SceneError, Space, is_live};
@@ -89,12 +90,13 @@ impl<D: Space, S: Storage> Scene<D, S> {
         };
         let plan = planner.plan(&mut self.counters.dirty);
         let changed = plan.slots(&self.order[..self.counters.live as usize], &self.changed);
-        solve_slots::<D>(
-            changed,
-            PackedLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags },
-            &self.parents,
-            worlds,
-        );
+        let locals =
+            PackedLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags };
+        if self.counters.partial == 0 {
+            solve_slots::<D>(changed, locals, &self.parents, worlds);
+        } else {
+            solve_inheriting::<D>(changed, locals, &self.parents, worlds);
+        }
         plan
     }
 }

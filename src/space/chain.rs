@@ -1,6 +1,6 @@
 //! A product of locals in f64, gathered on the way up from a node to one of its ancestors.
 
-use super::SceneError;
+use super::{Inherit, SceneError, Space};
 use crate::math::WideAffine;
 
 /// The map from the coordinates of the lowest node to those of the ancestor.
@@ -17,6 +17,19 @@ impl LocalChain {
     /// The chain that reaches one node higher.
     pub fn under(self, local: WideAffine) -> Self {
         Self { map: local * self.map, is_invertible: self.is_invertible && local.is_invertible() }
+    }
+
+    /// The chain that reaches one node lower.
+    pub fn over(self, local: WideAffine) -> Self {
+        Self { map: self.map * local, is_invertible: self.is_invertible && local.is_invertible() }
+    }
+
+    /// What a child takes of this chain, which must end in the world's axes.
+    pub fn inherited<D: Space>(self, inherit: Inherit) -> Self {
+        Self {
+            map: inherit.wide_frame::<D>(&self.map),
+            is_invertible: self.is_invertible || inherit != Inherit::All,
+        }
     }
 
     pub fn check_invertible(&self) -> Result<(), SceneError> {

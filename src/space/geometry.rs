@@ -19,6 +19,8 @@ pub(crate) trait Geometry<D: Space> {
     fn narrow_affine(affine: &WideAffine) -> D::Affine;
     /// The nearest transform whose scale has the signs of `like`'s, where the mirroring allows.
     fn nearest_transform(affine: &WideAffine, like: &D::Transform) -> D::Transform;
+    /// See [`WideAffine::unstretched3`].
+    fn unstretched(affine: &WideAffine, flat: f64) -> WideAffine;
 
     /// The axis of a rotation, of any length, and zero for none.
     fn axis(rotation: D::Rotation) -> WideVec;
@@ -95,6 +97,10 @@ impl Geometry<Self> for Dim2 {
     fn nearest_transform(affine: &WideAffine, like: &Transform2) -> Transform2 {
         affine.nearest_transform2(like.scale)
     }
+
+    fn unstretched(affine: &WideAffine, flat: f64) -> WideAffine {
+        affine.unstretched2(flat)
+    }
 }
 
 impl Geometry<Self> for Dim3 {
@@ -131,5 +137,9 @@ impl Geometry<Self> for Dim3 {
 
     fn nearest_transform(affine: &WideAffine, like: &Transform3) -> Transform3 {
         affine.nearest_transform3(like.scale)
+    }
+
+    fn unstretched(affine: &WideAffine, flat: f64) -> WideAffine {
+        affine.unstretched3(flat)
     }
 }

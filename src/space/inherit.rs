@@ -3,6 +3,9 @@
 use super::Space;
 use crate::math::WideAffine;
 
+/// A sheared world that is thinner than this fraction of its size may be a flat one, rounded.
+const FLAT: f64 = 1e-5;
+
 /// How much of its parent's world a node takes; see [`Scene::set_inherit`](crate::Scene::set_inherit).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -13,7 +16,9 @@ pub enum Inherit {
     All,
     /// Its translation only, as for a name tag that stays upright.
     Translation,
-    /// Its translation and rotation, without its scale.
+    /// Its translation and rotation, without its scale or shear, as for a tool in a hand that grows.
+    /// A mirrored parent still mirrors the node.
+    #[doc(alias = "NoScale")]
     Unscaled,
 }
 
@@ -23,7 +28,15 @@ impl Inherit {
         if self == Self::All {
             return parent;
         }
-        let world = D::widen_affine(&parent);
-        D::narrow_affine(&WideAffine { translation: world.translation, ..WideAffine::IDENTITY })
+        D::narrow_affine(&self.wide_frame::<D>(&D::widen_affine(&parent)))
+    }
+
+    /// [`frame`](Self::frame), unrounded.
+    pub(crate) fn wide_frame<D: Space>(self, parent: &WideAffine) -> WideAffine {
+        match self {
+            Self::All => *parent,
+            Self::Translation => WideAffine { axes: WideAffine::IDENTITY.axes, ..*parent },
+            Self::Unscaled => D::unstretched(parent, FLAT),
+        }
     }
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use kinetree::{Fixed, Keep, Local, NodeId, Scene, SceneError, Storage, Vec3};
+use kinetree::{Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::spaces::{Graph, TestSpace, in_both_spaces};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
-use crate::support::tree::{Forest, Node};
+use crate::support::tree::{Forest, Node, orthogonal_factor};
 
 const CAPACITY: usize = 48;
 
@@ -21,6 +21,9 @@ enum Action {
     SetLocal,
     SetLocals,
     SetWorld,
+    SetWorldTranslation,
+    SetWorldRotation,
+    SetInherit(Inherit),
     SetTranslation,
     SetRotation,
     SetScale,
@@ -73,6 +76,11 @@ fn any_action() -> impl Strategy<Value = Action> {
         SetLocal,
         SetLocals,
         SetWorld,
+        SetWorldTranslation,
+        SetWorldRotation,
+        SetInherit(Inherit::All),
+        SetInherit(Inherit::Translation),
+        SetInherit(Inherit::Unscaled),
         SetTranslation,
         SetRotation,
         SetScale,
@@ -148,6 +156,9 @@ impl<D: TestSpace> Call<D> {
                 }
             },
             Action::SetWorld => scene.set_world(id, self.local.to_affine())?,
+            Action::SetWorldTranslation => scene.set_world_translation(id, translation)?,
+            Action::SetWorldRotation => scene.set_world_rotation(id, rotation)?,
+            Action::SetInherit(inherit) => scene.set_inherit(id, inherit)?,
             Action::SetTranslation => scene.set_translation(id, translation)?,
             Action::SetRotation => scene.set_rotation(id, rotation)?,
             Action::SetScale => scene.set_scale(id, scale)?,
@@ -162,7 +173,8 @@ impl<D: TestSpace> Call<D> {
 
     fn edits_one_part(&self) -> bool {
         use Action::*;
-        [SetTranslation, SetRotation, SetScale, Rotate, RotateLocal].contains(&self.action)
+        [SetTranslation, SetRotation, SetWorldRotation, SetScale, Rotate, RotateLocal]
+            .contains(&self.action)
     }
 
     /// Every reason for refusing the call. The scene may name any of them.
@@ -178,7 +190,10 @@ impl<D: TestSpace> Call<D> {
         }
         let node = id.and_then(|id| model.get(id));
         let inverted = match self.action {
-            SetWorld | RotateAroundWorld => node.unwrap().parent,
+            _ if node.is_some_and(|node| node.inherit != Inherit::All) => None,
+            SetWorld | SetWorldTranslation | SetWorldRotation | RotateAroundWorld => {
+                node.unwrap().parent
+            }
             Reparent(Keep::World) if parent != node.unwrap().parent => parent,
             _ => None,
         };
@@ -187,7 +202,7 @@ impl<D: TestSpace> Call<D> {
                 SceneError::NonFinite,
                 self.form == Form::NonFinite
                     && !is_reparent
-                    && ![Remove, Clear].contains(&self.action),
+                    && !matches!(self.action, Remove | Clear | SetInherit(_)),
             ),
             (SceneError::Full, self.action == Insert && model.0.len() == CAPACITY),
             (SceneError::Cycle, is_reparent && model.lineage(parent).contains(&self.id)),
@@ -213,7 +228,12 @@ impl<D: TestSpace> Call<D> {
                 parent: self.parent,
                 local: given,
                 is_flat,
+                inherit: Inherit::All,
             }),
+            Action::SetInherit(inherit) => {
+                model.get_mut(self.id).inherit = inherit;
+                return vec![self.id];
+            }
             Action::Remove => drop(model.remove(self.id)),
             Action::Clear => model.0.clear(),
             Action::SetLocals => {
@@ -245,7 +265,7 @@ impl<D: TestSpace> Call<D> {
                 .map(|(t, r, s)| D::model(D::transform(t, r, s)))
         };
         let ([t, r, s], [new_t, new_r, new_s]) = (split(old), split(self.transform));
-        let under = |parent, world| model.world(parent).inverse().unwrap() * world;
+        let under = |parent, world| model.frame(self.id, parent).inverse().unwrap() * world;
         let (world, is_flat) = (model.world(Some(self.id)), self.form == Form::Flat);
         let orbit = new_t * new_r * new_t.inverse().unwrap_or(new_t);
         match self.action {
@@ -254,6 +274,15 @@ impl<D: TestSpace> Call<D> {
             }
             Action::SetLocal => (D::model(self.local), is_flat),
             Action::SetWorld => (under(node.parent, D::model(self.local)), is_flat),
+            Action::SetWorldTranslation => {
+                let (place, old) = (under(node.parent, new_t).column(3), node.local.column(3));
+                (
+                    Matrix::translation([0, 1, 2].map(|i| place[i] - old[i])) * node.local,
+                    node.is_flat,
+                )
+            }
+            // `old` has the rotation that the scene chose, which `assert_world_rotation` judges.
+            Action::SetWorldRotation => (t * r * s, node.is_flat),
             Action::SetTranslation => (new_t * t.inverse().unwrap() * node.local, node.is_flat),
             Action::SetRotation => (t * new_r * s, node.is_flat),
             Action::SetScale => (t * r * new_s, is_flat),
@@ -276,9 +305,24 @@ fn shear(matrix: Matrix) -> f64 {
 /// The largest matrix met on the way down, which sets the size of a world's rounding errors.
 fn reach(model: &Forest<NodeId>, id: NodeId) -> f64 {
     let step = |id| {
-        model.world(model.get(id).unwrap().parent).size() * model.get(id).unwrap().local.size()
+        model.frame(id, model.get(id).unwrap().parent).size() * model.get(id).unwrap().local.size()
     };
     model.lineage(Some(id)).into_iter().map(step).fold(1.0, f64::max)
+}
+
+/// Without its stretch, the node's world has the axes of the given rotation, each up to a mirror.
+fn assert_world_rotation<D: TestSpace>(scene: &Graph<D>, model: &Forest<NodeId>, call: &Call<D>) {
+    let turn = |rotation| {
+        let (origin, _, unit) = D::parts(Default::default());
+        D::model(D::transform(origin, rotation, unit))
+    };
+    let (node, want) = (model.get(call.id).unwrap(), turn(D::parts(call.transform).1));
+    assert_near(turn(scene.world_rotation(call.id).unwrap()), want, 1e-5);
+    if !node.is_flat {
+        let world = model.frame(call.id, node.parent) * D::model(scene.local(call.id).unwrap());
+        let mirrors = want.inverse().unwrap() * orthogonal_factor(world);
+        assert_near(mirrors, Matrix::scale([0, 1, 2].map(|i| mirrors.0[i][i].signum())), 1e-5);
+    }
 }
 
 fn assert_same_tree<D: TestSpace>(scene: &Graph<D>, model: &Forest<NodeId>, focus: NodeId) {
@@ -286,6 +330,7 @@ fn assert_same_tree<D: TestSpace>(scene: &Graph<D>, model: &Forest<NodeId>, focu
     assert_eq!(scene.iter().collect::<Vec<_>>(), model.descendants(None));
     assert_eq!(scene.roots().collect::<Vec<_>>(), model.children(None));
     assert!(model.0.iter().all(|node| scene.parent(node.id) == Ok(node.parent)));
+    assert!(model.0.iter().all(|node| scene.inherit(node.id) == Ok(node.inherit)));
     assert_eq!(scene.contains(focus), model.get(focus).is_some());
     if scene.contains(focus) {
         assert_eq!(scene.children(focus).unwrap().collect::<Vec<_>>(), model.children(Some(focus)));
@@ -305,8 +350,13 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
     let (mut fixed, mut growable) = (Scene::<D, Fixed<CAPACITY>>::new(), Graph::<D>::new());
     let first = fixed.insert(None, D::Transform::default()).unwrap();
     assert_eq!(growable.insert(None, D::Transform::default()), Ok(first));
-    let mut model =
-        Forest(vec![Node { id: first, parent: None, local: Matrix::identity(), is_flat: false }]);
+    let mut model = Forest(vec![Node {
+        id: first,
+        parent: None,
+        local: Matrix::identity(),
+        is_flat: false,
+        inherit: Inherit::All,
+    }]);
     let (mut issued, mut edited) = (vec![first], vec![first]);
 
     for step in steps {
@@ -329,16 +379,23 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
                 assert_eq!(faults, [], "{:?} was accepted", call.action);
                 assert!(inserted.is_none_or(|id| !issued.contains(&id)));
                 issued.extend(inserted);
-                let old = before.local(call.id).ok().and_then(|local| local.to_transform());
+                let mut old = before.local(call.id).ok().and_then(|local| local.to_transform());
+                if call.action == Action::SetWorldRotation {
+                    let (translation, _, scale) = D::parts(old.unwrap());
+                    let rotation = D::parts(fixed.transform(call.id).unwrap()).1;
+                    old = Some(D::transform(translation, rotation, scale));
+                    assert_world_rotation(&growable, &model, &call);
+                }
                 for id in call.apply_to_model(&mut model, inserted, old) {
                     // Each edit is judged alone: the model goes on from what the scene stored.
                     let (stored, parent) =
                         (fixed.local(id).unwrap(), model.get(id).unwrap().parent);
-                    let gain = if call.action == Action::SetWorld {
-                        reach(&model, id) * model.world(parent).inverse().unwrap().size()
-                    } else {
-                        1.0
-                    };
+                    let gain =
+                        if matches!(call.action, Action::SetWorld | Action::SetWorldTranslation) {
+                            reach(&model, id) * model.frame(id, parent).inverse().unwrap().size()
+                        } else {
+                            1.0
+                        };
                     assert_near(D::model(stored), model.get(id).unwrap().local, 2e-6 * gain);
                     if [Action::SetWorld, Action::Reparent(Keep::World)].contains(&call.action)
                         && Ok(stored) != before.local(id)

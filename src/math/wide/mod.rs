@@ -1,6 +1,7 @@
 //! Private f64 types, for the operations that round only once.
 
 mod affine;
+mod polar;
 mod shape;
 mod vector;
 

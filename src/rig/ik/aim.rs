@@ -165,7 +165,7 @@ impl<D: RigSpace> Aim<D> {
         *D::parts(&mut local).1 = self.rest;
         RigError::check_finite(all_finite(&[local]))?;
         let (position, forward, hinge) = self.at_rest(local);
-        let world = hierarchy.chain(position, parent, None)?;
+        let world = hierarchy.world(position, joint, parent)?;
         let target = finite_vector::<D>(target)?;
         let offset = world.point_below(target)?;
         let range = offset.length();

@@ -54,6 +54,35 @@ impl Frame {
         }
     }
 
+    /// Counts in the rounding of `other`, which places the origin of the upper coordinates. Its
+    /// result is turned on the way to the world if `is_turned`.
+    pub fn blurred_by(mut self, other: &Self, is_turned: bool) -> Self {
+        self.turned_extent += other.turned_extent;
+        if is_turned {
+            self.turned_extent += other.aligned_extent.length();
+        } else {
+            self.aligned_extent = self.aligned_extent + other.aligned_extent;
+        }
+        self
+    }
+
+    /// The same coordinates seen from the world, where `frame` is rigid. The rounding of its
+    /// translation is left to [`blurred_by`](Self::blurred_by).
+    pub fn placed_in(self, frame: &WideAffine) -> Self {
+        let mut placed = self.under(WideAffine { translation: WideVec::ZERO, ..*frame });
+        placed.chain.map.translation = placed.chain.map.translation + frame.translation;
+        placed
+    }
+
+    /// Whether it scales every direction alike, to within the fraction `tolerance`.
+    pub fn is_even(&self, tolerance: f64) -> bool {
+        let axes = &self.map().axes[..self.dimensions];
+        let size = axes[0].dot(axes[0]);
+        axes.iter().zip(axes.iter().cycle().skip(1)).all(|(&axis, &next)| {
+            (axis.dot(axis) - size).abs() + axis.dot(next).abs() <= tolerance * size
+        })
+    }
+
     /// A point of the upper coordinates, in the lower ones.
     pub fn point_below(&self, point: WideVec) -> Result<WideVec, RigError> {
         let placed = WideAffine { translation: point, ..WideAffine::IDENTITY };

@@ -1,12 +1,12 @@
 //! One view of a pose with its parent array and of a scene, for aim and IK.
 
 use super::frame::Frame;
-use crate::math::WideVec;
+use crate::math::{WideAffine, WideVec};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::solver::NO_PARENT;
-use crate::space::{Local, NodeId, SceneError};
+use crate::space::{Inherit, Local, NodeId, SceneError};
 
 pub(super) trait Hierarchy<D: RigSpace> {
     type Joint: Copy + PartialEq;
@@ -26,24 +26,49 @@ pub(super) trait Hierarchy<D: RigSpace> {
         Ok((local.to_transform().ok_or(SceneError::Sheared)?, parent))
     }
 
-    /// From the coordinates of `joint`, with their origin moved to `origin`, to those of
-    /// `ancestor`. `None` stands for the world.
+    /// For a joint inside a limb that does not inherit all: from the space of its local to its
+    /// parent's coordinates.
+    fn compensation(&self, _joint: Self::Joint) -> Result<Option<WideAffine>, RigError> {
+        Ok(None)
+    }
+
+    /// From the space of `joint`'s local, with its origin moved to `origin`, to the world.
+    fn world(
+        &self,
+        origin: WideVec,
+        joint: Self::Joint,
+        parent: Option<Self::Joint>,
+    ) -> Result<Frame, RigError> {
+        Ok(self.chain(origin, joint, parent, None)?.0)
+    }
+
+    /// As [`world`](Self::world), to the coordinates of `ancestor`. It also tells whether there is
+    /// a [`compensation`](Self::compensation) on the way.
     fn chain(
         &self,
         origin: WideVec,
-        mut joint: Option<Self::Joint>,
+        mut joint: Self::Joint,
+        mut parent: Option<Self::Joint>,
         ancestor: Option<Self::Joint>,
-    ) -> Result<Frame, RigError> {
-        let mut chain = Frame::at(origin, if D::IS_PLANAR { 2 } else { 3 });
+    ) -> Result<(Frame, bool), RigError> {
+        let (mut chain, mut is_compensated) = (frame_at::<D>(origin), false);
         for _ in 0..=self.joint_count() {
-            if joint == ancestor {
-                return Ok(chain);
+            if let Some(compensation) = self.compensation(joint)? {
+                (chain, is_compensated) = (chain.under(compensation), true);
             }
-            let (local, parent) = self.link(joint.ok_or(RigError::NotALimb)?)?;
-            (chain, joint) = (chain.under(local.widen()), parent);
+            if parent == ancestor {
+                return Ok((chain, is_compensated));
+            }
+            joint = parent.ok_or(RigError::NotALimb)?;
+            let (local, above) = self.link(joint)?;
+            (chain, parent) = (chain.under(local.widen()), above);
         }
         Err(SceneError::Cycle.into())
     }
+}
+
+fn frame_at<D: RigSpace>(origin: WideVec) -> Frame {
+    Frame::at(origin, if D::IS_PLANAR { 2 } else { 3 })
 }
 
 pub(super) fn finite_vector<D: RigSpace>(vector: D::Vector) -> Result<WideVec, RigError> {
@@ -96,7 +121,49 @@ impl<D: RigSpace, S: Storage> Hierarchy<D> for Scene<D, S> {
         Ok((self.local(joint)?, self.parent(joint)?))
     }
 
+    fn compensation(&self, joint: NodeId) -> Result<Option<WideAffine>, RigError> {
+        match self.inherit(joint)? {
+            Inherit::All => Ok(None),
+            // No joint above can swing this bone.
+            Inherit::Translation => Err(RigError::NotALimb),
+            Inherit::Unscaled => {
+                let parent = self.exact_parent_world(joint)?;
+                Ok(Some(parent.inverse_times(&Inherit::Unscaled.wide_frame::<D>(&parent.map))?))
+            }
+        }
+    }
+
+    fn world(&self, origin: WideVec, joint: NodeId, _: Option<NodeId>) -> Result<Frame, RigError> {
+        let (lowest, mut cut) = climb(self, origin, joint)?;
+        let Some(heir) = cut else { return Ok(lowest) };
+        let frame = self.exact_parent_world(heir)?.inherited::<D>(self.inherit(heir)?);
+        let mut world = lowest.placed_in(&frame.map);
+        while let Some(parent) = cut.map(|heir| self.parent(heir)).transpose()?.flatten() {
+            let (stretch, next) = climb(self, self.local(parent)?.widen().translation, parent)?;
+            let is_turned = next.is_some_and(|heir| self.inherit(heir) == Ok(Inherit::Unscaled));
+            (world, cut) = (world.blurred_by(&stretch, is_turned), next);
+        }
+        Ok(world)
+    }
+
     fn put(&mut self, joint: NodeId, local: D::Transform) -> Result<(), RigError> {
         Ok(self.set_local(joint, Local::Transform(local))?)
     }
+}
+
+/// Goes up from the space of `joint`'s local to the world, or else to that of the first node that
+/// does not inherit all, which it names.
+fn climb<D: RigSpace, S: Storage>(
+    scene: &Scene<D, S>,
+    origin: WideVec,
+    mut joint: NodeId,
+) -> Result<(Frame, Option<NodeId>), RigError> {
+    let mut chain = frame_at::<D>(origin);
+    while let Some(parent) = scene.parent(joint)? {
+        if scene.inherit(joint)? != Inherit::All {
+            return Ok((chain, Some(joint)));
+        }
+        (chain, joint) = (chain.under(scene.local(parent)?.widen()), parent);
+    }
+    Ok((chain, None))
 }

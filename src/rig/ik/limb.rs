@@ -15,6 +15,9 @@ use crate::rig::{RigError, RigSpace};
 /// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
 const IN_LINE: f64 = 32.0 * ROUNDING;
 
+/// Squared scales that differ by a smaller fraction differ only by rounding.
+const EVEN: f64 = 8.0 * ROUNDING;
+
 /// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
 const KEPT_BEND: f64 = 1.0 / 4096.0;
 
@@ -54,13 +57,21 @@ impl<D: RigSpace> Limb<D> {
     ) -> Result<Self, RigError> {
         let (shoulder_local, outer) = hierarchy.turnable(shoulder)?;
         let (elbow_local, inner) = hierarchy.turnable(elbow)?;
-        let arm = hierarchy.chain(WideVec::ZERO, inner, Some(shoulder))?;
+        let (arm, is_arm_unscaled) =
+            hierarchy.chain(WideVec::ZERO, elbow, inner, Some(shoulder))?;
         let (tip_local, wrist) = hierarchy.link(tip)?;
-        let hand = hierarchy.chain(tip_local.widen().translation, wrist, Some(elbow))?;
+        let (hand, is_hand_unscaled) =
+            hierarchy.chain(tip_local.widen().translation, tip, wrist, Some(elbow))?;
         let (shoulder_map, elbow_map) =
             (D::widen_transform(&shoulder_local), D::widen_transform(&elbow_local));
-        let world = hierarchy.chain(shoulder_map.translation, outer, None)?;
+        let world = hierarchy.world(shoulder_map.translation, shoulder, outer)?;
         let arm = arm.under(WideAffine { translation: WideVec::ZERO, ..shoulder_map });
+        // An unscaled bone follows a joint rigidly only if that joint turns in an evenly scaled space.
+        if ((is_arm_unscaled || is_hand_unscaled) && !world.is_even(EVEN))
+            || (is_hand_unscaled && !arm.is_even(EVEN))
+        {
+            return Err(RigError::NotALimb);
+        }
 
         let upper = elbow_map.translation - arm.point_below(WideVec::ZERO)?;
         let lower = elbow_map.transform_vector(hand.map().translation);
@@ -189,11 +200,7 @@ impl<D: RigSpace> Limb<D> {
 
     /// Whether the tip's distance is the same for a bend to any side, to within rounding.
     fn is_even(&self) -> bool {
-        let axes = &self.arm.map().axes[..if D::IS_PLANAR { 2 } else { 3 }];
-        let size = axes[0].dot(axes[0]);
-        axes.iter().zip(axes.iter().cycle().skip(1)).all(|(&axis, &next)| {
-            (axis.dot(axis) - size).abs() + axis.dot(next).abs() <= ROUNDING * size
-        })
+        self.arm.is_even(ROUNDING)
     }
 
     /// Stops `fold` just short of straight or folded, where the pose would forget its hinge.

@@ -1,0 +1,87 @@
+//! A linear map without its stretch: the orthogonal factor of its polar decomposition.
+//!
+//! It favours no axis, so it turns exactly as the map does, and changes smoothly with the stretch.
+
+use core::array::from_fn;
+
+use super::{WideAffine, WideVec};
+use crate::float;
+
+/// Axes with a smaller cosine are at right angles but for rounding.
+const SQUARE: f64 = 2e-6;
+
+/// Convergence is quadratic, so a step this small leaves only f64 rounding.
+const SETTLED: f64 = 1e-8;
+
+/// Twice the steps that the most uneven map takes.
+const MOST_STEPS: usize = 20;
+
+type Axes = [WideVec; 3];
+
+fn size(axes: &[WideVec]) -> f64 {
+    float::sqrt_f64(axes.iter().map(|axis| axis.dot(*axis)).sum())
+}
+
+fn cofactors([x, y, z]: Axes) -> Axes {
+    [y.cross(z), z.cross(x), x.cross(y)]
+}
+
+/// For a map that leaves only a line: the shortest turn from the direction that survives to that line.
+fn shortest_turn(axes: Axes) -> Axes {
+    let longer = |a: WideVec, b: WideVec| if b.dot(b) > a.dot(a) { b } else { a };
+    let line = longer(longer(axes[0], axes[1]), axes[2]);
+    let to = line * (1.0 / line.length());
+    let from = WideVec(axes.map(|axis| axis.dot(to))).try_normalize().unwrap_or(to);
+    let halfway = (from + to).try_normalize().filter(|_| (from + to).length() > SQUARE);
+    let halfway = halfway.unwrap_or_else(|| to.any_orthonormal());
+    let reflect = |v: WideVec, normal: WideVec| v - normal * (2.0 * v.dot(normal));
+    WideVec::AXES.map(|axis| reflect(reflect(axis, halfway), to))
+}
+
+impl WideAffine {
+    /// Without shear the lengths do not matter, and an axis counts however short it is.
+    fn evened_axes(&self) -> Axes {
+        if self.is_sheared(SQUARE) {
+            self.axes
+        } else {
+            self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
+        }
+    }
+
+    /// The nearest affine with unit axes at right angles. It keeps a mirror, unless the map is flat:
+    /// thinner than the fraction `flat` of its size. A map that is zero or not finite gives no turn.
+    pub(crate) fn unstretched3(&self, flat: f64) -> Self {
+        let axes = self.evened_axes();
+        let whole = size(&axes);
+        if !whole.is_normal() {
+            return Self { axes: WideVec::AXES, ..*self };
+        }
+        let mut axes = axes.map(|axis| axis * (1.0 / whole));
+        let area = size(&cofactors(axes));
+        if area <= flat {
+            return Self { axes: shortest_turn(axes), ..*self };
+        }
+        let sign = if (Self { axes, ..*self }).determinant() < -flat * area { -1.0 } else { 1.0 };
+        // Newton's mean of a matrix and its inverse transpose. Cofactors serve a flat one too.
+        let half_size = 0.5 * float::sqrt_f64(3.0);
+        for _ in 0..MOST_STEPS {
+            let normals = cofactors(axes);
+            let (own, other) = (half_size / size(&axes), sign * half_size / size(&normals));
+            let step: Axes = from_fn(|i| axes[i] * own - normals[i] * other);
+            axes = from_fn(|i| axes[i] * own + normals[i] * other);
+            if size(&step) <= SETTLED {
+                break;
+            }
+        }
+        Self { axes, ..*self }
+    }
+
+    /// As [`unstretched3`](Self::unstretched3), for an affine that leaves z alone.
+    pub(crate) fn unstretched2(&self, flat: f64) -> Self {
+        let [WideVec([a, b, _]), WideVec([c, d, _]), _] = self.evened_axes();
+        let sign = if a * d - b * c < -flat * (a * a + b * b + c * c + d * d) { -1.0 } else { 1.0 };
+        let [x, _, z] = WideVec::AXES;
+        let x = WideVec([a + sign * d, b - sign * c, 0.0]).try_normalize().unwrap_or(x);
+        Self { axes: [x, z.cross(x) * sign, z], ..*self }
+    }
+}

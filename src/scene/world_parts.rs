@@ -1,0 +1,176 @@
+//! A node's translation and rotation in the world, one at a time.
+
+use core::array::from_fn;
+
+use super::{Scene, Storage};
+use crate::math::{WideAffine, WideVec};
+use crate::space::{Inherit, Local, NodeId, Numbers, SceneError, Space};
+
+/// An axis counts as at least this fraction of the longest, so that a flat node keeps its rotation.
+const SHORTEST_AXIS: f64 = 1e-3;
+
+/// A product in f64 that is thinner than this fraction of its size is flat.
+const FLAT: f64 = 1e-12;
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// Moves the node's origin to `place` in the world. Only the local's translation changes, even
+    /// if the local is sheared.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene2, Transform2, Vec2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let cart = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+    /// let apple = scene.insert(Some(cart), Transform2::IDENTITY)?;
+    /// scene.set_world_translation(apple, Vec2::new(6.0, 1.0))?;
+    /// assert_eq!(scene.transform(apple)?, Transform2::from_xy(1.0, 1.0));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
+    #[doc(alias = "set_world_position", alias = "set_global_position")]
+    pub fn set_world_translation(
+        &mut self,
+        id: NodeId,
+        place: D::Vector,
+    ) -> Result<(), SceneError> {
+        let (slot, place) = (self.slot(id)?, D::widen_vector(place));
+        SceneError::check_finite(place.narrow().is_finite())?;
+        self.exact_frame(slot).check_invertible()?;
+        let mut local = self.local_at(slot);
+        let frame = self.inherit_at(slot).frame::<D>(self.world_at(self.links().parent(slot)));
+        SceneError::check_finite(frame.is_finite())?;
+        if D::widen_affine(&(frame * local.to_affine())).translation == place {
+            return Ok(());
+        }
+        let placed = WideAffine { translation: place, ..WideAffine::IDENTITY };
+        let below = D::widen_affine(&frame).inverse_times(&placed);
+        let translation = below.ok_or(SceneError::SingularParent)?.translation;
+        match &mut local {
+            Local::Transform(transform) => *D::parts(transform).0 = D::narrow_vector(translation),
+            Local::Affine(affine) => {
+                *affine = D::narrow_affine(&WideAffine { translation, ..D::widen_affine(affine) });
+            }
+        }
+        self.set_local_at(slot, local)
+    }
+
+    /// The rotation of the node's world, without its scale, shear and mirrors.
+    ///
+    /// A mirror is taken off the axis whose scale is negative, in the node or above it, so a scale of
+    /// (1, 1, −1) is no turn. Under shear it is the nearest rotation, as for [`Inherit::Unscaled`].
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`] if the scales above it overflow even in f64.
+    #[doc(alias = "getWorldQuaternion", alias = "global_rotation")]
+    pub fn world_rotation(&self, id: NodeId) -> Result<D::Rotation, SceneError> {
+        let slot = self.slot(id)?;
+        let frame = self.exact_frame(slot).map;
+        self.rotation_in(slot, &frame, self.mirrors_above(slot, &frame))
+    }
+
+    /// Turns the node in place until its [`world_rotation`](Self::world_rotation) is `rotation`.
+    /// Only the local's rotation changes, and nothing does if the node has that rotation already.
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`], [`SceneError::SingularParent`], and [`SceneError::Sheared`] for a
+    /// sheared local.
+    #[doc(alias = "set_global_rotation")]
+    pub fn set_world_rotation(
+        &mut self,
+        id: NodeId,
+        rotation: D::Rotation,
+    ) -> Result<(), SceneError> {
+        let (slot, turn) = (self.slot(id)?, only_turning::<D>(rotation));
+        SceneError::check_finite(turn.is_finite())?;
+        let (frame, mut local) = (self.exact_frame(slot), self.transform(id)?);
+        frame.check_invertible()?;
+        let mirrors = self.mirrors_above(slot, &frame.map);
+        if self.rotation_in(slot, &frame.map, mirrors)? == rotation {
+            return Ok(());
+        }
+        // P R S is Q times a symmetric stretch just when Pᵀ Q S⁻¹ is R times one.
+        let (wanted, lengths) = (D::widen_transform(&turn).axes, axis_lengths::<D>(local));
+        let axes = from_fn(|i| {
+            WideVec(frame.map.axes.map(|axis| axis.dot(wanted[i]))) * (mirrors[i] / lengths[i])
+        });
+        *D::parts(&mut local).1 = rotation_of::<D>(axes)?;
+        self.set_local_at(slot, Local::Transform(local))
+    }
+
+    fn rotation_in(
+        &self,
+        slot: u32,
+        frame: &WideAffine,
+        mirrors: [f64; 3],
+    ) -> Result<D::Rotation, SceneError> {
+        let local = self.local_at(slot);
+        let (turned, factors) = match local.to_transform() {
+            Some(mut transform) => {
+                let turn = only_turning::<D>(*D::parts(&mut transform).1);
+                (D::widen_transform(&turn), axis_lengths::<D>(transform))
+            }
+            None => (local.widen(), mirrors_of(local)),
+        };
+        rotation_of::<D>(from_fn(|i| {
+            frame.transform_vector(turned.axes[i]) * (factors[i] * mirrors[i])
+        }))
+    }
+
+    /// For each axis, the product of the signs of the scales that make up the slot's `frame`.
+    fn mirrors_above(&self, slot: u32, frame: &WideAffine) -> [f64; 3] {
+        let links = self.links();
+        let heirs =
+            links.lineage(slot).take_while(|&heir| self.inherit_at(heir) != Inherit::Translation);
+        let mut mirrors =
+            heirs.zip(links.lineage(slot).skip(1)).fold([1.0; 3], |all, (_, parent)| {
+                let own = mirrors_of(self.local_at(parent));
+                from_fn(|i| all[i] * own[i])
+            });
+        // An unscaled node loses the mirror of a flat parent.
+        if frame.is_invertible() && frame.determinant() * mirrors.iter().product::<f64>() < 0.0 {
+            mirrors[0] = -mirrors[0];
+        }
+        mirrors
+    }
+}
+
+fn only_turning<D: Space>(rotation: D::Rotation) -> D::Transform {
+    let mut turn = D::Transform::default();
+    *D::parts(&mut turn).1 = rotation;
+    turn
+}
+
+/// The signs of the scale. An affine has its mirror on x, as when it is decomposed.
+fn mirrors_of<D: Space>(local: Local<D>) -> [f64; 3] {
+    let sign = |is_mirrored| if is_mirrored { -1.0 } else { 1.0 };
+    match local {
+        Local::Transform(mut transform) => {
+            D::widen_vector(*D::parts(&mut transform).2).0.map(|scale| sign(scale < 0.0))
+        }
+        Local::Affine(affine) => {
+            let affine = D::widen_affine(&affine);
+            [sign(affine.determinant() < 0.0 && affine.is_invertible()), 1.0, 1.0]
+        }
+    }
+}
+
+/// The size of the scale along each axis, never zero.
+fn axis_lengths<D: Space>(mut transform: D::Transform) -> [f64; 3] {
+    let lengths = D::widen_vector(*D::parts(&mut transform).2).abs().0;
+    let larger = |a: f64, b: f64| if b > a { b } else { a };
+    let longest = lengths.into_iter().fold(0.0, larger);
+    if longest == 0.0 {
+        [1.0; 3]
+    } else {
+        lengths.map(|length| larger(length / longest, SHORTEST_AXIS))
+    }
+}
+
+/// The rotation nearest to axes that do not mirror.
+fn rotation_of<D: Space>(axes: [WideVec; 3]) -> Result<D::Rotation, SceneError> {
+    SceneError::check_finite(axes.iter().all(|axis| axis.dot(*axis).is_finite()))?;
+    let turn = D::unstretched(&WideAffine { axes, ..WideAffine::IDENTITY }, FLAT);
+    Ok(*D::parts(&mut D::nearest_transform(&turn, &Default::default())).1)
+}
