@@ -8,9 +8,11 @@ mod drift;
 mod edits;
 mod errors;
 mod hard_cases;
+mod inherit;
 mod mirror;
 mod model;
 mod size;
 mod spaces;
 #[path = "../support/mod.rs"]
 mod support;
+mod world_parts;

@@ -94,7 +94,8 @@ impl<D: RigSpace> TwoBoneIk<D> {
     ///
     /// # Errors
     /// As [`apply`](Self::apply), with [`RigError::Scene`] also for a stale id, or a sheared
-    /// shoulder or elbow.
+    /// shoulder or elbow. [`RigError::NotALimb`] also if a node below the shoulder inherits only
+    /// translation, or is unscaled below a joint that turns in an unevenly scaled space.
     pub fn apply_to_scene<S: Storage>(
         &self,
         scene: &mut Scene<D, S>,

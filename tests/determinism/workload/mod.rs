@@ -22,6 +22,8 @@ const AREAS: &[Area] = &[
     ("matrices", math::matrices),
     ("scene2", scene::in_2d),
     ("scene3", scene::in_3d),
+    ("inheritance2", scene::inheritance_2d),
+    ("inheritance3", scene::inheritance_3d),
     ("solver", scene::slices),
     ("large-trees", scene::large_trees),
     ("checksums", scene::checksums),

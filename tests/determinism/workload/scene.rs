@@ -1,6 +1,9 @@
 //! Scene edits and solves, and the solver on slices.
 
-use kinetree::{Affine3, Dim2, Dim3, Fixed, Keep, Local, Scene, Space, Transform3, solver};
+use kinetree::rig::{RigSpace, TwoBoneIk};
+use kinetree::{
+    Affine3, Dim2, Dim3, Fixed, Inherit, Keep, Local, Scene, Space, Transform3, solver,
+};
 
 use super::hasher::{Bits, Hasher, add};
 
@@ -56,6 +59,54 @@ fn edits<D>(
         }
     }
     h.add(scene.solve().worlds());
+}
+
+pub fn inheritance_2d(h: &mut Hasher) {
+    inheritance::<Dim2>(h, Hasher::transform2, Hasher::vec2, Hasher::rot2);
+}
+
+pub fn inheritance_3d(h: &mut Hasher) {
+    inheritance::<Dim3>(h, Hasher::transform3, Hasher::vec3, Hasher::quat);
+}
+
+fn inheritance<D>(
+    h: &mut Hasher,
+    transform: fn(&mut Hasher) -> D::Transform,
+    vector: fn(&mut Hasher) -> D::Vector,
+    rotation: fn(&mut Hasher) -> D::Rotation,
+) where
+    D: RigSpace<Affine: Bits, Rotation: Bits>,
+{
+    const COUNT: usize = 16;
+    let mut scene = Scene::<D, Fixed<COUNT>>::new();
+    for round in 0..400 {
+        let (other, local) = (scene.id_at(h.below(COUNT)), transform(h));
+        let Some(id) = scene.id_at(h.below(COUNT)) else {
+            add!(h: scene.insert(other, local).map(|id| id.index()));
+            continue;
+        };
+        let (point, turn) = (vector(h), rotation(h));
+        let outcome = match h.below(12) {
+            0 => scene.set_inherit(id, Inherit::All),
+            1 => scene.set_inherit(id, Inherit::Translation),
+            2 | 3 => scene.set_inherit(id, Inherit::Unscaled),
+            4 => scene.reparent(id, other, Keep::World),
+            5 => scene.set_world(id, D::Affine::from(local)),
+            6 => scene.set_world_translation(id, point),
+            7 | 8 => scene.set_world_rotation(id, turn),
+            9 => scene.rotate_around_world(id, point, turn),
+            _ => scene.set_local(id, local),
+        };
+        let parent = |id| scene.parent(id).ok().flatten();
+        if let Some(limb) = parent(id).and_then(|elbow| Some([parent(elbow)?, elbow, id])) {
+            let ik = TwoBoneIk::<D>::from_pole_vector(vector(h));
+            h.add(ik.apply_to_scene(&mut scene, limb, point).map(drop));
+        }
+        add!(h: outcome, scene.world(id), scene.world_rotation(id), scene.relative(id, other));
+        if round % 5 == 0 {
+            h.add(scene.solve().worlds());
+        }
+    }
 }
 
 pub fn slices(h: &mut Hasher) {
