@@ -1,5 +1,7 @@
 //! Random sequences of every edit, valid and not, against a naive float64 tree.
 
+mod life;
+
 use std::collections::BTreeSet;
 
 use kinetree::{Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage, Vec3};
@@ -49,17 +51,26 @@ struct Step<D: TestSpace> {
     form: Form,
     values: [D::Transform; 2],
     then_solve: bool,
+    then: life::Event,
 }
 
 fn any_step<D: TestSpace>(action: impl Strategy<Value = Action>) -> impl Strategy<Value = Step<D>> {
     let form = prop_oneof![24 => Just(Form::Transform), 5 => Just(Form::Sheared), 1 => Just(Form::Flat), 2 => Just(Form::NonFinite)];
-    (action, [0..1000usize, 0..1000], form, [D::any_transform(), D::any_transform()], any::<bool>())
-        .prop_map(|(action, picks, form, values, then_solve)| Step {
+    (
+        action,
+        [0..1000usize, 0..1000],
+        form,
+        [D::any_transform(), D::any_transform()],
+        any::<bool>(),
+        life::any_event(),
+    )
+        .prop_map(|(action, picks, form, values, then_solve, then)| Step {
             action,
             picks,
             form,
             values,
             then_solve,
+            then,
         })
 }
 
@@ -358,6 +369,7 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
         inherit: Inherit::All,
     }]);
     let (mut issued, mut edited) = (vec![first], vec![first]);
+    let mut life = life::Life::new(&growable, &model);
 
     for step in steps {
         let call = Call::new(step, &model, &issued);
@@ -409,7 +421,16 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
                 }
             }
         }
+        let world = life::World {
+            fixed: &mut fixed,
+            growable: &mut growable,
+            model: &mut model,
+            issued: &mut issued,
+            edited: &mut edited,
+        };
+        life.take(step.then, step.picks, world);
         assert_eq!(fixed, growable);
+        assert_eq!(fixed.checksum(), growable.checksum());
         assert_same_tree(&growable, &model, call.id);
 
         if step.then_solve {

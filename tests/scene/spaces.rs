@@ -23,6 +23,8 @@ pub trait TestSpace: Space {
     fn model(local: impl Into<Local<Self>>) -> Matrix;
     fn bits(affine: Self::Affine) -> Vec<u32>;
     fn nearest(affine: Self::Affine) -> Self::Transform;
+    #[cfg(feature = "serde")]
+    fn reload(scene: &mut kinetree::Scene<Self, impl kinetree::Storage>, from: &Graph<Self>);
 
     /// A translation in x and y, a turn about z, and a scale in x and y.
     fn planar([x, y]: [f32; 2], degrees: f32, [sx, sy]: [f32; 2]) -> Self::Transform {
@@ -77,6 +79,11 @@ macro_rules! shared {
 
         fn nearest(affine: $affine) -> $transform {
             affine.nearest_transform()
+        }
+
+        #[cfg(feature = "serde")]
+        fn reload(scene: &mut kinetree::Scene<Self, impl kinetree::Storage>, from: &Graph<Self>) {
+            scene.load(serde_json::to_value(from).unwrap()).unwrap();
         }
 
         fn bits(affine: $affine) -> Vec<u32> {

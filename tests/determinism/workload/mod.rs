@@ -27,6 +27,7 @@ const AREAS: &[Area] = &[
     ("solver", scene::slices),
     ("large-trees", scene::large_trees),
     ("checksums", scene::checksums),
+    ("between-steps", scene::between_steps),
     ("tracks", motion::tracks),
     ("paths", motion::paths),
     ("belts", motion::belts),

@@ -163,3 +163,19 @@ fn checksums_in<D: Space>(h: &mut Hasher, transform: fn(&mut Hasher) -> D::Trans
         add!(h: outcome, scene.checksum());
     }
 }
+
+pub fn between_steps(h: &mut Hasher) {
+    let mut scene = kinetree::FixedScene3::<8>::new();
+    let root = scene.insert(None, h.transform3()).unwrap();
+    let limb = scene.insert(Some(root), h.transform3()).unwrap();
+    let (start, mut worlds) = (scene.clone(), [Affine3::IDENTITY; 8]);
+    for _ in 0..20 {
+        let copy = scene.copy_subtree(root, Some(limb), |_, _| ()).unwrap();
+        let previous = scene.clone();
+        scene.set_local(root, h.transform3()).unwrap();
+        scene.set_local(limb, h.transform3().to_affine() * h.transform3().to_affine()).unwrap();
+        scene.reparent(copy, None, Keep::Local).unwrap();
+        add!(h: scene.interpolate(&previous, h.unit().abs(), &mut worlds), &worlds);
+        add!(h: scene.restore(&start), scene.checksum());
+    }
+}
