@@ -17,6 +17,8 @@
 
 mod batch;
 mod columns;
+mod instances;
+mod jobs;
 mod lanes;
 mod packed;
 mod pipeline;
@@ -29,6 +31,8 @@ use core::cell::Cell;
 
 use batch::{Contiguous, as_cells};
 use columns::{Indexed, Shared};
+pub use instances::solve_instances;
+pub use jobs::{Job, solve_parallel};
 pub(crate) use lanes::{TransformLanes, solve_groups};
 pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
 pub use planar::PlanarLocals;

@@ -3,7 +3,7 @@
 use super::batch::Batch;
 use super::pipeline;
 use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Vec3};
-use crate::space::{Blank, Dim2, Dim3, Floats, Space};
+use crate::space::{Blank, Dim2, Dim3, Floats, Placement, Space};
 
 /// The private supertrait of [`Space`]. `D` is always the implementing type.
 pub(crate) trait Solve<D: Space> {
@@ -15,6 +15,11 @@ pub(crate) trait Solve<D: Space> {
     fn join(transform: &D::Transform, tail: &Self::AffineTail) -> D::Affine;
     /// Writes `world = parent's world * local` for each node in turn.
     fn solve_batch(nodes: impl Batch<D>);
+
+    /// Solves the first poses of one skeleton, if it has a faster way, and says how many nodes that was.
+    fn solve_instances(_: &[u32], _: &[impl Placement<Space = D>], _: &mut [D::Affine]) -> usize {
+        0
+    }
 }
 
 impl Blank for () {
@@ -78,5 +83,14 @@ impl Solve<Self> for Dim3 {
     #[inline]
     fn solve_batch(nodes: impl Batch<Self>) {
         pipeline::in_lanes(nodes);
+    }
+
+    #[inline]
+    fn solve_instances(
+        parents: &[u32],
+        locals: &[impl Placement<Space = Self>],
+        worlds: &mut [Affine3],
+    ) -> usize {
+        super::instances::in_lanes(parents, locals, worlds)
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "alloc")]
 
+mod bulk;
 mod checksum;
 mod composition;
 mod drift;

@@ -113,7 +113,7 @@ impl Workload {
         let time_of =
             |wanted| self.contenders.iter().position(|(name, _)| *name == wanted).map(|i| best[i]);
         for ((name, _), nanoseconds) in self.contenders.iter().zip(&best) {
-            let ratios: String = (["kinetree", "kinetree-scene", "kinetree-clip"].into_iter())
+            let ratios: String = (["kinetree", "kinetree-scene", "kinetree-clip", "kinetree-2threads"].into_iter())
                 .filter_map(|ours| {
                     Some(format!(
                         "  {:.2} x {ours}",

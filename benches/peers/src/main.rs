@@ -5,6 +5,7 @@
 mod character;
 mod engines;
 mod harness;
+mod instances;
 mod math;
 mod rig;
 #[path = "../../support/mod.rs"]
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         ("tree-100k", || tree::workload(100_000, 1)),
         ("tree-1m", || tree::workload(1_000_000, 1)),
         ("sparse-100k", || tree::workload(100_000, 100)),
+        ("instances", instances::workload),
         ("rig64", || rig::workload(1)),
         ("crowd", || rig::workload(1_000)),
     ];

@@ -1,16 +1,28 @@
 //! Random trees in which every node, or every `stride`th, has a new local.
 
 use glam::Affine3A;
-use kinetree::{Affine3, Transform3, solver};
+use kinetree::solver::{self, Job};
+use kinetree::{Affine3, Transform3};
+use rayon::prelude::*;
 
 use crate::engines::{Bevy, Scenix};
 use crate::harness::{Workload, flatten};
 use crate::support::{Tree, blank_worlds};
 
-struct GlamLocal {
+pub struct GlamLocal {
     rotation: glam::Quat,
     translation: glam::Vec3,
     scale: glam::Vec3,
+}
+
+impl GlamLocal {
+    pub fn new(local: &Transform3) -> Self {
+        Self {
+            rotation: glam::Quat::from_array(local.rotation.to_array()),
+            translation: local.translation.to_array().into(),
+            scale: local.scale.to_array().into(),
+        }
+    }
 }
 
 pub fn workload(nodes: u32, stride: usize) -> Workload {
@@ -43,13 +55,20 @@ pub fn workload(nodes: u32, stride: usize) -> Workload {
         |(scene, ..)| flatten(scene.solve().worlds(), Affine3::to_cols_array),
     );
 
-    let locals: Vec<GlamLocal> = (tree.locals.iter())
-        .map(|local| GlamLocal {
-            rotation: glam::Quat::from_array(local.rotation.to_array()),
-            translation: local.translation.to_array().into(),
-            scale: local.scale.to_array().into(),
-        })
-        .collect();
+    if nodes >= 100_000 && stride == 1 {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        workload.add(
+            "kinetree-2threads",
+            (tree.clone(), blank_worlds(nodes as usize)),
+            move |(tree, worlds)| {
+                let run_all = |jobs: &mut [Job<_>]| jobs.par_iter_mut().for_each(Job::run);
+                pool.install(|| solver::solve_parallel(&tree.parents, &tree.locals, worlds, 2, run_all)).unwrap();
+            },
+            |(_, worlds)| flatten(worlds, Affine3::to_cols_array),
+        );
+    }
+
+    let locals: Vec<GlamLocal> = tree.locals.iter().map(GlamLocal::new).collect();
     workload.add(
         "glam",
         (tree.parents.clone(), locals, vec![Affine3A::IDENTITY; nodes as usize]),
@@ -75,7 +94,8 @@ pub fn workload(nodes: u32, stride: usize) -> Workload {
     workload
 }
 
-fn glam_solve(parents: &[u32], locals: &[GlamLocal], worlds: &mut [Affine3A]) {
+#[inline]
+pub fn glam_solve(parents: &[u32], locals: &[GlamLocal], worlds: &mut [Affine3A]) {
     for (i, (&parent, local)) in parents.iter().zip(locals).enumerate() {
         let local = Affine3A::from_scale_rotation_translation(
             local.scale,

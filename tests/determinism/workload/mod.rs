@@ -26,6 +26,7 @@ const AREAS: &[Area] = &[
     ("inheritance3", scene::inheritance_3d),
     ("solver", scene::slices),
     ("large-trees", scene::large_trees),
+    ("instances", scene::instances),
     ("checksums", scene::checksums),
     ("between-steps", scene::between_steps),
     ("tracks", motion::tracks),

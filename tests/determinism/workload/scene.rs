@@ -179,3 +179,12 @@ pub fn between_steps(h: &mut Hasher) {
         add!(h: scene.restore(&start), scene.checksum());
     }
 }
+
+pub fn instances(h: &mut Hasher) {
+    let mut worlds = [Affine3::IDENTITY; 4 * 13];
+    for _ in 0..8 {
+        let mut locals = [(); 4 * 13].map(|()| h.transform3());
+        locals[h.below(4 * 13)].rotation *= h.magnitude();
+        add!(h: solver::solve_instances(&[solver::NO_PARENT, 0, 1, 0], &locals, &mut worlds), &worlds);
+    }
+}
