@@ -45,10 +45,20 @@ pub(crate) fn wrap_f64(value: f64, period: f64) -> f64 {
     if (0.0..period).contains(&value) {
         return value;
     }
-    let rest = libm::fmod(value, period);
+    let rest = short_remainder(value, period).unwrap_or_else(|| libm::fmod(value, period));
     let wrapped = if rest < 0.0 { rest + period } else { rest + 0.0 };
     // A tiny negative remainder rounds up to the period itself.
     if wrapped == period { 0.0 } else { wrapped }
+}
+
+/// An exact remainder, perhaps less one period, for the usual clock: under 2²⁸ laps of a period that
+/// fits f32, whose product therefore fits f64. A small chip is spared the code.
+#[inline]
+fn short_remainder(value: f64, period: f64) -> Option<f64> {
+    let is_short = cfg!(target_pointer_width = "64")
+        && f64::from(period as f32) == period
+        && (period..period * f64::from(1 << 28)).contains(&value);
+    is_short.then(|| value - f64::from((value / period) as i32) * period)
 }
 
 /// The nearest whole number to a value below 2⁵¹, and its low 32 bits, by two additions.
@@ -57,4 +67,17 @@ pub(crate) fn round_f64(value: f64) -> (f64, i32) {
     const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
     let shifted = value + ROUNDER;
     (shifted - ROUNDER, shifted.to_bits() as i32)
+}
+
+#[test]
+fn wrapping_is_exact_on_both_sides_of_a_lap() {
+    for period in [1e-40f32, 0.1, 1.0 / 3.0, 2.0, 16_777_215.0, 3e38].map(f64::from) {
+        for laps in (0..30).flat_map(|power| [(1 << power) - 1, 1 << power, 3 << power >> 1]) {
+            for step in [-2, -1, 0, 1, 1 << 40] {
+                let bits = (period * f64::from(laps + 1)).to_bits().wrapping_add_signed(step);
+                let value = f64::from_bits(bits);
+                assert_eq!(wrap_f64(value, period).to_bits(), (value % period).to_bits());
+            }
+        }
+    }
 }

@@ -1,9 +1,10 @@
 //! Mixing poses, in place.
 
+use super::blend_lanes::Blend;
 use super::slerp::SlerpQueue;
 use super::space::all_finite;
 use super::{RigError, RigSpace};
-use crate::math::{Quat, Transform3, Vec3, WideVec};
+use crate::math::{Quat, Transform3, WideVec};
 use crate::simd::{self, Arithmetic, Lanes, Quad};
 use crate::space::{Dim3, Placement};
 
@@ -41,7 +42,7 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
     }
     match D::as_3d(pose, [other]) {
         Some((pose, [other])) if simd::IS_VECTOR_TARGET => {
-            blend_in_lanes(pose, other, weight, mask)
+            simd::run(Blend { pose, other, weight, mask })
         }
         _ => for_each_weighted(pose, weight, mask, |local, joint, weight| {
             blend_joint::<D>(local, other[joint], weight);
@@ -51,56 +52,8 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
 }
 
 #[inline]
-fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
+pub(super) fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
     *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight) };
-}
-
-/// The bits of [`blend_joint`] on every joint.
-fn blend_in_lanes(
-    pose: &mut [Transform3],
-    other: &[Transform3],
-    weight: f32,
-    mask: Option<&[f32]>,
-) {
-    let mut queue = SlerpQueue::new();
-    for (joint, other) in other.iter().enumerate() {
-        let (local, weight) = (&mut pose[joint], mask.map_or(weight, |mask| weight * mask[joint]));
-        let start = local.rotation;
-        if SlerpQueue::accepts(weight) && lerp_vectors(local, other, weight) {
-            if queue.push(joint, start, other.rotation, weight) {
-                queue.flush(|joint, rotation| pose[joint].rotation = rotation);
-            }
-        } else if weight != 0.0 {
-            blend_joint::<Dim3>(local, *other, weight);
-        }
-    }
-    queue.flush(|joint, rotation| pose[joint].rotation = rotation);
-}
-
-/// The translation and the scale, each with the number of the rotation that lies beside it in memory.
-#[inline(always)]
-fn vector_quads(local: &Transform3) -> [Quad; 2] {
-    let Transform3 { translation: t, rotation: q, scale: s } = *local;
-    [Quad::from_array([t.x, t.y, t.z, q.x]), Quad::from_array([q.w, s.x, s.y, s.z])]
-}
-
-/// [`Vec3::lerp`] on the translation and the scale, which spoils the rotation. If a sum overflows,
-/// it changes nothing and returns false.
-#[inline(always)]
-fn lerp_vectors(local: &mut Transform3, other: &Transform3, t: f32) -> bool {
-    let lerp = |a: Quad, b: Quad| {
-        let differ = a.below(b).xor(b.below(a));
-        differ.select(a * Quad::splat(1.0 - t) + b * Quad::splat(t), a)
-    };
-    let (from, to) = (vector_quads(local), vector_quads(other));
-    let (head, tail) = (lerp(from[0], to[0]), lerp(from[1], to[1]));
-    let fits = (head + tail).abs().all_below(Quad::splat(f32::INFINITY));
-    if fits {
-        let ([x, y, z, first], [last, i, j, k]) = (head.to_array(), tail.to_array());
-        (local.translation, local.rotation.x) = (Vec3::new(x, y, z), first);
-        (local.rotation.w, local.scale) = (last, Vec3::new(i, j, k));
-    }
-    fits
 }
 
 /// Adds to `pose` the fraction `weight` of how `layer` differs from `reference`, such as a breath or

@@ -10,6 +10,7 @@
 //! Only building an asset allocates, and a call that returns an error has changed nothing.
 
 mod blend;
+mod blend_lanes;
 mod clip;
 mod error;
 mod ik;

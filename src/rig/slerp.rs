@@ -124,13 +124,13 @@ fn dot<L: Lanes>(a: [L; 4], b: [L; 4]) -> L {
 }
 
 #[inline(always)]
-fn is_unit<L: Lanes>(rotation: [L; 4]) -> bool {
+pub(super) fn is_unit<L: Lanes>(rotation: [L; 4]) -> bool {
     (dot(rotation, rotation) - L::splat(1.0)).abs().all_below(L::splat(UNIT))
 }
 
 /// The sums of `Quat::slerp`, in its order. The series are explained there.
 #[inline(always)]
-fn slerp<L: Lanes>(start: [L; 4], end: [L; 4], t: L) -> [L; 4] {
+pub(super) fn slerp<L: Lanes>(start: [L; 4], end: [L; 4], t: L) -> [L; 4] {
     let (half, one) = (L::splat(0.5), L::splat(1.0));
     let sign = (dot(start, end) + L::splat(0.0)).and(L::splat(-0.0));
     let (mut middle, mut half_chord) = (start, start);
