@@ -97,3 +97,33 @@ fn belts_with_any_number_of_links() {
         });
     }
 }
+
+#[test]
+fn a_small_tree_refuses_any_fault_and_writes_nothing() {
+    use crate::space::SceneError;
+
+    for (count, at) in (1..36).flat_map(|count| (0..count).map(move |at| (count, at))) {
+        let parents: Vec<u32> = (0..count as u32).map(|i| i.wrapping_sub(1)).collect();
+        let locals = std::vec![local(1); count];
+        let assert_refused = |parents: &[u32], locals: &[Transform3], error| {
+            let mut worlds = std::vec![Affine3::IDENTITY; count];
+            let outcomes = on_every_back_end(|| solver::solve(parents, locals, &mut worlds));
+            assert_eq!(outcomes, [Err(error); 3]);
+            assert!(worlds.iter().all(|world| *world == Affine3::IDENTITY));
+        };
+        let mut late = parents.clone();
+        late[at] = at as u32;
+        assert_refused(&late, &locals, SceneError::ParentAfterChild { index: at });
+        for number in 0..10 {
+            let (mut numbers, mut bad) = ([0.5; 10], locals.clone());
+            numbers[number] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY][(at + number) % 3];
+            let [tx, ty, tz, x, y, z, w, sx, sy, sz] = numbers;
+            bad[at] = Transform3 {
+                translation: Vec3::new(tx, ty, tz),
+                rotation: Quat::from_xyzw(x, y, z, w),
+                scale: Vec3::new(sx, sy, sz),
+            };
+            assert_refused(&parents, &bad, SceneError::NonFinite);
+        }
+    }
+}

@@ -47,6 +47,13 @@ pub(crate) fn product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -
         + depth_terms(parent, third)
 }
 
+/// [`product_row`] on a kernel's own lanes, as [`Lanes::spread`] requires.
+#[inline(always)]
+pub(crate) fn bulk_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
+    let [x, y, z, w] = parent.spread();
+    (x * first + y * second) + (z * third + w)
+}
+
 /// The half of [`product_row`] that all children in one xy plane share.
 #[inline(always)]
 pub(crate) fn depth_terms<L: Lanes>(parent: L, third: L) -> L {

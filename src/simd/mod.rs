@@ -216,6 +216,13 @@ pub(crate) trait Lanes: Arithmetic {
         self.shuffle::<PICK>(self)
     }
 
+    /// x, y and z, each in every lane, and [`only_w`](Self::only_w). Only for a kernel's own lanes:
+    /// SSE2's version is slow inside an AVX2 kernel.
+    #[inline(always)]
+    fn spread(self) -> [Self; 4] {
+        [self.permute::<XXXX>(), self.permute::<YYYY>(), self.permute::<ZZZZ>(), self.only_w()]
+    }
+
     #[inline(always)]
     fn abs(self) -> Self {
         self.and(Self::splat(f32::from_bits(u32::MAX >> 1)))

@@ -91,6 +91,31 @@ impl Lanes for Sse2 {
         Self(unsafe { _mm_shuffle_ps::<PICK>(self.0, other.0) })
     }
 
+    /// From intrinsics the compiler makes a copy before each shuffle, and two more shuffles of the
+    /// mask: nine instructions for these four.
+    #[cfg(not(any(miri, target_feature = "avx")))]
+    #[inline(always)]
+    fn spread(self) -> [Self; 4] {
+        let mask = Self::from_array([0.0, 0.0, 0.0, f32::from_bits(u32::MAX)]);
+        let (x, y, z, w);
+        // SAFETY: the target has SSE2, and only the named registers are touched.
+        unsafe {
+            core::arch::asm!(
+                "pshufd {x}, {w}, 0x00",
+                "pshufd {y}, {w}, 0x55",
+                "pshufd {z}, {w}, 0xaa",
+                "andps {w}, {mask}",
+                x = out(xmm_reg) x,
+                y = out(xmm_reg) y,
+                z = out(xmm_reg) z,
+                w = inout(xmm_reg) self.0 => w,
+                mask = in(xmm_reg) mask.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        [Self(x), Self(y), Self(z), Self(w)]
+    }
+
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the target has SSE2, and no memory is touched.

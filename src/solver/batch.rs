@@ -9,6 +9,8 @@ use crate::space::{Local, Space};
 /// A list of nodes to compute, each after its parent. `i` is a position in the list.
 pub(crate) trait Batch<D: Space>: Copy {
     const ALL_AFFINE: bool;
+    /// Whether a node at an odd position is never the child of the one just before it.
+    const IN_PAIRS: bool = false;
 
     fn count(self) -> usize;
     /// A part of the list. Cutting one of a constant length lets the compiler drop bounds checks.
@@ -187,6 +189,7 @@ pub(super) struct Interleaved<N>(pub N, pub N);
 
 impl<D: Space, N: Batch<D>> Batch<D> for Interleaved<N> {
     forward!(|self, i| if i % 2 == 0 { self.0 } else { self.1 }, i / 2);
+    const IN_PAIRS: bool = true;
 
     #[inline(always)]
     fn count(self) -> usize {

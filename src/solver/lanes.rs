@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use super::batch::as_cells;
-use crate::math::kernels::{linear_rows, product_row, quat_square, two_over};
+use crate::math::kernels::{bulk_product_row, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Quat, Transform3, Vec3};
 use crate::simd::{Lanes, MAX_QUADS};
 use crate::space::{Blank, to_index};
@@ -25,11 +25,17 @@ impl<L: Lanes> TransformLanes<L> {
     /// Takes the first [`Lanes::WIDTH`] transforms.
     #[inline(always)]
     pub fn load(transforms: &[Transform3]) -> Self {
-        let transforms = &transforms[..L::WIDTH];
+        Self::load_quads(transforms, &transforms[L::WIDTH - 4..])
+    }
+
+    /// Takes four transforms for each quad. One quad takes only `low`.
+    #[inline(always)]
+    pub(super) fn load_quads(low: &[Transform3], high: &[Transform3]) -> Self {
+        let (low, high) = (&low[..4], &high[..4]);
         let mut quads = [[L::splat(0.0); 4]; 3];
         for lane in 0..4 {
-            let low = overlapping_quads(transforms[lane]);
-            let high = overlapping_quads(transforms[L::WIDTH - 4 + lane]);
+            let low = overlapping_quads(low[lane]);
+            let high = overlapping_quads(high[lane]);
             for part in 0..3 {
                 quads[part][lane] = L::from_quads([low[part], high[part]]);
             }
@@ -59,7 +65,7 @@ impl<L: Lanes> TransformLanes<L> {
     /// The bits of `to_affine`, for rotations of about unit length. Fills the first
     /// [`Lanes::WIDTH`] affines.
     #[inline(always)]
-    fn store_affines(&self, factor: L, affines: &mut [Affine3]) {
+    pub(super) fn store_affines(&self, factor: L, affines: &mut [Affine3]) {
         let linear = linear_rows(self.rotation, factor, self.scale);
         for (row, [a, b, c]) in linear.into_iter().enumerate() {
             let quads = by_node([a, b, c, self.translation[row]]);
@@ -85,7 +91,7 @@ impl<L: Lanes> Rows<L> {
     #[inline(always)]
     fn times(self, local: [L; 3]) -> Self {
         let [a, b, c] = self.0;
-        Self([product_row(a, local), product_row(b, local), product_row(c, local)])
+        Self([bulk_product_row(a, local), bulk_product_row(b, local), bulk_product_row(c, local)])
     }
 
     #[inline(always)]
@@ -109,11 +115,7 @@ pub(crate) fn solve_groups<L: Lanes>(
     worlds: &mut [Affine3],
 ) {
     let worlds = as_cells(&mut worlds[..parents.len()]);
-    let mut chain = Chain {
-        worlds,
-        previous: (first as u32).wrapping_sub(1),
-        world: Rows::<L>::of(worlds, first.wrapping_sub(1)),
-    };
+    let mut chain = Chain::<L>::new(worlds, first);
     let (mut parents, mut outputs) = (&parents[first..], &worlds[first..]);
     let mut buffers = [[Affine3::BLANK; 4 * MAX_QUADS]; 2];
     let [mut locals, mut next] = buffers.each_mut();
@@ -140,15 +142,22 @@ pub(crate) fn solve_groups<L: Lanes>(
 }
 
 /// Multiplies consecutive nodes by their parents' worlds.
-struct Chain<'a, L> {
+pub(super) struct Chain<'a, L> {
     worlds: &'a [Cell<Affine3>],
     previous: u32,
     world: Rows<L>,
 }
 
-impl<L: Lanes> Chain<'_, L> {
+impl<'a, L: Lanes> Chain<'a, L> {
+    /// A chain whose next node is `first`.
     #[inline(always)]
-    fn push(&mut self, local: &Affine3, parent: u32, output: &Cell<Affine3>) {
+    pub fn new(worlds: &'a [Cell<Affine3>], first: usize) -> Self {
+        let previous = first.wrapping_sub(1);
+        Self { worlds, previous: previous as u32, world: Rows::of(worlds, previous) }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, local: &Affine3, parent: u32, output: &Cell<Affine3>) {
         // Down a limb the parent is still in registers, which halves the wait for it.
         if parent != self.previous {
             self.world = Rows::of(self.worlds, to_index(parent));
@@ -163,11 +172,11 @@ impl<L: Lanes> Chain<'_, L> {
 #[inline(always)]
 pub(super) fn product<L: Lanes>(parent: Affine3, local: Affine3) -> Affine3 {
     let (local, mut rows) = (local.lanes::<L>(), [[0.0; 4]; 3]);
-    product_row(L::load(parent.rows.as_flattened()), local).store(&mut rows);
+    bulk_product_row(L::load(parent.rows.as_flattened()), local).store(&mut rows);
     if L::QUADS == 1 {
-        rows[1] = product_row(L::from_array(parent.rows[1]), local).to_array();
+        rows[1] = bulk_product_row(L::from_array(parent.rows[1]), local).to_array();
     }
-    rows[2] = product_row(L::from_array(parent.rows[2]), local).to_quads()[1];
+    rows[2] = bulk_product_row(L::from_array(parent.rows[2]), local).to_quads()[1];
     Affine3 { rows }
 }
 

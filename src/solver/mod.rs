@@ -24,6 +24,7 @@ mod packed;
 mod pipeline;
 mod planar;
 mod slots;
+mod small;
 mod spaces;
 mod streams;
 
@@ -53,6 +54,7 @@ pub const NO_PARENT: u32 = u32::MAX;
 /// # Errors
 /// [`SceneError::LengthMismatch`], [`SceneError::ParentOutOfRange`],
 /// [`SceneError::ParentAfterChild`], [`SceneError::NonFinite`].
+#[inline]
 pub fn solve<D: Space, P: Placement<Space = D>>(
     parents: &[u32],
     locals: &[P],
@@ -60,6 +62,17 @@ pub fn solve<D: Space, P: Placement<Space = D>>(
 ) -> Result<(), SceneError> {
     SceneError::check_length(parents.len(), locals.len())?;
     SceneError::check_length(parents.len(), worlds.len())?;
+    if P::as_transforms(locals).is_some_and(|locals| D::try_solve_small(parents, locals, worlds)) {
+        return Ok(());
+    }
+    check_and_solve(parents, locals, worlds)
+}
+
+fn check_and_solve<D: Space, P: Placement<Space = D>>(
+    parents: &[u32],
+    locals: &[P],
+    worlds: &mut [D::Affine],
+) -> Result<(), SceneError> {
     SceneError::check_finite(P::all_finite(locals))?;
     // Last, so that the parents are still in the cache afterwards.
     check_order(parents)?;
@@ -121,22 +134,25 @@ pub fn solve_planar_children(
 }
 
 pub(crate) fn check_order(parents: &[u32]) -> Result<(), SceneError> {
-    // Adding one takes NO_PARENT to zero, which comes before every node.
-    let is_late = |(index, parent): (usize, &u32)| parent.wrapping_add(1) > index as u32;
     if parents.len() > NO_PARENT as usize {
         return Err(SceneError::Full);
     }
     // No early exit, so that the usual case runs in lanes.
-    if simd::vectorized(|| {
-        parents.iter().enumerate().fold(0, |late, entry| late | u32::from(is_late(entry)))
-    }) == 0
-    {
+    let step = |(late, index), &parent| (late | u32::from(is_late(index, parent)), index + 1);
+    if simd::vectorized(|| parents.iter().fold((0, 0), step).0) == 0 {
         return Ok(());
     }
-    let index = parents.iter().enumerate().position(is_late).unwrap_or_default();
+    let index =
+        (0..NO_PARENT).zip(parents).position(|(i, &parent)| is_late(i, parent)).unwrap_or_default();
     Err(if to_index(parents[index]) < parents.len() {
         SceneError::ParentAfterChild { index }
     } else {
         SceneError::ParentOutOfRange { index }
     })
+}
+
+#[inline(always)]
+fn is_late(index: u32, parent: u32) -> bool {
+    // Adding one takes NO_PARENT to zero, which comes before every node.
+    parent.wrapping_add(1) > index
 }

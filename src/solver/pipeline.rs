@@ -2,7 +2,7 @@
 
 use super::batch::Batch;
 use super::lanes::{overlapping_quads, product};
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
+use crate::math::kernels::{USABLE_SQUARE, bulk_product_row, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
 use crate::space::{Dim3, Local, Space};
@@ -105,14 +105,14 @@ impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
             let mut start = 0;
             while start < end {
                 let current = group(start);
-                stage!(ready.multiply::<L>(current, 0));
+                stage!(ready.multiply::<L, N>(current, 0));
                 if start + 2 * L::WIDTH < end {
                     if nodes.outruns_the_caches() {
                         nodes.prefetch(start + LOOK_AHEAD, L::WIDTH);
                     }
                     stage!(free.gather::<L>(group(start + 2 * L::WIDTH)));
                 }
-                stage!(ready.multiply::<L>(current, L::WIDTH / 2));
+                stage!(ready.multiply::<L, N>(current, L::WIDTH / 2));
                 stage!(gathered.convert::<L>());
                 (ready, gathered, free) = (gathered, free, ready);
                 start += L::WIDTH;
@@ -191,11 +191,29 @@ impl Group {
 
     /// Computes the worlds of half of the group, from position `first` on.
     #[inline(always)]
-    fn multiply<L: Lanes>(&self, nodes: impl Batch<Dim3>, first: usize) {
+    fn multiply<L: Lanes, N: Batch<Dim3>>(&self, nodes: N, first: usize) {
+        if N::IN_PAIRS && L::QUADS == 2 {
+            self.multiply_pair::<L>(nodes, first);
+            self.multiply_pair::<L>(nodes, first + 2);
+            return;
+        }
         for i in first..first + L::WIDTH / 2 {
             let rows = [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]];
             nodes.set_world(i, product::<L>(nodes.parent_world(i), Affine3 { rows }));
         }
+    }
+
+    /// Two nodes at once, a quad to each, which leaves no quad idle.
+    #[inline(always)]
+    fn multiply_pair<L: Lanes>(&self, nodes: impl Batch<Dim3>, i: usize) {
+        let local: [L; 3] = [self.get(i / 2), self.get(4 + i / 2), self.get(8 + i / 2)];
+        let (mut low, mut high) = (nodes.parent_world(i), nodes.parent_world(i + 1));
+        for row in 0..3 {
+            let parents = L::from_quads([low.rows[row], high.rows[row]]);
+            [low.rows[row], high.rows[row]] = bulk_product_row(parents, local).to_quads();
+        }
+        nodes.set_world(i, low);
+        nodes.set_world(i + 1, high);
     }
 }
 

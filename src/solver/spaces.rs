@@ -1,7 +1,7 @@
 //! How each space is solved, and how one slot holds either kind of its locals.
 
 use super::batch::Batch;
-use super::pipeline;
+use super::{pipeline, small};
 use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Vec3};
 use crate::space::{Blank, Dim2, Dim3, Floats, Placement, Space};
 
@@ -15,6 +15,12 @@ pub(crate) trait Solve<D: Space> {
     fn join(transform: &D::Transform, tail: &Self::AffineTail) -> D::Affine;
     /// Writes `world = parent's world * local` for each node in turn.
     fn solve_batch(nodes: impl Batch<D>);
+
+    /// Checks and solves a small tree, or writes nothing and returns false.
+    #[inline(always)]
+    fn try_solve_small(_parents: &[u32], _locals: &[Transform3], _: &mut [D::Affine]) -> bool {
+        false
+    }
 
     /// Solves the first poses of one skeleton, if it has a faster way, and says how many nodes that was.
     fn solve_instances(_: &[u32], _: &[impl Placement<Space = D>], _: &mut [D::Affine]) -> usize {
@@ -83,6 +89,11 @@ impl Solve<Self> for Dim3 {
     #[inline]
     fn solve_batch(nodes: impl Batch<Self>) {
         pipeline::in_lanes(nodes);
+    }
+
+    #[inline(always)]
+    fn try_solve_small(parents: &[u32], locals: &[Transform3], worlds: &mut [Affine3]) -> bool {
+        small::try_solve(parents, locals, worlds)
     }
 
     #[inline]

@@ -91,6 +91,11 @@ pub(crate) trait Numbers<P> {
 
     fn is_finite(&self) -> bool;
     fn all_finite(items: &[P]) -> bool;
+    /// The same items, if they are 3D transforms.
+    #[inline(always)]
+    fn as_transforms(_items: &[P]) -> Option<&[Transform3]> {
+        None
+    }
     fn have_same_bits(a: &[P], b: &[P]) -> bool;
     /// The bits of every number, 64 at a time, the same on every target.
     fn words(&self) -> impl IntoIterator<Item = u64>;
@@ -100,7 +105,7 @@ pub(crate) trait Numbers<P> {
 }
 
 macro_rules! placement {
-    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr) => {
+    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr $(, $extra:item)?) => {
         impl Placement for $name {
             type Space = $space;
         }
@@ -123,6 +128,8 @@ macro_rules! placement {
                     bits(2 * i) | bits(2 * i + 1) << 32
                 })
             }
+
+            $($extra)?
 
             #[inline]
             fn is_finite(&self) -> bool {
@@ -167,10 +174,21 @@ placement!(Transform2, Dim2, Transform, false, 6, |t| {
     let Transform2 { translation: t, rotation: r, scale: s } = *t;
     [t.x, t.y, r.cos(), r.sin(), s.x, s.y]
 });
-placement!(Transform3, Dim3, Transform, false, 10, |t| {
-    let Transform3 { translation: t, rotation: q, scale: s } = *t;
-    [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
-});
+placement!(
+    Transform3,
+    Dim3,
+    Transform,
+    false,
+    10,
+    |t| {
+        let Transform3 { translation: t, rotation: q, scale: s } = *t;
+        [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
+    },
+    #[inline(always)]
+    fn as_transforms(items: &[Self]) -> Option<&[Self]> {
+        Some(items)
+    }
+);
 placement!(Affine2, Dim2, Affine, true, 6, |a| core::array::from_fn(|i| a.rows[i / 3][i % 3]));
 placement!(Affine3, Dim3, Affine, true, 12, |a| core::array::from_fn(|i| a.rows[i / 4][i % 4]));
 
