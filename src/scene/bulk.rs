@@ -84,12 +84,12 @@ impl<D: Space, S: Storage> Scene<D, S> {
         for (&parent, slot) in parents.iter().zip(0..) {
             self.links_mut().attach(slot, parent);
         }
-        self.counters.dirty.disordered = true;
+        self.counters.order.discard();
         Ok(())
     }
 
     /// Gives node `ids[i]` the local `locals[i]`: all of them, or on an error none. If an id is
-    /// repeated, the last wins. It is fastest for ids whose indices count up by one.
+    /// repeated, the last wins. It is fastest for ids in the order of their indices.
     ///
     /// # Errors
     /// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].
@@ -99,38 +99,81 @@ impl<D: Space, S: Storage> Scene<D, S> {
         locals: &[P],
     ) -> Result<(), SceneError> {
         SceneError::check_length(ids.len(), locals.len())?;
-        let run =
-            if is_dense(ids.len(), self.counters.used as usize) { self.as_run(ids) } else { None };
-        if run.is_none() {
+        let is_in_bulk = is_dense(ids.len(), self.counters.used as usize) && self.find_runs(ids);
+        if !is_in_bulk {
             ids.iter().try_for_each(|&id| self.slot(id).map(drop))?;
         }
         SceneError::check_finite(P::all_finite(locals))?;
-        if let Some(run) = run {
-            let slots = self.transforms[run.clone()].iter_mut().zip(&mut self.tails[run.clone()]);
-            simd::vectorized(|| {
-                for ((transform, tail), &local) in slots.zip(locals) {
-                    pack(transform, tail, local.into());
-                }
-            });
-            self.counters
-                .dirty
-                .mark_many(&mut self.flags[run], if P::IS_AFFINE { AFFINE } else { 0 });
+        if is_in_bulk {
+            self.store_runs(ids, locals);
         } else {
             ids.iter().zip(locals).for_each(|(id, &local)| self.store(id.slot, local.into()));
         }
         Ok(())
     }
 
-    /// The slots, if the ids are all live and count up by one.
-    fn as_run(&self, ids: &[NodeId]) -> Option<core::ops::Range<usize>> {
-        let (first, last) = (ids.first()?, ids.last()?);
-        let run = first.index()..last.index() + 1;
-        let generations = self.generations.get(run.clone()).filter(|run| run.len() == ids.len())?;
-        let mismatch = simd::vectorized(|| {
-            ids.iter().zip(generations).enumerate().fold(0, |mismatch, (i, (id, generation))| {
-                mismatch | (id.slot ^ (first.slot + i as u32)) | (id.generation.get() ^ generation)
-            })
-        });
-        (mismatch == 0).then_some(run)
+    /// Whether the ids are all live, and their indices rise. If so, `changed` starts with the length
+    /// of each run of consecutive indices.
+    fn find_runs(&mut self, mut ids: &[NodeId]) -> bool {
+        let (generations, mut lengths) = (&*self.generations, self.changed.iter_mut());
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                let mut lowest = 0;
+                while let Some(first) = ids.first() {
+                    let length = live_run(ids, generations.get(first.index()..).unwrap_or(&[]));
+                    match lengths.next() {
+                        Some(entry) if length > 0 && first.slot >= lowest => *entry = length as u32,
+                        _ => return false,
+                    }
+                    (ids, lowest) = (&ids[length..], first.slot + length as u32);
+                }
+                true
+            },
+        )
     }
+
+    /// Copies the runs that [`find_runs`](Self::find_runs) found.
+    fn store_runs<P: Placement<Space = D>>(&mut self, mut ids: &[NodeId], mut locals: &[P]) {
+        let kind = if P::IS_AFFINE { AFFINE } else { 0 };
+        let (transforms, tails) = (&mut *self.transforms, &mut *self.tails);
+        let (flags, dirty) = (&mut *self.flags, &mut self.counters.dirty);
+        let mut lengths = self.changed.iter();
+        simd::vectorized(
+            #[inline(always)]
+            move || {
+                while let (Some(first), Some(&length)) = (ids.first(), lengths.next()) {
+                    let run = first.index()..first.index() + length as usize;
+                    let slots = transforms[run.clone()].iter_mut().zip(&mut tails[run.clone()]);
+                    for ((transform, tail), &local) in slots.zip(locals) {
+                        pack(transform, tail, local.into());
+                    }
+                    (ids, locals) = (&ids[run.len()..], &locals[run.len()..]);
+                    dirty.mark_many(&mut flags[run], kind);
+                }
+            },
+        );
+    }
+}
+
+/// How many of the first ids count up by one and have these generations.
+#[inline(always)]
+fn live_run(ids: &[NodeId], generations: &[u32]) -> usize {
+    const CHUNK: usize = 32;
+    let mismatch = |i: usize, id: &NodeId, generation: u32| {
+        (id.slot ^ ids[0].slot.wrapping_add(i as u32)) | (id.generation.get() ^ generation)
+    };
+    let mut length = 0;
+    for (ids, generations) in ids.chunks_exact(CHUNK).zip(generations.chunks_exact(CHUNK)) {
+        let mut any = 0;
+        for i in 0..CHUNK {
+            any |= mismatch(length + i, &ids[i], generations[i]);
+        }
+        if any != 0 {
+            break;
+        }
+        length += CHUNK;
+    }
+    let rest = ids.iter().zip(generations).enumerate().skip(length);
+    length + rest.take_while(|&(i, (id, &generation))| mismatch(i, id, generation) == 0).count()
 }

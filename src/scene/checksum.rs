@@ -61,7 +61,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 }
             }
         }
-        let sums = [ids, hierarchy].into_iter().chain(locals);
+        let start = (self.counters.start != 0).then_some(self.counters.start.into());
+        let sums = [ids, hierarchy].into_iter().chain(locals).chain(start);
         let sum = sums.fold(self.counters.used.into(), mix);
         sum ^ sum >> 32
     }

@@ -2,7 +2,9 @@
 
 use super::flags::{AFFINE, EDITED, LISTED, UNREPORTED};
 use super::links::{Links, NONE};
+use super::order::OrderState;
 use super::report::ReportState;
+use crate::simd;
 use crate::space::is_live;
 
 /// All zeros for a new scene.
@@ -12,12 +14,10 @@ pub(super) struct DirtyState {
     listed: u32,
     /// Some edits were flagged without being listed.
     unlisted: bool,
-    /// A removal or a reparenting has broken the stored order.
-    pub disordered: bool,
 }
 
 impl DirtyState {
-    pub const EMPTY: Self = Self { listed: 0, unlisted: false, disordered: false };
+    pub const EMPTY: Self = Self { listed: 0, unlisted: false };
 
     #[inline]
     pub fn is_empty(self) -> bool {
@@ -76,13 +76,15 @@ impl Plan {
     }
 }
 
-/// What one solve plans with. `flags` and `generations` cover the slots in use, `order` the live nodes.
+/// What one solve plans with. `flags` and `generations` cover the slots in use.
 pub(super) struct Planner<'a> {
     pub links: Links<'a>,
     pub generations: &'a [u32],
     pub flags: &'a mut [u8],
     pub edits: &'a [u32],
+    pub order_state: &'a mut OrderState,
     pub order: &'a mut [u32],
+    pub live: usize,
     pub changed: &'a mut [u32],
     pub report: &'a mut ReportState,
     pub unreported: &'a mut [u32],
@@ -97,16 +99,25 @@ impl Planner<'_> {
         if !dense {
             return Plan::Listed(self.follow(edits));
         }
-        if core::mem::take(&mut dirty.disordered) {
-            self.reorder();
-        }
-        let everything = self.flags.iter().fold(EDITED, |all, flags| all & flags) != 0;
+        self.order_state.mend(self.links, self.generations, self.flags, self.order);
+        let everything = self.is_every_node_edited();
         let count = if everything { 0 } else { self.sweep() };
         for flags in &mut *self.flags {
             *flags = *flags & !(EDITED | LISTED) | (*flags & EDITED) << UNREPORTED.ilog2();
         }
         self.report.mark_many(self.flags.len() as u32);
         if everything { Plan::Everything } else { Plan::Listed(count) }
+    }
+
+    fn is_every_node_edited(&self) -> bool {
+        if self.live == self.flags.len() {
+            return self.flags.iter().fold(EDITED, |all, flags| all & flags) != 0;
+        }
+        let slots = self.flags.iter().zip(self.generations);
+        let unedited = |(flags, generation): (&u8, &u32)| {
+            u32::from(is_live(*generation) & (flags & EDITED == 0))
+        };
+        simd::vectorized(|| slots.map(unedited).fold(0, |any, unedited| any | unedited)) == 0
     }
 
     fn is_live(&self, slot: u32) -> bool {
@@ -145,7 +156,7 @@ impl Planner<'_> {
     /// Hands the edited flag down the stored order, without branching on it.
     fn sweep(&mut self) -> usize {
         let mut count = 0;
-        for &slot in &*self.order {
+        for &slot in &self.order[..self.live] {
             let inherited = self.flags.get(self.links.parent(slot) as usize).unwrap_or(&0) & EDITED;
             let flags = &mut self.flags[slot as usize];
             *flags |= inherited;
@@ -153,23 +164,5 @@ impl Planner<'_> {
             count += usize::from(*flags & EDITED);
         }
         count
-    }
-
-    /// Stores a parents-first order that stays as near to the order of memory as it can.
-    fn reorder(&mut self) {
-        let mut count = 0;
-        for first in 0..self.flags.len() as u32 {
-            let start = count;
-            let mut slot = if self.is_live(first) { first } else { NONE };
-            while let Some(flags) =
-                self.flags.get_mut(slot as usize).filter(|flags| **flags & LISTED == 0)
-            {
-                *flags |= LISTED;
-                self.order[count] = slot;
-                count += 1;
-                slot = self.links.parent(slot);
-            }
-            self.order[start..count].reverse();
-        }
     }
 }

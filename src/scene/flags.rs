@@ -14,6 +14,8 @@ pub(super) const INHERIT: u8 = 8 | 16;
 pub(super) const UNREPORTED: u8 = 32;
 /// A rollback undid the insertion of the node that was last reported here, so its id may now be another's.
 pub(super) const UNDONE: u8 = 64;
+/// The stored order lacks the slot, or may have it in the wrong place.
+pub(super) const MISPLACED: u8 = 128;
 
 /// The bits that describe the node, as opposed to what has happened to it.
 pub(super) const STATE: u8 = AFFINE | INHERIT;

@@ -6,6 +6,7 @@ use core::fmt;
 use super::Growable;
 use super::dirty::DirtyState;
 use super::links::{ChildLinks, Links, OptionalSlot};
+use super::order::OrderState;
 use super::report::ReportState;
 use super::storage::{Array, Resize};
 use super::{Fixed, Storage};
@@ -61,7 +62,7 @@ pub struct Scene<D: Space, S: Storage> {
     pub(super) edits: S::Array<u32>,
     /// A list of the live slots, parents first.
     pub(super) order: S::Array<u32>,
-    /// A list of the slots that the last solve computed.
+    /// A list of the slots that the last solve computed. Between solves it is scratch space.
     pub(super) changed: S::Array<u32>,
     /// The generation of the node that the change report last gave for each slot, or zero.
     pub(super) reported: S::Array<u32>,
@@ -73,8 +74,10 @@ pub struct Scene<D: Space, S: Storage> {
 
 #[derive(Clone, Copy)]
 pub(super) struct Counters {
-    /// How many slots have ever held a node.
+    /// How many slots are in use, by a node or free. The generation of any other is zero.
     pub used: u32,
+    /// The generation from which a new slot starts: even, and past that of every slot given back.
+    pub start: u32,
     pub live: u32,
     /// Slots whose generation ran out, and which are never used again.
     pub retired: u32,
@@ -83,18 +86,21 @@ pub(super) struct Counters {
     pub first_root: OptionalSlot,
     pub first_free: OptionalSlot,
     pub dirty: DirtyState,
+    pub order: OrderState,
     pub report: ReportState,
 }
 
 impl Counters {
     pub const EMPTY: Self = Self {
         used: 0,
+        start: 0,
         live: 0,
         retired: 0,
         partial: 0,
         first_root: OptionalSlot::EMPTY,
         first_free: OptionalSlot::EMPTY,
         dirty: DirtyState::EMPTY,
+        order: OrderState::EMPTY,
         report: ReportState::EMPTY,
     };
 
@@ -135,20 +141,23 @@ impl<D: Space, S: Storage> Scene<D, S> {
         flags: Array::EMPTY,
     };
 
-    pub(super) fn columns(&mut self) -> [&mut dyn Resize; 12] {
+    /// Each column, with the length that it needs for so many slots.
+    pub(super) fn columns(&mut self, slots: usize) -> [(&mut dyn Resize, usize); 12] {
+        // Slots that were given back may still have removals to report.
+        let reportable = slots.max(self.counters.report.peak() as usize);
         [
-            &mut self.transforms,
-            &mut self.tails,
-            &mut self.worlds,
-            &mut self.parents,
-            &mut self.child_links,
-            &mut self.generations,
-            &mut self.edits,
-            &mut self.order,
-            &mut self.changed,
-            &mut self.reported,
-            &mut self.unreported,
-            &mut self.flags,
+            (&mut self.transforms, slots),
+            (&mut self.tails, slots),
+            (&mut self.worlds, slots),
+            (&mut self.parents, slots),
+            (&mut self.child_links, slots),
+            (&mut self.generations, slots),
+            (&mut self.edits, slots),
+            (&mut self.order, slots),
+            (&mut self.changed, slots),
+            (&mut self.reported, reportable),
+            (&mut self.unreported, reportable),
+            (&mut self.flags, reportable),
         ]
     }
 

@@ -1,11 +1,12 @@
 //! The editable hierarchy.
 //!
-//! `graph` declares [`Scene`]. `links` and `dirty` keep its bookkeeping on plain integer slices, and
-//! the other files hold its methods, by subject. The arithmetic is the [`solver`](crate::solver)'s.
+//! `graph` declares [`Scene`]. `links`, `order` and `dirty` keep its bookkeeping on plain integer slices,
+//! and the other files hold its methods, by subject. The arithmetic is the [`solver`](crate::solver)'s.
 
 mod between;
 mod bulk;
 mod checksum;
+mod compact;
 mod copy;
 mod dirty;
 mod edit;
@@ -13,6 +14,7 @@ mod flags;
 mod graph;
 mod inherit;
 mod links;
+mod order;
 mod place;
 mod read;
 mod refit;

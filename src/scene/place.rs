@@ -91,7 +91,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);
         self.links_mut().attach(slot, parent);
-        self.counters.dirty.disordered = true;
+        self.counters.order.reparent(&mut self.flags[slot as usize]);
         Ok(())
     }
 

@@ -23,7 +23,7 @@ pub(super) struct ReportState {
     listed: u32,
     /// If not zero, the list is incomplete, and all are below this.
     unlisted_below: u32,
-    /// The most slots that were in use before a rollback.
+    /// The most slots that were in use before a rollback or a compaction.
     peak: u32,
 }
 
@@ -43,6 +43,15 @@ impl ReportState {
     #[inline]
     pub fn mark_many(&mut self, used: u32) {
         self.unlisted_below = self.unlisted_below.max(used);
+    }
+
+    /// With no list, and all that is flagged below `end`.
+    pub fn unlisted(end: u32) -> Self {
+        Self { listed: 0, unlisted_below: end, peak: end }
+    }
+
+    pub fn peak(self) -> u32 {
+        self.peak
     }
 
     /// Records that fewer than `used` slots are about to be in use.
@@ -87,7 +96,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
             let last = self.counters.report.listed.checked_sub(1)?;
             let slot = self.unreported[last as usize];
             let (flags, seen) = (&mut self.flags[slot as usize], &mut self.reported[slot as usize]);
-            let generation = self.generations[slot as usize];
+            let generation = self.generations.get(slot as usize).copied().unwrap_or(0);
             if is_live(*seen) && (*seen != generation || *flags & UNDONE != 0) {
                 return Some(Change::Removed(NodeId::new(slot, core::mem::take(seen))));
             }

@@ -1,6 +1,6 @@
 //! Rollback that the solver and the change report see.
 
-use super::flags::{AFFINE, EDITED, STATE, UNDONE};
+use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNDONE};
 use super::graph::Counters;
 use super::{Scene, Storage};
 use crate::space::{Numbers, SceneError, Space, is_live};
@@ -46,9 +46,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         self.child_links[..used].copy_from_slice(&snapshot.child_links[..used]);
         self.order[..live].copy_from_slice(&snapshot.order[..live]);
-        let Counters { mut dirty, report, .. } = self.counters;
-        dirty.disordered = snapshot.counters.dirty.disordered;
-        self.counters = Counters { dirty, report, ..snapshot.counters };
+        self.flags[..used].iter_mut().for_each(|flags| *flags &= !MISPLACED);
+        let Counters { dirty, report, .. } = self.counters;
+        let order = snapshot.counters.order.without_flags();
+        self.counters = Counters { dirty, order, report, ..snapshot.counters };
         Ok(())
     }
 
@@ -106,7 +107,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
             self.counters.dirty.forget_from(&mut self.edits, first);
             for slot in first..self.counters.used {
                 self.replace_generation(slot, 0);
-                self.flags[slot as usize] &= !(EDITED | STATE);
+                self.flags[slot as usize] &= !(EDITED | MISPLACED | STATE);
             }
         }
     }

@@ -3,8 +3,9 @@
 #[cfg(feature = "alloc")]
 use super::Growable;
 use super::dirty::DirtyState;
-use super::flags::EDITED;
+use super::flags::{AFFINE, EDITED, MISPLACED};
 use super::links::{ChildLinks, Links, LinksMut, NONE, OptionalSlot};
+use super::order::OrderState;
 use super::{Scene, Storage};
 use crate::solver::{PackedLocals, pack};
 use crate::space::{Blank, Inherit, Local, NodeId, SceneError, Space, is_live};
@@ -115,7 +116,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 _ => self.push_free(slot),
             }
         }
-        self.flags[..self.counters.used as usize].iter_mut().for_each(|flags| *flags &= !EDITED);
+        self.flags[..self.counters.used as usize]
+            .iter_mut()
+            .for_each(|flags| *flags &= !(EDITED | MISPLACED));
+        self.counters.order = OrderState::EMPTY;
         self.counters.dirty = DirtyState::EMPTY;
     }
 
@@ -126,18 +130,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if !S::CAN_GROW || slots >= NONE as usize {
             return Err(SceneError::Full);
         }
-        if !self.columns().iter_mut().all(|column| column.try_reserve(slots)) {
+        if !self.columns(slots).iter_mut().all(|(column, length)| column.try_reserve(*length)) {
             self.shrink_to(self.capacity());
             return Err(SceneError::Full);
         }
-        self.columns().iter_mut().for_each(|column| column.set_length(slots));
+        self.columns(slots).iter_mut().for_each(|(column, length)| column.set_length(*length));
         Ok(())
     }
 
     /// Gives back the memory past `slots`, none of which may be in use.
     pub(super) fn shrink_to(&mut self, slots: usize) {
         if S::CAN_GROW {
-            self.columns().iter_mut().for_each(|column| column.set_length(slots));
+            self.columns(slots).iter_mut().for_each(|(column, length)| column.set_length(*length));
         }
     }
 
@@ -145,6 +149,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     pub(super) fn claim_slot(&mut self) -> u32 {
         let slot = match self.counters.first_free.get() {
             NONE => {
+                self.generations[self.counters.used as usize] = self.counters.start;
                 self.counters.used += 1;
                 self.counters.used - 1
             }
@@ -155,7 +160,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         };
         self.child_links[slot as usize] = ChildLinks::BLANK;
         self.generations[slot as usize] += 1;
-        self.order[self.counters.live as usize] = slot;
+        self.counters.order.insert(&mut self.flags[slot as usize], &mut self.order, slot);
         self.counters.live += 1;
         slot
     }
@@ -163,9 +168,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
     fn release_slot(&mut self, slot: u32) {
         self.worlds[slot as usize] = *D::IDENTITY;
         self.store_inherit(slot, Inherit::All);
+        self.flags[slot as usize] &= !AFFINE;
         self.mark_unreported(slot);
         self.counters.live -= 1;
-        self.counters.dirty.disordered = true;
+        self.counters.order.remove(&mut self.flags[slot as usize]);
         let generation = self.generations[slot as usize].wrapping_add(1);
         self.generations[slot as usize] = generation;
         if generation == 0 {

@@ -295,6 +295,14 @@ pub(crate) fn prefetch<T>(items: &[T], start: usize, count: usize) {
     }
 }
 
+/// [`prefetch`] for one item of at most a line, which may lie across two.
+#[inline(always)]
+pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
+    let first = items.as_ptr().wrapping_add(index).cast::<i8>();
+    prefetch_line(first);
+    prefetch_line(first.wrapping_add(size_of::<T>() - 1));
+}
+
 either! {
     if (all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2")) {
         use sse2::prefetch_line;

@@ -163,12 +163,6 @@ impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
         self.slots.len()
     }
 
-    /// The hardware cannot guess where the next node is.
-    #[inline(always)]
-    fn outruns_the_caches(self) -> bool {
-        self.all.count() > 1 << 12
-    }
-
     #[inline(always)]
     fn window(self, start: usize, count: usize) -> Self {
         // Cutting the columns to one length lets one bounds check serve them all.
@@ -176,11 +170,7 @@ impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
     }
 
     #[inline(always)]
-    fn prefetch(self, start: usize, count: usize) {
-        for &slot in self.slots.get(start..start + count).unwrap_or_default() {
-            self.all.prefetch(slot as usize, 1);
-        }
-    }
+    fn prefetch(self, _: usize, _: usize) {}
 }
 
 /// Two lists of the same length, a node of each in turn. Windows start and end on even positions.

@@ -23,6 +23,7 @@ mod lanes;
 mod packed;
 mod pipeline;
 mod planar;
+mod scattered;
 mod slots;
 mod small;
 mod spaces;

@@ -1,52 +1,127 @@
 //! The way in for a scene: chooses the fastest batch that a list of its slots allows.
 
 use core::cell::Cell;
+use core::ops::Range;
 
 use super::batch::{Batch, Contiguous, Gathered, as_cells};
 use super::columns::Indexed;
 use super::packed::{AFFINE, PackedLocals};
+use super::scattered::solve_scattered;
 use super::streams;
 use crate::simd;
 use crate::space::Space;
 
+/// A run of fewer consecutive slots is gathered with its neighbours in the list.
+const LONG_RUN: usize = 64;
+
+type Slots<'a, D> = Contiguous<'a, D, PackedLocals<'a, D>, Indexed<'a, D>>;
+
 /// Computes the worlds of `slots`, which has parents first.
 pub(crate) fn solve_slots<D: Space>(
-    slots: &[u32],
+    mut slots: &[u32],
     locals: PackedLocals<'_, D>,
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {
-    let Some(&first) = slots.first() else { return };
     let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
-    let all = Contiguous::<D, _, _> {
-        locals,
-        parents: Indexed::<D> { parents, worlds, identity },
-        worlds,
-    };
-    let gaps = || {
-        slots
-            .iter()
-            .enumerate()
-            .fold(0, |gaps, (i, slot)| gaps | (slot ^ first.wrapping_add(i as u32)))
-    };
-    if simd::IS_VECTOR_TARGET && simd::vectorized(gaps) == 0 {
-        let run = all.window(first as usize, slots.len());
-        let Contiguous { locals: PackedLocals { transforms, tails, flags }, parents, worlds } = run;
-        let (any, all) =
-            flags.iter().fold((0, AFFINE), |(any, all), flags| (any | flags, all & flags));
-        if any & AFFINE == 0 {
-            streams::solve_interleaved(
-                Contiguous::<D, _, _> { locals: transforms, parents, worlds },
-                parents.parents,
-                first,
-            );
-        } else if all != 0 {
+    let parents = Indexed::<D> { parents, worlds, identity };
+    let all = Slots { locals, parents, worlds };
+    if !simd::IS_VECTOR_TARGET {
+        return D::solve_batch(Gathered { all, slots });
+    }
+    // For a long list, one look at all the flags is cheaper than one at each node's.
+    let (is_long, mut is_plain) = (slots.len() > worlds.len() / 16, None);
+    while !slots.is_empty() {
+        let run = simd::vectorized(
+            #[inline(always)]
+            || next_run(slots),
+        );
+        if run.start > 0 {
+            let slots = &slots[..run.start];
+            if is_long && *is_plain.get_or_insert_with(|| kinds(&locals.flags[..worlds.len()]).0) {
+                let all = Contiguous::<D, _, _> { locals: locals.transforms, parents, worlds };
+                solve_scattered(all, locals.transforms, slots);
+            } else {
+                solve_scattered(all, locals.transforms, slots);
+            }
+        }
+        if !run.is_empty() {
+            solve_run(all, slots[run.start], run.len());
+        }
+        slots = &slots[run.end..];
+    }
+}
+
+/// The positions of the whole list if its slots count up by one, or else of the first long run that
+/// does. With none, the empty range at the end.
+#[inline(always)]
+fn next_run(slots: &[u32]) -> Range<usize> {
+    const STEP: usize = LONG_RUN / 2;
+    let follows = |i: usize| slots[i] == slots[i - 1].wrapping_add(1);
+    if slots.len() < LONG_RUN && is_run(slots) {
+        return 0..slots.len();
+    }
+    // Every long run covers one of these pieces.
+    for (i, piece) in slots.chunks_exact(STEP).enumerate() {
+        if !is_run(piece) {
+            continue;
+        }
+        let (mut start, mut end) = (i * STEP, (i + 1) * STEP);
+        while start > 0 && follows(start) {
+            start -= 1;
+        }
+        for piece in slots[end..].chunks_exact(STEP) {
+            if !is_run_from(slots[end - 1] + 1, piece) {
+                break;
+            }
+            end += STEP;
+        }
+        while end < slots.len() && follows(end) {
+            end += 1;
+        }
+        if end - start >= LONG_RUN {
+            return start..end;
+        }
+    }
+    slots.len()..slots.len()
+}
+
+#[inline(always)]
+fn is_run(slots: &[u32]) -> bool {
+    slots[slots.len() - 1].wrapping_sub(slots[0]) == slots.len() as u32 - 1
+        && is_run_from(slots[0], slots)
+}
+
+#[inline(always)]
+fn is_run_from(first: u32, slots: &[u32]) -> bool {
+    let mut gaps = 0;
+    for (i, slot) in slots.iter().enumerate() {
+        gaps |= slot ^ first.wrapping_add(i as u32);
+    }
+    gaps == 0
+}
+
+/// Whether all are transforms, and whether all are affines.
+#[inline]
+fn kinds(flags: &[u8]) -> (bool, bool) {
+    let (any, all) = flags.iter().fold((0, AFFINE), |(any, all), flags| (any | flags, all & flags));
+    (any & AFFINE == 0, all != 0)
+}
+
+#[inline]
+fn solve_run<D: Space>(all: Slots<'_, D>, first: u32, count: usize) {
+    let run = all.window(first as usize, count);
+    let Contiguous { locals: PackedLocals { transforms, tails, flags }, parents, worlds } = run;
+    match kinds(flags) {
+        (true, _) => streams::solve_interleaved(
+            Contiguous::<D, _, _> { locals: transforms, parents, worlds },
+            parents.parents,
+            first,
+        ),
+        (_, true) => {
             let locals = PackedLocals::<D, true> { transforms, tails, flags };
             D::solve_batch(Contiguous::<D, _, _> { locals, parents, worlds });
-        } else {
-            D::solve_batch(run);
         }
-    } else {
-        D::solve_batch(Gathered { all, slots });
+        _ => D::solve_batch(run),
     }
 }

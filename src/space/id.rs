@@ -52,7 +52,7 @@ impl NodeId {
     }
 
     /// A small number for your own tables of names or meshes. It is below the scene's capacity and
-    /// stays the same for the node's life; a later node may take it over.
+    /// stays the same until the node is removed or the scene compacted; a later node may take it over.
     #[inline]
     pub const fn index(self) -> usize {
         self.slot as usize

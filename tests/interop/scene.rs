@@ -80,6 +80,28 @@ fn the_fixtures_read_and_write_as_specified() {
 }
 
 #[test]
+fn version_2_keeps_the_generation_that_new_slots_start_from() {
+    let text = include_str!("../fixtures/scene-2-2d.json");
+    let bytes = include_bytes!("../fixtures/scene-2-2d.postcard");
+    let loaded: [Scene2; 2] =
+        [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()];
+    for mut scene in loaded {
+        assert_eq!(json!(scene), serde_json::from_str::<Value>(text).unwrap());
+        assert_eq!(to_bytes(&scene), bytes);
+        let next = [(); 2].map(|()| scene.insert(None, Transform2::IDENTITY).unwrap());
+        assert_eq!(next, ["0v1", "1v3"].map(id));
+    }
+    for (from, to, cause) in [
+        ("6", "7", "not an even generation"),
+        ("6", "2147483650", "not an even generation"),
+        (r#""format": 2"#, r#""format": 1"#, "unknown field `start`"),
+    ] {
+        let error = serde_json::from_str::<Scene2>(&text.replace(from, to)).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_scene_with_15_reused_slots_lives_on_as_the_original() {
     let mut scene = Scene3::new();
     let insert = |scene: &mut Scene3, parent, i: usize| {

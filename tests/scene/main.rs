@@ -4,6 +4,7 @@
 
 mod bulk;
 mod checksum;
+mod churn;
 mod composition;
 mod drift;
 mod edits;

@@ -3,6 +3,7 @@
 
 #[path = "../../support/character.rs"]
 mod character;
+mod churn;
 mod engines;
 mod harness;
 mod instances;
@@ -28,6 +29,9 @@ fn main() -> ExitCode {
         ("tree-1m", || tree::workload(1_000_000, 1)),
         ("sparse-100k", || tree::workload(100_000, 100)),
         ("instances", instances::workload),
+        ("churn-1k", || churn::churned(1_000)),
+        ("churn-100k", || churn::churned(100_000)),
+        ("hole-100k", || churn::with_a_hole(100_000)),
         ("rig64", || rig::workload(1)),
         ("crowd", || rig::workload(1_000)),
     ];

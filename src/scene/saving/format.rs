@@ -5,11 +5,12 @@ use serde::{Deserialize, Serialize};
 use crate::space::Inherit;
 
 pub(super) const NAME: &str = "Scene";
-pub(super) const VERSION: u32 = 1;
+/// Version 2 adds `start`. A scene whose start is zero is written as version 1.
+pub(super) const VERSION: u32 = 2;
 
 /// In the order of writing. Where keys get sorted, `format` still comes first and `space` before
 /// `table`, so that foreign data is refused for the right reason.
-pub(super) const FIELDS: &[&str; 4] = &["format", "space", "table", "order"];
+pub(super) const FIELDS: &[&str; 5] = &["format", "space", "table", "order", "start"];
 
 /// In the order of [`FIELDS`].
 #[derive(Clone, Copy, Deserialize)]
@@ -19,10 +20,15 @@ pub(super) enum Field {
     Space,
     Table,
     Order,
+    Start,
 }
 
 impl Field {
-    pub const ALL: [Self; 4] = [Self::Format, Self::Space, Self::Table, Self::Order];
+    pub const ALL: [Self; 5] = [Self::Format, Self::Space, Self::Table, Self::Order, Self::Start];
+
+    pub fn is_in(self, version: u32) -> bool {
+        version >= 2 || !matches!(self, Self::Start)
+    }
 
     pub fn name(self) -> &'static str {
         FIELDS[self as usize]

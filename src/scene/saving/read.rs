@@ -82,6 +82,9 @@ where
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         for field in Field::ALL {
+            if !field.is_in(self.0.version) {
+                break;
+            }
             values
                 .next_element_seed(Value(field, self.0))?
                 .ok_or_else(|| A::Error::missing_field(field.name()))?;
@@ -97,10 +100,16 @@ where
             }
             entries.next_value_seed(Value(field, self.0))?;
         }
-        match seen.iter().position(|seen| !seen) {
-            Some(missing) => Err(A::Error::missing_field(FIELDS[missing])),
-            None => self.0.validate(),
+        for field in Field::ALL {
+            match (field.is_in(self.0.version), seen[field as usize]) {
+                (true, false) => return Err(A::Error::missing_field(field.name())),
+                (false, true) => {
+                    return Err(A::Error::unknown_field(field.name(), &FIELDS[..field as usize]));
+                }
+                _ => {}
+            }
         }
+        self.0.validate()
     }
 }
 
@@ -116,12 +125,16 @@ where
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
         match self.0 {
             Field::Format => match u32::deserialize(deserializer)? {
-                VERSION => Ok(()),
+                version @ 1..=VERSION => {
+                    self.1.version = version;
+                    Ok(())
+                }
                 version => Err(R::Error::custom(format_args!(
-                    "the scene has format version {version}, and only {VERSION} is known"
+                    "the scene has format version {version}, and only 1 to {VERSION} are known"
                 ))),
             },
             Field::Space => deserializer.deserialize_str(SpaceName(D::Transform::SPACE_NAME)),
+            Field::Start => self.1.set_start(u32::deserialize(deserializer)?),
             Field::Table | Field::Order => deserializer.deserialize_seq(self),
         }
     }

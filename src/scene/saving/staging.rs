@@ -4,8 +4,9 @@
 use serde::de::Error;
 
 use super::format::Slot;
+use crate::scene::compact::LATEST_START;
 use crate::scene::dirty::DirtyState;
-use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, STATE, UNDONE, UNREPORTED};
+use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE, UNDONE, UNREPORTED};
 use crate::scene::graph::Counters;
 use crate::scene::links::{ChildLinks, NONE};
 use crate::scene::{Scene, Storage};
@@ -27,6 +28,8 @@ macro_rules! refuse {
 /// `unreported` the flags and `order` the order. Dropped without a commit, it puts them right.
 pub(super) struct Staging<'a, D: Space, S: Storage> {
     scene: &'a mut Scene<D, S>,
+    pub version: u32,
+    start: u32,
     old_capacity: usize,
     slots: usize,
     ordered: usize,
@@ -35,7 +38,23 @@ pub(super) struct Staging<'a, D: Space, S: Storage> {
 
 impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
     pub fn new(scene: &'a mut Scene<D, S>) -> Self {
-        Self { old_capacity: scene.capacity(), scene, slots: 0, ordered: 0, is_committed: false }
+        Self {
+            old_capacity: scene.capacity(),
+            scene,
+            version: 1,
+            start: 0,
+            slots: 0,
+            ordered: 0,
+            is_committed: false,
+        }
+    }
+
+    pub fn set_start<E: Error>(&mut self, start: u32) -> Result<(), E> {
+        if is_live(start) || start > LATEST_START {
+            refuse!("the start, {start}, is not an even generation up to {LATEST_START}");
+        }
+        self.start = start;
+        Ok(())
     }
 
     fn make_room_at<E: Error>(&mut self, at: usize) -> Result<(), E> {
@@ -131,8 +150,8 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         let Counters { used: old_used, mut report, .. } = scene.counters;
         report.shrink_from(old_used);
         report.mark_many(old_used.max(used));
-        scene.counters = Counters { used, report, ..Counters::EMPTY };
-        scene.counters.dirty.disordered = true;
+        scene.counters = Counters { used, start: self.start, report, ..Counters::EMPTY };
+        scene.counters.order.discard();
         // An old id may now be another node's, so each is reported as removed.
         scene.flags[..old_used.max(used) as usize].fill(UNREPORTED | UNDONE);
         scene.generations[..old_used as usize].fill(0);
@@ -187,12 +206,12 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         self.worlds[..used].fill(*D::IDENTITY);
         self.counters.dirty = DirtyState::EMPTY;
-        self.counters.dirty.disordered = true;
+        self.counters.order.discard();
         self.counters.dirty.mark_many(&mut [], 0);
         self.solve();
         for at in 0..used {
             let kept = self.edits[at] as u8;
-            self.flags[at] = kept & !EDITED;
+            self.flags[at] = kept & !(EDITED | MISPLACED);
             if kept & EDITED != 0 {
                 let dirty = &mut self.counters.dirty;
                 dirty.mark(&mut self.flags, &mut self.edits, at as u32, kept & AFFINE);

@@ -29,6 +29,7 @@ const AREAS: &[Area] = &[
     ("instances", scene::instances),
     ("checksums", scene::checksums),
     ("between-steps", scene::between_steps),
+    ("compaction", scene::compaction),
     ("tracks", motion::tracks),
     ("paths", motion::paths),
     ("belts", motion::belts),

@@ -188,3 +188,17 @@ pub fn instances(h: &mut Hasher) {
         add!(h: solver::solve_instances(&[solver::NO_PARENT, 0, 1, 0], &locals, &mut worlds), &worlds);
     }
 }
+
+pub fn compaction(h: &mut Hasher) {
+    const SLOTS: usize = 12;
+    let mut scene = kinetree::FixedScene3::<SLOTS>::new();
+    for _ in 0..200 {
+        let (other, local) = (scene.id_at(h.below(SLOTS)), h.transform3());
+        match (other, h.below(8)) {
+            (_, 0) => scene.compact(|old, new| h.add((old.index(), new.index()))),
+            (Some(id), 1) => h.add(scene.remove(id)),
+            _ => h.add(scene.insert(other, local).map(drop)),
+        }
+        add!(h: scene.checksum(), scene.solve().worlds());
+    }
+}

@@ -1,4 +1,4 @@
-//! What happens between the model's edits: copies, reordering, rollback, saving, and a renderer's look.
+//! What happens between the model's edits: copies, reordering, compaction, rollback, saving, and a renderer's look.
 
 use std::collections::BTreeMap;
 
@@ -15,6 +15,7 @@ pub enum Event {
     Copy,
     CopyFromSnapshot,
     MoveBefore,
+    Compact,
     Snapshot,
     Restore,
     Reload,
@@ -28,6 +29,7 @@ pub fn any_event() -> impl Strategy<Value = Event> {
         Copy,
         CopyFromSnapshot,
         MoveBefore,
+        Compact,
         Snapshot,
         Restore,
         Reload,
@@ -72,6 +74,7 @@ impl<D: TestSpace> Life<D> {
                 world.copy(Some(snapshot), its_model, top, second)
             }
             (Event::MoveBefore, Some(id), _) => world.move_before(id, second),
+            (Event::Compact, ..) => world.compact(),
             (Event::Snapshot, ..) => {
                 snapshot.clone_from(world.growable);
                 (*its_model, *its_ids) = (world.model.clone(), world.issued.clone());
@@ -158,6 +161,23 @@ impl<D: TestSpace> World<'_, D> {
             self.model.0.push(Node { id, parent, ..original });
             self.issued.push(id);
             self.edited.push(id);
+        }
+    }
+
+    fn compact(&mut self) {
+        let mut pairs = Vec::new();
+        self.fixed.compact(|old, new| pairs.push((old, new)));
+        self.growable.compact(|_, _| ());
+        assert!(pairs.iter().map(|pair| pair.0).eq(self.model.descendants(None)));
+        assert!(pairs.iter().map(|pair| pair.1.index()).eq(0..self.growable.capacity()));
+        for &(old, new) in pairs.iter().filter(|(old, new)| old != new) {
+            assert!(old.index() != new.index() && !self.issued.contains(&new));
+            self.issued.push(new);
+            self.edited.push(new);
+        }
+        let renamed: BTreeMap<_, _> = pairs.into_iter().collect();
+        for node in &mut self.model.0 {
+            (node.id, node.parent) = (renamed[&node.id], node.parent.map(|id| renamed[&id]));
         }
     }
 
