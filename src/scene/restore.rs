@@ -1,5 +1,7 @@
 //! Rollback that the solver and the change report see.
 
+use core::ops::Range;
+
 use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNDONE};
 use super::graph::Counters;
 use super::{Scene, Storage};
@@ -40,7 +42,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.worlds[used.min(self.counters.used as usize)..used].fill(*D::IDENTITY);
         for start in (0..used).step_by(CHUNK) {
             let end = used.min(start.saturating_add(CHUNK));
-            if !self.matches(snapshot, start..end) {
+            if self.has_same_nodes(snapshot, start..end) {
+                self.restore_transforms(snapshot, start..end);
+            } else {
                 (start..end).for_each(|slot| self.restore_slot(snapshot, slot));
             }
         }
@@ -53,9 +57,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         Ok(())
     }
 
-    /// Whether these slots have the same bits, even where those do not count.
+    /// Whether these slots hold no affines, and differ at most in their transforms.
     #[inline]
-    fn matches(&self, other: &Scene<D, impl Storage>, slots: core::ops::Range<usize>) -> bool {
+    fn has_same_nodes(&self, other: &Scene<D, impl Storage>, slots: Range<usize>) -> bool {
         let flags = self.flags[slots.clone()].iter().zip(&other.flags[slots.clone()]);
         let (differing, any) =
             flags.fold((0, 0), |(differing, any), (a, b)| (differing | (a ^ b), any | a));
@@ -65,10 +69,25 @@ impl<D: Space, S: Storage> Scene<D, S> {
         (differing & STATE) | (any & AFFINE) == 0
             && words(&self.generations, &other.generations) | words(&self.parents, &other.parents)
                 == 0
-            && D::Transform::have_same_bits(
-                &self.transforms[slots.clone()],
-                &other.transforms[slots],
-            )
+    }
+
+    #[inline]
+    fn restore_transforms(&mut self, snapshot: &Scene<D, impl Storage>, slots: Range<usize>) {
+        let ours = &mut self.transforms[slots.clone()];
+        let theirs = &snapshot.transforms[slots.clone()];
+        // Where everything has moved, the first word of each settles it.
+        let differ = |a: &D::Transform, b: &D::Transform| !a.words().into_iter().eq(b.words());
+        if !differ(&ours[0], &theirs[0]) && D::Transform::have_same_bits(ours, theirs) {
+            return;
+        }
+        let (flags, edits) = (&mut *self.flags, &mut *self.edits);
+        let nodes = ours.iter().zip(theirs).zip(&self.generations[slots.clone()]);
+        for (((a, b), &generation), slot) in nodes.zip(slots) {
+            if is_live(generation) && differ(a, b) {
+                self.counters.dirty.mark(flags, edits, slot as u32, 0);
+            }
+        }
+        ours.copy_from_slice(theirs);
     }
 
     #[inline]
