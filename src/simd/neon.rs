@@ -75,7 +75,20 @@ impl Lanes for Neon {
 
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
+        let (a, b) = (whole(self.0), whole(other.0));
         // SAFETY: the target has NEON, and no memory is touched.
-        unsafe { [Self(vzip1q_f32(self.0, other.0)), Self(vzip2q_f32(self.0, other.0))] }
+        unsafe { [Self(whole(vzip1q_f32(a, b))), Self(whole(vzip2q_f32(a, b)))] }
     }
+}
+
+/// Hides where the lanes came from. The compiler would otherwise transpose one lane at a time.
+#[inline(always)]
+#[cfg_attr(miri, allow(unused_mut))]
+fn whole(mut vector: float32x4_t) -> float32x4_t {
+    #[cfg(not(miri))]
+    // SAFETY: it holds no instruction.
+    unsafe {
+        core::arch::asm!("/* {:v} */", inout(vreg) vector, options(pure, nomem, nostack, preserves_flags));
+    }
+    vector
 }
