@@ -1,6 +1,6 @@
 //! Mixing poses, in place.
 
-use super::blend_lanes::Blend;
+use super::blend_lanes::{Blend, blend_joint};
 use super::slerp::SlerpQueue;
 use super::space::all_finite;
 use super::{RigError, RigSpace};
@@ -49,11 +49,6 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
         }),
     }
     Ok(())
-}
-
-#[inline]
-pub(super) fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
-    *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight) };
 }
 
 /// Adds to `pose` the fraction `weight` of how `layer` differs from `reference`, such as a breath or

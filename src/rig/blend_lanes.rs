@@ -1,6 +1,6 @@
 //! [`blend`](super::blend) with a joint to a lane, and the bits of blending each alone.
 
-use super::blend::blend_joint;
+use super::RigSpace;
 use super::slerp::{is_unit, slerp};
 use crate::math::Transform3;
 use crate::simd::{Kernel, Lanes, MAX_QUADS};
@@ -92,4 +92,9 @@ fn blend_each(pose: &mut [Transform3], other: &[Transform3], weights: &[f32]) {
             blend_joint::<Dim3>(local, other, weight);
         }
     }
+}
+
+#[inline]
+pub(super) fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
+    *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight) };
 }

@@ -164,8 +164,8 @@ fn local_rows<L: Lanes, P: Placement<Space = Dim3>>(
     if !(L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1)))
     {
         let mut affines = [Affine3::BLANK; 4 * MAX_QUADS];
-        for lane in 0..L::WIDTH {
-            affines[lane] = convert_alone(poses[lane][joint].into());
+        for (affine, pose) in affines.iter_mut().zip(&poses[..L::WIDTH]) {
+            *affine = convert_alone(pose[joint].into());
         }
         return gather(
             #[inline(always)]

@@ -34,7 +34,9 @@ fn check_instances<D: TestSpace>(parents: &[u32], locals: &[impl Placement<Space
 }
 
 /// The parent of each node but the first, and whether the work should spread at once.
-const SHAPES: [(fn(u32) -> u32, bool); 7] = [
+type Shape = (fn(u32) -> u32, bool);
+
+const SHAPES: [Shape; 7] = [
     (|i| if i % 13 == 0 { NO_PARENT } else { i - 1 - i % 13 / 3 }, true),
     (
         |i| {
