@@ -1,12 +1,40 @@
 //! The only caller of libm, and the scalar helpers whose `core` forms differ between targets or panic.
 
-pub(crate) use libm::expm1 as exp_m1_f64;
 pub(crate) use libm::{
     atan2 as atan2_f64, atanf as atan, ceilf as ceil, floorf as floor, roundf as round,
     sqrt as sqrt_f64, sqrtf as sqrt,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
+pub(crate) use libm::{expm1 as exp_m1_f64, sincos as sin_cos_f64};
+
+/// The f64 forms of the functions that the value types use, under the same names.
+pub(crate) mod double {
+    pub(crate) use libm::{atan, ceil, floor, round, sqrt};
+
+    #[inline]
+    pub(crate) const fn min(a: f64, b: f64) -> f64 {
+        if a < b { a } else { b }
+    }
+
+    #[inline]
+    pub(crate) const fn max(a: f64, b: f64) -> f64 {
+        if a > b { a } else { b }
+    }
+
+    #[inline]
+    pub(crate) fn lerp(a: f64, b: f64, t: f64) -> f64 {
+        let mixed = a * (1.0 - t) + b * t;
+        if a == b {
+            a
+        } else if mixed.is_finite() {
+            mixed
+        } else {
+            // In halves, nothing overflows unless the result does.
+            2.0 * (0.5 * a + (0.5 * b - 0.5 * a) * t)
+        }
+    }
+}
 
 /// The smaller value, or `b` on a tie. `f32::min` orders +0 and -0 differently on different targets.
 #[inline]

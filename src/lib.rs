@@ -61,13 +61,17 @@ pub mod solver;
 mod space;
 
 pub use math::{
-    Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, ProjectionError, Quat, Rot2, Transform2,
-    Transform3, Vec2, Vec3, Vec4,
+    Affine2, Affine3, Angle, DAffine2, DAffine3, DMat3, DMat4, DQuat, DRot2, DTransform2,
+    DTransform3, DVec2, DVec3, DVec4, EulerRot, Mat3, Mat4, ProjectionError, Quat, Rot2,
+    Transform2, Transform3, Vec2, Vec3, Vec4,
 };
-pub use scene::{Change, Fixed, FixedScene2, FixedScene3, Keep, Scene, Solved, Storage};
+pub use scene::{
+    Change, Fixed, FixedDScene2, FixedDScene3, FixedScene2, FixedScene3, Keep, Scene, Solved,
+    Storage,
+};
 #[cfg(feature = "alloc")]
-pub use scene::{Growable, Scene2, Scene3};
-pub use space::{Dim2, Dim3, Inherit, Local, NodeId, Placement, SceneError, Space};
+pub use scene::{DScene2, DScene3, Growable, Scene2, Scene3};
+pub use space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Placement, SceneError, Space};
 
 /// Compiles and runs the examples in the README and the manual.
 #[cfg(all(doctest, feature = "alloc"))]

@@ -1,11 +1,37 @@
-//! Traits of other crates on the math types, each behind its feature.
+//! Traits of other crates on the math types, each behind its feature. The files in `values` serve both widths.
 
 #[cfg(feature = "approx")]
 mod approx;
-#[cfg(feature = "mint")]
-mod mint;
 #[cfg(feature = "serde")]
+#[macro_use]
 mod serde;
 
 #[cfg(feature = "serde")]
 pub(crate) use self::serde::ReadExactly;
+
+#[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
+#[path = "values"]
+mod single {
+    #[cfg(feature = "approx")]
+    mod approx;
+    #[cfg(feature = "mint")]
+    mod mint;
+    #[cfg(feature = "serde")]
+    mod serde;
+
+    use crate::math::single as types;
+}
+
+#[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
+#[path = "values"]
+#[allow(clippy::duplicate_mod, reason = "one source serves both widths")]
+mod double {
+    #[cfg(feature = "approx")]
+    mod approx;
+    #[cfg(feature = "mint")]
+    mod mint;
+    #[cfg(feature = "serde")]
+    mod serde;
+
+    use crate::math::double as types;
+}

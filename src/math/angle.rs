@@ -1,7 +1,7 @@
 use core::f64::consts::PI;
 use core::fmt;
 
-use super::trig;
+use super::{Real, trig};
 use crate::float;
 
 /// An angle that knows its unit. It never wraps by itself: 720° stays two turns.
@@ -62,6 +62,17 @@ impl Angle {
     pub(crate) fn atan2_f64(y: f64, x: f64) -> Self {
         // Adding zero removes -0, which would turn 0° into 180° and 180° into -180°.
         Self::from_radians_f64(float::atan2_f64(y + 0.0, x + 0.0))
+    }
+
+    pub(crate) fn atan2_wide<W: Real>(y: W, x: W) -> Self {
+        let (y, x) = y.in_proportion(x);
+        Self::atan2_f64(y, x)
+    }
+
+    /// `self * factor` for either width. An operator for f64 would change what callers infer.
+    #[inline]
+    pub(crate) fn times(self, factor: impl Into<f64>) -> Self {
+        Self::from_degrees_f64(self.degrees * factor.into())
     }
 
     /// The angle in degrees.

@@ -1,12 +1,12 @@
 //! The formulas that single values and the solver's lanes share, so that both give the same bits.
 
-use crate::simd::{Arithmetic, Lanes, XXXX, YYYY, ZZZZ};
+use super::*;
 
 /// A quaternion whose squared length is between these is used as it is; any other is normalised first.
-pub(crate) const USABLE_SQUARE: (f32, f32) = (0.25, 4.0);
+pub(crate) const USABLE_SQUARE: (Float, Float) = (0.25, 4.0);
 
 #[inline(always)]
-pub(crate) fn is_usable_square(square: f32) -> bool {
+pub(crate) fn is_usable_square(square: Float) -> bool {
     (USABLE_SQUARE.0 < square) & (square < USABLE_SQUARE.1)
 }
 
@@ -45,13 +45,6 @@ pub(crate) fn linear_rows<T: Arithmetic>(
 pub(crate) fn product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
     (parent.permute::<XXXX>() * first + parent.permute::<YYYY>() * second)
         + depth_terms(parent, third)
-}
-
-/// [`product_row`] on a kernel's own lanes, as [`Lanes::spread`] requires.
-#[inline(always)]
-pub(crate) fn bulk_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
-    let [x, y, z, w] = parent.spread();
-    (x * first + y * second) + (z * third + w)
 }
 
 /// The half of [`product_row`] that all children in one xy plane share.

@@ -1,24 +1,28 @@
 //! Angles, vectors, rotations, matrices and transforms. The crate root re-exports them.
+//!
+//! `single` and `double` each compile the folders of value types, with `Float` as f32 and as f64.
 
 #[macro_use]
 mod operators;
 
 mod angle;
-mod camera;
+pub(crate) mod double;
+mod euler_order;
 mod format;
-pub(crate) mod kernels;
-#[macro_use]
-mod matrix;
-mod rotation;
-mod transform;
+mod projection_error;
+pub(crate) mod single;
 pub(crate) mod trig;
-mod vector;
 mod wide;
+mod widths;
 
 pub use angle::Angle;
-pub use camera::ProjectionError;
-pub use matrix::{Mat3, Mat4};
-pub use rotation::{EulerRot, Quat, Rot2};
-pub use transform::{Affine2, Affine3, Transform2, Transform3};
-pub use vector::{Vec2, Vec3, Vec4};
-pub(crate) use wide::{WideAffine, WideVec};
+pub use double::{
+    DAffine2, DAffine3, DMat3, DMat4, DQuat, DRot2, DTransform2, DTransform3, DVec2, DVec3, DVec4,
+};
+pub use euler_order::EulerRot;
+pub use projection_error::ProjectionError;
+pub(crate) use single::kernels;
+pub use single::{
+    Affine2, Affine3, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, Vec4,
+};
+pub(crate) use wide::{Real, WideAffine, WideVec};

@@ -31,14 +31,27 @@ fn cycle_near_zero(x: f32) -> [f32; 4] {
     (leading + (lowest * signed(1.0, -0.5) + lowest * x2 * tail)).to_array()
 }
 
+/// The low bits of the nearest number of quarter turns, and the radians that are left.
 #[inline]
-pub(crate) fn sin_cos_degrees(degrees: f64) -> (f32, f32) {
+fn reduced(degrees: f64) -> (i32, f64) {
     // Below 1e15 a multiple of 90 is exact, and so is the subtraction.
     let degrees =
         if degrees.abs() < 1e15 { degrees } else { crate::float::wrap_f64(degrees, 360.0) };
     let (quarters, low_bits) = crate::float::round_f64(degrees * (1.0 / 90.0));
-    let rest = degrees - quarters * 90.0;
-    let cycle = cycle_near_zero((rest * (core::f64::consts::PI / 180.0)) as f32);
+    (low_bits, (degrees - quarters * 90.0) * (core::f64::consts::PI / 180.0))
+}
+
+pub(crate) fn sin_cos_degrees_f64(degrees: f64) -> (f64, f64) {
+    let (low_bits, rest) = reduced(degrees);
+    let (sin, cos) = crate::float::sin_cos_f64(rest);
+    let (cycle, quadrant) = ([sin + 0.0, cos, 0.0 - sin, -cos], (low_bits & 3) as usize);
+    (cycle[quadrant], cycle[(quadrant + 1) & 3])
+}
+
+#[inline]
+pub(crate) fn sin_cos_degrees(degrees: f64) -> (f32, f32) {
+    let (low_bits, rest) = reduced(degrees);
+    let cycle = cycle_near_zero(rest as f32);
     // A table avoids an unpredictable branch.
     let quadrant = (low_bits & 3) as usize;
     (cycle[quadrant], cycle[(quadrant + 1) & 3])

@@ -96,5 +96,5 @@ fn blend_each(pose: &mut [Transform3], other: &[Transform3], weights: &[f32]) {
 
 #[inline]
 pub(super) fn blend_joint<D: RigSpace>(local: &mut D::Transform, other: D::Transform, weight: f32) {
-    *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight) };
+    *local = if weight == 1.0 { other } else { D::lerp(*local, other, weight.into()) };
 }

@@ -2,12 +2,15 @@
 
 use crate::math::{Affine2, Affine3, Angle, Quat, Rot2, Transform2, Transform3};
 use crate::motion::Animatable;
-use crate::space::{Dim2, Dim3, Placement, Space};
+use crate::space::{Dim2, Dim3, Geometry, Placement, Space};
 
 /// A [`Space`] whose values can be animated: [`Dim2`] or [`Dim3`]. Sealed; name it to write one
 /// function for both.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait RigSpace: Space<Vector: Animatable, Rotation: Animatable> + Posing<Self> {}
+pub trait RigSpace:
+    Space<Vector: Animatable, Rotation: Animatable> + Posing<Self> + Geometry<Self, WideNumber = f64>
+{
+}
 
 impl RigSpace for Dim2 {}
 impl RigSpace for Dim3 {}

@@ -3,7 +3,7 @@
 use super::links::NONE;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
-use crate::space::{Local, SceneError, Space};
+use crate::space::{Local, SceneError, Space, WideOf, WideVecOf};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Writes the worlds at `fraction` of the way from `previous`, a clone from the step before, to
@@ -35,9 +35,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
     pub fn interpolate(
         &self,
         previous: &Scene<D, impl Storage>,
-        fraction: f32,
+        fraction: impl Into<f64>,
         worlds: &mut [D::Affine],
     ) -> Result<(), SceneError> {
+        let fraction = fraction.into();
         SceneError::check_finite(fraction.is_finite())?;
         let used = self.counters.used as usize;
         SceneError::check_length(used, worlds.len().min(used))?;
@@ -66,7 +67,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
 }
 
 /// Exact at both ends, and between equal locals.
-fn blend<D: Space>(from: Local<D>, to: Local<D>, fraction: f32) -> Local<D> {
+fn blend<D: Space>(from: Local<D>, to: Local<D>, fraction: f64) -> Local<D> {
     match (from, to) {
         _ if fraction >= 1.0 || from == to => to,
         _ if fraction <= 0.0 => from,
@@ -80,7 +81,7 @@ fn blend<D: Space>(from: Local<D>, to: Local<D>, fraction: f32) -> Local<D> {
 }
 
 /// Turns by the nearest rotations, and changes what remains entry by entry, so nothing rigid shrinks on the way.
-fn blend_affines<D: Space>(from: Local<D>, to: Local<D>, fraction: f32) -> WideAffine {
+fn blend_affines<D: Space>(from: Local<D>, to: Local<D>, fraction: f64) -> WideOf<D> {
     let mut like = [from, to].into_iter().find_map(|local| match local {
         Local::Transform(transform) => Some(transform),
         Local::Affine(_) => None,
@@ -96,8 +97,9 @@ fn blend_affines<D: Space>(from: Local<D>, to: Local<D>, fraction: f32) -> WideA
         let remainder = affine.axes.map(|axis| WideVec(axes.map(|row| row.dot(axis))));
         (rotation, WideAffine { axes: remainder, ..affine })
     });
-    let (t, turn) = (f64::from(fraction), D::widen_transform(&D::lerp(first, last, fraction)));
-    let between = |a: WideVec, b: WideVec| a + (b - a) * t;
+    let (t, turn) =
+        (D::WideNumber::from(fraction), D::widen_transform(&D::lerp(first, last, fraction)));
+    let between = |a: WideVecOf<D>, b: WideVecOf<D>| a + (b - a) * t;
     WideAffine {
         axes: core::array::from_fn(|i| turn.transform_vector(between(start.axes[i], end.axes[i]))),
         translation: between(start.translation, end.translation),

@@ -11,7 +11,7 @@ use super::report::ReportState;
 use super::storage::{Array, Resize};
 use super::{Fixed, Storage};
 use crate::solver::AffineTail;
-use crate::space::{Dim2, Dim3, Inherit, Local, NodeId, Space};
+use crate::space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Space};
 
 /// A 2D scene on the heap.
 #[cfg(feature = "alloc")]
@@ -24,8 +24,19 @@ pub type FixedScene2<const N: usize> = Scene<Dim2, Fixed<N>>;
 /// A 3D scene of at most `N` nodes, with no heap.
 pub type FixedScene3<const N: usize> = Scene<Dim3, Fixed<N>>;
 
+/// A 2D scene in f64, on the heap.
+#[cfg(feature = "alloc")]
+pub type DScene2 = Scene<DDim2, Growable>;
+/// A 3D scene in f64, on the heap.
+#[cfg(feature = "alloc")]
+pub type DScene3 = Scene<DDim3, Growable>;
+/// A 2D scene in f64 of at most `N` nodes, with no heap.
+pub type FixedDScene2<const N: usize> = Scene<DDim2, Fixed<N>>;
+/// A 3D scene in f64 of at most `N` nodes, with no heap.
+pub type FixedDScene3<const N: usize> = Scene<DDim3, Fixed<N>>;
+
 /// A forest of nodes, each placed relative to its parent. Use it through `Scene2`, `Scene3`,
-/// [`FixedScene2`] or [`FixedScene3`].
+/// [`FixedScene2`] or [`FixedScene3`], or their f64 twins such as [`FixedDScene3`].
 ///
 /// A read is never stale: [`solve`](Self::solve) only makes reads faster. A refused call returns
 /// a [`SceneError`] and changes nothing, and any call with a removed id is refused with

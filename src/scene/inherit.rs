@@ -33,7 +33,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// The world of the node's parent, in f64.
-    pub(crate) fn exact_parent_world(&self, id: NodeId) -> Result<LocalChain, SceneError> {
+    pub(crate) fn exact_parent_world(
+        &self,
+        id: NodeId,
+    ) -> Result<LocalChain<D::WideNumber>, SceneError> {
         Ok(self.exact_world(self.links().parent(self.slot(id)?)))
     }
 

@@ -10,6 +10,7 @@ mod compact;
 mod copy;
 mod dirty;
 mod edit;
+mod export;
 mod flags;
 mod graph;
 mod inherit;
@@ -28,9 +29,9 @@ mod storage;
 mod walk;
 mod world_parts;
 
-pub use graph::{FixedScene2, FixedScene3, Scene};
 #[cfg(feature = "alloc")]
-pub use graph::{Scene2, Scene3};
+pub use graph::{DScene2, DScene3, Scene2, Scene3};
+pub use graph::{FixedDScene2, FixedDScene3, FixedScene2, FixedScene3, Scene};
 pub use place::Keep;
 pub use report::Change;
 pub use solved::Solved;

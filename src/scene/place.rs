@@ -1,7 +1,7 @@
 //! Edits that set or keep a node's place in the world.
 
 use super::links::NONE;
-use super::refit::{NEGLIGIBLE, Noise, orbited, refit};
+use super::refit::{Noise, negligible, orbited, refit};
 use super::{Scene, Storage};
 use crate::space::{NodeId, Numbers, SceneError, Space};
 
@@ -50,8 +50,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         let [parent_world, now, world] =
             [parent_world, now, world].map(|affine| D::widen_affine(&affine));
-        let noise = Noise::of_a_world(parent_world.departure_from(&exact_parent.map));
-        let reshaped = world.keeping_shape(&now, &(parent_world * old.widen()), NEGLIGIBLE);
+        let noise = Noise::of_a_world::<D>(parent_world.departure_from(&exact_parent.map));
+        let reshaped = world.keeping_shape(&now, &(parent_world * old.widen()), negligible::<D>());
         let mut local = parent_world.inverse_times(&reshaped).ok_or(SceneError::SingularParent)?;
         if world.departure_from(&now) <= noise.rotation {
             local.axes = old.widen().axes;
@@ -86,7 +86,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if keep == Keep::World && parent != links.parent(slot) {
             let inherit = self.inherit_at(slot);
             self.exact_world(parent).inherited::<D>(inherit).check_invertible()?;
-            local = refit(local, &self.between_slots(slot, parent, inherit)?, Noise::OF_LOCALS);
+            local =
+                refit(local, &self.between_slots(slot, parent, inherit)?, Noise::of_locals::<D>());
         }
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);
@@ -111,9 +112,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let world = parent.map * old.widen();
         let mut local = parent.inverse_times(&orbited::<D>(&world, point, rotation))?;
         // A transform holds its shape in its scale, but an affine has only its rounded entries.
-        if local.is_sheared(NEGLIGIBLE) {
+        if local.is_sheared(negligible::<D>()) {
             local = parent.inverse_times(&orbited::<D>(&world.anchored(), point, rotation))?;
         }
-        self.set_local_at(slot, refit(old, &local, Noise::OF_LOCALS))
+        self.set_local_at(slot, refit(old, &local, Noise::of_locals::<D>()))
     }
 }

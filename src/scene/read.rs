@@ -3,8 +3,10 @@
 use super::flags::EDITED;
 use super::links::NONE;
 use super::{Scene, Storage};
-use crate::math::{WideAffine, WideVec};
-use crate::space::{Inherit, Local, LocalChain, NodeId, Numbers, SceneError, Space};
+use crate::math::WideVec;
+use crate::space::{
+    Inherit, Local, LocalChain, NodeId, Numbers, SceneError, Space, WideOf, WideVecOf,
+};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// The node's local, exactly as it was stored.
@@ -81,8 +83,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         )
     }
 
-    fn narrow_finite(vector: WideVec) -> Result<D::Vector, SceneError> {
-        SceneError::check_finite(vector.narrow().is_finite()).map(|()| D::narrow_vector(vector))
+    fn narrow_finite(vector: WideVecOf<D>) -> Result<D::Vector, SceneError> {
+        let vector = D::narrow_vector(vector);
+        SceneError::check_finite(D::widen_vector(vector).is_finite()).map(|()| vector)
     }
 
     /// The identity for [`NONE`].
@@ -117,7 +120,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         world
     }
 
-    fn between(&self, from: Option<NodeId>, to: Option<NodeId>) -> Result<WideAffine, SceneError> {
+    fn between(&self, from: Option<NodeId>, to: Option<NodeId>) -> Result<WideOf<D>, SceneError> {
         self.between_slots(self.slot_or_none(from)?, self.slot_or_none(to)?, Inherit::All)
     }
 
@@ -127,7 +130,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         from: u32,
         to: u32,
         inherit: Inherit,
-    ) -> Result<WideAffine, SceneError> {
+    ) -> Result<WideOf<D>, SceneError> {
         let ancestor = self.links().common_ancestor(from, to);
         let is_plain = |slot| self.highest_partial(slot, ancestor).is_none();
         if inherit == Inherit::All && is_plain(from) && is_plain(to) {
@@ -141,7 +144,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// The slot's world in f64.
-    pub(super) fn exact_world(&self, slot: u32) -> LocalChain {
+    pub(super) fn exact_world(&self, slot: u32) -> LocalChain<D::WideNumber> {
         let Some(highest) = self.highest_partial(slot, NONE) else {
             return self.product(slot, NONE);
         };
@@ -150,12 +153,17 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// What the slot's local is multiplied by, in f64.
-    pub(super) fn exact_frame(&self, slot: u32) -> LocalChain {
+    pub(super) fn exact_frame(&self, slot: u32) -> LocalChain<D::WideNumber> {
         self.exact_world(self.links().parent(slot)).inherited::<D>(self.inherit_at(slot))
     }
 
     /// Carries the world of `ancestor` down to `slot`.
-    fn extended(&self, mut world: LocalChain, ancestor: u32, slot: u32) -> LocalChain {
+    fn extended(
+        &self,
+        mut world: LocalChain<D::WideNumber>,
+        ancestor: u32,
+        slot: u32,
+    ) -> LocalChain<D::WideNumber> {
         let count = self.path(slot, ancestor).count() as u32;
         self.links().descend(slot, count, |slot| {
             world = world.inherited::<D>(self.inherit_at(slot)).over(self.local_at(slot).widen());
@@ -164,7 +172,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// The locals on a [path](Self::path) whose nodes inherit all.
-    fn product(&self, slot: u32, ancestor: u32) -> LocalChain {
+    fn product(&self, slot: u32, ancestor: u32) -> LocalChain<D::WideNumber> {
         self.path(slot, ancestor)
             .fold(LocalChain::EMPTY, |below, slot| below.under(self.local_at(slot).widen()))
     }

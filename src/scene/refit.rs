@@ -1,11 +1,13 @@
-//! The local to store for a placement that was worked out in f64.
+//! The local to store for a placement that was worked out in wide numbers.
 
-use crate::math::{WideAffine, WideVec};
-use crate::space::{Local, Numbers, Space};
+use crate::math::{Real, WideAffine, WideVec};
+use crate::space::{Local, Numbers, Space, WideOf};
 
 /// Shear below this cosine is dropped as rounding, so that a transform is stored. A world that is
 /// set with a length this near to the one that it has keeps that length.
-pub(super) const NEGLIGIBLE: f64 = 2e-6;
+pub(super) fn negligible<D: Space>() -> f64 {
+    D::WideNumber::threshold(2e-6, 1e-13)
+}
 
 /// How much of a difference between the old local and the new is only rounding.
 #[derive(Clone, Copy)]
@@ -19,25 +21,29 @@ pub(super) struct Noise {
 }
 
 impl Noise {
-    /// For a local computed in f64 from other locals.
-    pub const OF_LOCALS: Self = Self { rotation: 1e-9, scale: 1e-9, shear: NEGLIGIBLE };
+    /// For a local computed in wide numbers from other locals.
+    pub fn of_locals<D: Space>() -> Self {
+        let noise = D::WideNumber::threshold(1e-9, 1e-14);
+        Self { rotation: noise, scale: noise, shear: negligible::<D>() }
+    }
 
-    /// For a world that may have been read, decomposed and put together again in f32, under a
+    /// For a world that may have been read, decomposed and put together again, under a
     /// parent whose own world is off by `distortion`.
-    pub fn of_a_world(distortion: f64) -> Self {
+    pub fn of_a_world<D: Space>(distortion: f64) -> Self {
+        let negligible = negligible::<D>();
         let inherited =
-            2.0 * if distortion < 2.0 * NEGLIGIBLE { distortion } else { 2.0 * NEGLIGIBLE };
-        let shape = NEGLIGIBLE + inherited;
-        Self { rotation: 0.3 * NEGLIGIBLE + inherited, scale: shape, shear: shape }
+            2.0 * if distortion < 2.0 * negligible { distortion } else { 2.0 * negligible };
+        let shape = negligible + inherited;
+        Self { rotation: 0.3 * negligible + inherited, scale: shape, shear: shape }
     }
 }
 
 /// `placement` after an orbit of `point`.
 pub(super) fn orbited<D: Space>(
-    placement: &WideAffine,
+    placement: &WideOf<D>,
     point: D::Vector,
     rotation: D::Rotation,
-) -> WideAffine {
+) -> WideOf<D> {
     let mut turn = D::Transform::default();
     *D::parts(&mut turn).1 = rotation;
     let (turn, point) = (D::widen_transform(&turn), D::widen_vector(point));
@@ -47,7 +53,7 @@ pub(super) fn orbited<D: Space>(
 
 /// The local to store for `new`, as like `old` as it can be: each part that has not changed keeps
 /// its bits, and a mirror stays on its axis.
-pub(super) fn refit<D: Space>(old: Local<D>, new: &WideAffine, noise: Noise) -> Local<D> {
+pub(super) fn refit<D: Space>(old: Local<D>, new: &WideOf<D>, noise: Noise) -> Local<D> {
     let affine = D::narrow_affine(new);
     if !affine.is_finite() || new.is_sheared(noise.shear) {
         return Local::Affine(affine);
@@ -60,8 +66,8 @@ pub(super) fn refit<D: Space>(old: Local<D>, new: &WideAffine, noise: Noise) -> 
     if transform.is_finite() { Local::Transform(transform) } else { Local::Affine(affine) }
 }
 
-fn refit_parts<D: Space>(mut old: D::Transform, new: &WideAffine, noise: Noise) -> D::Transform {
-    let directions = |affine: &WideAffine| WideAffine {
+fn refit_parts<D: Space>(mut old: D::Transform, new: &WideOf<D>, noise: Noise) -> D::Transform {
+    let directions = |affine: &WideOf<D>| WideAffine {
         axes: affine.axes.map(|axis| axis.try_normalize().unwrap_or(axis)),
         ..*affine
     };
@@ -75,7 +81,7 @@ fn refit_parts<D: Space>(mut old: D::Transform, new: &WideAffine, noise: Noise) 
     *scale = D::narrow_vector(WideVec(core::array::from_fn(|i| {
         let scale =
             if is_unturned { new.axes[i].length().copysign(old_scale[i]) } else { fitted_scale[i] };
-        if (scale - old_scale[i]).abs() <= noise.scale * old_scale[i].abs() {
+        if (scale - old_scale[i]).abs() <= old_scale[i].abs() * noise.scale {
             old_scale[i]
         } else {
             scale

@@ -3,8 +3,8 @@
 use core::array::from_fn;
 
 use super::{Scene, Storage};
-use crate::math::{WideAffine, WideVec};
-use crate::space::{Inherit, Local, NodeId, Numbers, SceneError, Space};
+use crate::math::{Real, WideAffine, WideVec};
+use crate::space::{Inherit, Local, NodeId, Numbers, SceneError, Space, WideOf, WideVecOf};
 
 /// An axis counts as at least this fraction of the longest, so that a flat node keeps its rotation.
 const SHORTEST_AXIS: f64 = 1e-3;
@@ -36,7 +36,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         place: D::Vector,
     ) -> Result<(), SceneError> {
         let (slot, place) = (self.slot(id)?, D::widen_vector(place));
-        SceneError::check_finite(place.narrow().is_finite())?;
+        SceneError::check_finite(place.is_finite())?;
         self.exact_frame(slot).check_invertible()?;
         let mut local = self.local_at(slot);
         let frame = self.inherit_at(slot).frame::<D>(self.world_at(self.links().parent(slot)));
@@ -93,7 +93,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         // P R S is Q times a symmetric stretch just when Pᵀ Q S⁻¹ is R times one.
         let (wanted, lengths) = (D::widen_transform(&turn).axes, axis_lengths::<D>(local));
         let axes = from_fn(|i| {
-            WideVec(frame.map.axes.map(|axis| axis.dot(wanted[i]))) * (mirrors[i] / lengths[i])
+            WideVec(frame.map.axes.map(|axis| axis.dot(wanted[i])))
+                * D::WideNumber::from(mirrors[i] / lengths[i])
         });
         *D::parts(&mut local).1 = rotation_of::<D>(axes)?;
         self.set_local_at(slot, Local::Transform(local))
@@ -102,7 +103,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     fn rotation_in(
         &self,
         slot: u32,
-        frame: &WideAffine,
+        frame: &WideOf<D>,
         mirrors: [f64; 3],
     ) -> Result<D::Rotation, SceneError> {
         let local = self.local_at(slot);
@@ -114,12 +115,12 @@ impl<D: Space, S: Storage> Scene<D, S> {
             None => (local.widen(), mirrors_of(local)),
         };
         rotation_of::<D>(from_fn(|i| {
-            frame.transform_vector(turned.axes[i]) * (factors[i] * mirrors[i])
+            frame.transform_vector(turned.axes[i]) * D::WideNumber::from(factors[i] * mirrors[i])
         }))
     }
 
     /// For each axis, the product of the signs of the scales that make up the slot's `frame`.
-    fn mirrors_above(&self, slot: u32, frame: &WideAffine) -> [f64; 3] {
+    fn mirrors_above(&self, slot: u32, frame: &WideOf<D>) -> [f64; 3] {
         let links = self.links();
         let heirs =
             links.lineage(slot).take_while(|&heir| self.inherit_at(heir) != Inherit::Translation);
@@ -158,7 +159,7 @@ fn mirrors_of<D: Space>(local: Local<D>) -> [f64; 3] {
 
 /// The size of the scale along each axis, never zero.
 fn axis_lengths<D: Space>(mut transform: D::Transform) -> [f64; 3] {
-    let lengths = D::widen_vector(*D::parts(&mut transform).2).abs().0;
+    let lengths = D::widen_vector(*D::parts(&mut transform).2).abs().0.map(Real::to_f64);
     let larger = |a: f64, b: f64| if b > a { b } else { a };
     let longest = lengths.into_iter().fold(0.0, larger);
     if longest == 0.0 {
@@ -169,7 +170,7 @@ fn axis_lengths<D: Space>(mut transform: D::Transform) -> [f64; 3] {
 }
 
 /// The rotation nearest to axes that do not mirror.
-fn rotation_of<D: Space>(axes: [WideVec; 3]) -> Result<D::Rotation, SceneError> {
+fn rotation_of<D: Space>(axes: [WideVecOf<D>; 3]) -> Result<D::Rotation, SceneError> {
     SceneError::check_finite(axes.iter().all(|axis| axis.dot(*axis).is_finite()))?;
     let turn = D::unstretched(&WideAffine { axes, ..WideAffine::IDENTITY }, FLAT);
     Ok(*D::parts(&mut D::nearest_transform(&turn, &Default::default())).1)

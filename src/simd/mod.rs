@@ -60,6 +60,7 @@ either! {
     not(kinetree_no_avx2)
 ))]
 mod avx2;
+pub(crate) mod double;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 #[allow(dead_code, reason = "where the target has SIMD, only the tests use it")]

@@ -139,6 +139,7 @@ fn identity<L: Lanes>() -> Rows<L> {
 #[inline(always)]
 fn gather<L: Lanes>(quads_of: impl Fn(usize) -> [[f32; 4]; 3]) -> Rows<L> {
     let mut rows = [[L::splat(0.0); 4]; 3];
+    #[allow(clippy::needless_range_loop, reason = "it is the second index")]
     for lane in 0..4 {
         let (low, high) = (quads_of(lane), quads_of(L::WIDTH - 4 + lane));
         for row in 0..3 {

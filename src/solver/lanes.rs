@@ -3,7 +3,7 @@
 use core::cell::Cell;
 
 use super::batch::as_cells;
-use crate::math::kernels::{bulk_product_row, linear_rows, quat_square, two_over};
+use crate::math::kernels::{linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Quat, Transform3, Vec3};
 use crate::simd::{Lanes, MAX_QUADS};
 use crate::space::{Blank, to_index};
@@ -193,4 +193,11 @@ fn by_node<L: Lanes>(numbers: [L; 4]) -> [[f32; 4]; 4 * MAX_QUADS] {
     let [a, b, c, d] = L::transpose(numbers);
     let [a, b, c, d] = [a.to_quads(), b.to_quads(), c.to_quads(), d.to_quads()];
     [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]]
+}
+
+/// [`product_row`](crate::math::kernels::product_row) on a kernel's own lanes, as [`Lanes::spread`] requires.
+#[inline(always)]
+pub(super) fn bulk_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
+    let [x, y, z, w] = parent.spread();
+    (x * first + y * second) + (z * third + w)
 }

@@ -1,8 +1,9 @@
 //! `world = parent's world * local` for a list of nodes, one at a time or in lanes.
 
 use super::batch::Batch;
+use super::lanes::bulk_product_row;
 use super::lanes::{overlapping_quads, product};
-use crate::math::kernels::{USABLE_SQUARE, bulk_product_row, linear_rows, quat_square, two_over};
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
 use crate::space::{Dim3, Local, Space};

@@ -2,8 +2,11 @@
 
 use super::batch::Batch;
 use super::{pipeline, small};
-use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Vec3};
-use crate::space::{Blank, Dim2, Dim3, Floats, Placement, Space};
+use crate::math::{
+    Affine2, Affine3, DAffine2, DAffine3, DQuat, DRot2, DTransform2, DTransform3, DVec2, DVec3,
+    Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
+};
+use crate::space::{Blank, DDim2, DDim3, Dim2, Dim3, Placement, Space};
 
 /// The private supertrait of [`Space`]. `D` is always the implementing type.
 pub(crate) trait Solve<D: Space> {
@@ -36,27 +39,66 @@ impl Blank for [f32; 2] {
     const BLANK: Self = [0.0; 2];
 }
 
+impl Blank for [f64; 2] {
+    const BLANK: Self = [0.0; 2];
+}
+
+macro_rules! planar_slots {
+    ($vector:ident, $rotation:ident, $transform:ident, $affine:ident) => {
+        type AffineTail = ();
+
+        #[inline(always)]
+        fn split(affine: &$affine) -> ($transform, ()) {
+            let [[a, b, c], [d, e, f]] = affine.rows;
+            (
+                $transform {
+                    translation: $vector::new(a, b),
+                    rotation: $rotation::from_unit(c, d),
+                    scale: $vector::new(e, f),
+                },
+                (),
+            )
+        }
+
+        #[inline(always)]
+        fn join(transform: &$transform, (): &()) -> $affine {
+            let ([a, b], [c, d]) =
+                (transform.translation.to_array(), transform.rotation.to_array());
+            let [e, f] = transform.scale.to_array();
+            $affine { rows: [[a, b, c], [d, e, f]] }
+        }
+    };
+}
+
+macro_rules! spatial_slots {
+    ($float:ident, $vector:ident, $rotation:ident, $transform:ident, $affine:ident) => {
+        type AffineTail = [$float; 2];
+
+        #[inline(always)]
+        fn split(affine: &$affine) -> ($transform, [$float; 2]) {
+            let [[a, b, c, d], [e, f, g, h], [i, j, k, l]] = affine.rows;
+            (
+                $transform {
+                    translation: $vector::new(a, b, c),
+                    rotation: $rotation::from_xyzw(d, e, f, g),
+                    scale: $vector::new(h, i, j),
+                },
+                [k, l],
+            )
+        }
+
+        #[inline(always)]
+        fn join(transform: &$transform, &[k, l]: &[$float; 2]) -> $affine {
+            let ([a, b, c], [h, i, j]) =
+                (transform.translation.to_array(), transform.scale.to_array());
+            let [d, e, f, g] = transform.rotation.to_array();
+            $affine { rows: [[a, b, c, d], [e, f, g, h], [i, j, k, l]] }
+        }
+    };
+}
+
 impl Solve<Self> for Dim2 {
-    type AffineTail = ();
-
-    #[inline(always)]
-    fn split(affine: &Affine2) -> (Transform2, ()) {
-        let [[a, b, c], [d, e, f]] = affine.rows;
-        (
-            Transform2 {
-                translation: Vec2::new(a, b),
-                rotation: Rot2::from_unit(c, d),
-                scale: Vec2::new(e, f),
-            },
-            (),
-        )
-    }
-
-    #[inline(always)]
-    fn join(transform: &Transform2, (): &()) -> Affine2 {
-        let [a, b, c, d, e, f] = transform.floats();
-        Affine2 { rows: [[a, b, c], [d, e, f]] }
-    }
+    planar_slots!(Vec2, Rot2, Transform2, Affine2);
 
     #[inline]
     fn solve_batch(nodes: impl Batch<Self>) {
@@ -65,26 +107,7 @@ impl Solve<Self> for Dim2 {
 }
 
 impl Solve<Self> for Dim3 {
-    type AffineTail = [f32; 2];
-
-    #[inline(always)]
-    fn split(affine: &Affine3) -> (Transform3, [f32; 2]) {
-        let [[a, b, c, d], [e, f, g, h], [i, j, k, l]] = affine.rows;
-        (
-            Transform3 {
-                translation: Vec3::new(a, b, c),
-                rotation: Quat::from_xyzw(d, e, f, g),
-                scale: Vec3::new(h, i, j),
-            },
-            [k, l],
-        )
-    }
-
-    #[inline(always)]
-    fn join(transform: &Transform3, &[k, l]: &[f32; 2]) -> Affine3 {
-        let [a, b, c, d, e, f, g, h, i, j] = transform.floats();
-        Affine3 { rows: [[a, b, c, d], [e, f, g, h], [i, j, k, l]] }
-    }
+    spatial_slots!(f32, Vec3, Quat, Transform3, Affine3);
 
     #[inline]
     fn solve_batch(nodes: impl Batch<Self>) {
@@ -103,5 +126,23 @@ impl Solve<Self> for Dim3 {
         worlds: &mut [Affine3],
     ) -> usize {
         super::instances::in_lanes(parents, locals, worlds)
+    }
+}
+
+impl Solve<Self> for DDim2 {
+    planar_slots!(DVec2, DRot2, DTransform2, DAffine2);
+
+    #[inline]
+    fn solve_batch(nodes: impl Batch<Self>) {
+        pipeline::one_by_one(nodes);
+    }
+}
+
+impl Solve<Self> for DDim3 {
+    spatial_slots!(f64, DVec3, DQuat, DTransform3, DAffine3);
+
+    #[inline]
+    fn solve_batch(nodes: impl Batch<Self>) {
+        pipeline::one_by_one(nodes);
     }
 }

@@ -5,11 +5,10 @@ use core::ops::Mul;
 
 use super::Placement;
 use super::geometry::Geometry;
-use crate::math::{Affine2, Affine3, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3};
 use crate::solver::Solve;
 
-/// The value types of a [`Scene`](crate::Scene): [`Dim2`] or [`Dim3`]. Sealed; name it to write one
-/// function for both.
+/// The value types of a [`Scene`](crate::Scene): [`Dim2`] or [`Dim3`], or in f64 [`DDim2`] or [`DDim3`].
+/// Sealed; name it to write one function for all.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Space: Geometry<Self> + Solve<Self> + Copy + Debug + PartialEq + 'static {
     /// A point or direction.
@@ -37,20 +36,10 @@ pub enum Dim2 {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dim3 {}
 
-impl Space for Dim2 {
-    type Vector = Vec2;
-    type Rotation = Rot2;
-    type Transform = Transform2;
-    type Affine = Affine2;
-    type Matrix = Mat3;
-    type ColsArray = [f32; 9];
-}
+/// The 2D [`Space`] in f64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DDim2 {}
 
-impl Space for Dim3 {
-    type Vector = Vec3;
-    type Rotation = Quat;
-    type Transform = Transform3;
-    type Affine = Affine3;
-    type Matrix = Mat4;
-    type ColsArray = [f32; 16];
-}
+/// The 3D [`Space`] in f64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DDim3 {}

@@ -1,10 +1,12 @@
 //! How much of its parent's world a node takes.
 
-use super::Space;
-use crate::math::WideAffine;
+use super::{Space, WideOf};
+use crate::math::{Real, WideAffine};
 
 /// A sheared world that is thinner than this fraction of its size may be a flat one, rounded.
-const FLAT: f64 = 1e-5;
+fn flat<D: Space>() -> f64 {
+    D::WideNumber::threshold(1e-5, 1e-12)
+}
 
 /// How much of its parent's world a node takes; see [`Scene::set_inherit`](crate::Scene::set_inherit).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -32,11 +34,11 @@ impl Inherit {
     }
 
     /// [`frame`](Self::frame), unrounded.
-    pub(crate) fn wide_frame<D: Space>(self, parent: &WideAffine) -> WideAffine {
+    pub(crate) fn wide_frame<D: Space>(self, parent: &WideOf<D>) -> WideOf<D> {
         match self {
             Self::All => *parent,
             Self::Translation => WideAffine { axes: WideAffine::IDENTITY.axes, ..*parent },
-            Self::Unscaled => D::unstretched(parent, FLAT),
+            Self::Unscaled => D::unstretched(parent, flat::<D>()),
         }
     }
 }

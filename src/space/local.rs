@@ -2,9 +2,8 @@
 
 use core::fmt::Debug;
 
-use super::finite::{self, Floats};
-use super::{Blank, Dim2, Dim3, Space};
-use crate::math::{Affine2, Affine3, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideAffine};
+use super::{Blank, Space, WideOf};
+use crate::math::Transform3;
 
 /// Where a node is in its parent's space. The scene's methods take a transform or an affine
 /// directly; this is what they give back.
@@ -65,7 +64,7 @@ impl<D: Space> Local<D> {
         }
     }
 
-    pub(crate) fn widen(&self) -> WideAffine {
+    pub(crate) fn widen(&self) -> WideOf<D> {
         match self {
             Self::Transform(transform) => D::widen_transform(transform),
             Self::Affine(affine) => D::widen_affine(affine),
@@ -102,108 +101,4 @@ pub(crate) trait Numbers<P> {
     /// Deserializes without rounding any value that a scene can hold.
     #[cfg(feature = "serde")]
     fn read_exactly<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
-}
-
-macro_rules! placement {
-    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr $(, $extra:item)?) => {
-        impl Placement for $name {
-            type Space = $space;
-        }
-
-        impl Numbers<Self> for $name {
-            const IS_AFFINE: bool = $is_affine;
-            #[cfg(feature = "serde")]
-            const SPACE_NAME: &str = stringify!($space);
-
-            #[cfg(feature = "serde")]
-            fn read_exactly<'de, R: serde::Deserializer<'de>>(from: R) -> Result<Self, R::Error> {
-                crate::interop::ReadExactly::read(from)
-            }
-
-            #[inline(always)]
-            fn words(&self) -> impl IntoIterator<Item = u64> {
-                let floats = self.floats();
-                let bits = |i: usize| u64::from(floats[i].to_bits());
-                core::array::from_fn::<_, { $count / 2 }, _>(|i| {
-                    bits(2 * i) | bits(2 * i + 1) << 32
-                })
-            }
-
-            $($extra)?
-
-            #[inline]
-            fn is_finite(&self) -> bool {
-                finite::one(self)
-            }
-
-            #[inline]
-            fn all_finite(items: &[Self]) -> bool {
-                finite::all(items)
-            }
-
-            #[inline]
-            fn have_same_bits(a: &[Self], b: &[Self]) -> bool {
-                let mut differing = [0; $count];
-                for (a, b) in a.iter().zip(b) {
-                    for ((bits, a), b) in differing.iter_mut().zip(a.floats()).zip(b.floats()) {
-                        *bits |= a.to_bits() ^ b.to_bits();
-                    }
-                }
-                differing == [0; $count]
-            }
-        }
-
-        impl Floats<$count> for $name {
-            #[inline(always)]
-            fn floats(&self) -> [f32; $count] {
-                let $value = self;
-                $floats
-            }
-        }
-
-        impl From<$name> for Local<$space> {
-            #[inline(always)]
-            fn from(value: $name) -> Self {
-                Self::$variant(value)
-            }
-        }
-    };
-}
-
-placement!(Transform2, Dim2, Transform, false, 6, |t| {
-    let Transform2 { translation: t, rotation: r, scale: s } = *t;
-    [t.x, t.y, r.cos(), r.sin(), s.x, s.y]
-});
-placement!(
-    Transform3,
-    Dim3,
-    Transform,
-    false,
-    10,
-    |t| {
-        let Transform3 { translation: t, rotation: q, scale: s } = *t;
-        [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
-    },
-    #[inline(always)]
-    fn as_transforms(items: &[Self]) -> Option<&[Self]> {
-        Some(items)
-    }
-);
-placement!(Affine2, Dim2, Affine, true, 6, |a| core::array::from_fn(|i| a.rows[i / 3][i % 3]));
-placement!(Affine3, Dim3, Affine, true, 12, |a| core::array::from_fn(|i| a.rows[i / 4][i % 4]));
-
-impl Blank for Transform2 {
-    const BLANK: Self = Self::from_scale(Vec2::ZERO).with_rotation(Rot2::from_unit(0.0, 0.0));
-}
-
-impl Blank for Transform3 {
-    const BLANK: Self = Self::from_scale(Vec3::ZERO).with_rotation(Quat::from_array([0.0; 4]));
-}
-
-impl Blank for Affine2 {
-    const BLANK: Self = Self::from_scale(Vec2::ZERO);
-}
-
-impl Blank for Affine3 {
-    const BLANK: Self = Self::from_scale(Vec3::ZERO);
 }

@@ -1,21 +1,20 @@
 //! Rotations and view matrices that point an axis somewhere.
 
-use crate::math::{
-    Affine3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideAffine, WideVec,
-};
+use super::*;
 
 /// The shortest arc between two unit vectors.
 fn arc(from: WideVec, to: WideVec) -> Quat {
-    let axis = from.cross(to);
     let cosine = from.dot(to);
+    // With no digits to spare, near-opposite vectors need their sum, in which nothing more cancels.
+    let axis = from.cross(if by_width!(false, cosine < 0.0) { from + to } else { to });
     if cosine >= 0.0 {
-        Quat::from_wide(axis, 1.0 + cosine)
-    } else if axis.length() < 1e-8 {
-        // Opposite to well within f32 precision, where the cross product is only noise.
-        Quat::from_wide(from.any_orthonormal(), 0.0)
+        Quat::from_wide(axis, cosine + 1.0)
+    } else if axis.length() < by_width!(1e-8, 1e-15) {
+        // Opposite to well within the precision, where the cross product is only noise.
+        Quat::from_wide(from.any_orthonormal(), Wide::ZERO)
     } else {
         // The same value as 1 + cosine, without its cancellation.
-        Quat::from_wide(axis, axis.dot(axis) / (1.0 - cosine))
+        Quat::from_wide(axis, axis.dot(axis) / (Wide::ONE - cosine))
     }
 }
 
@@ -49,7 +48,7 @@ impl Quat {
         if from == Vec3::ZERO || to == Vec3::ZERO {
             return Self::IDENTITY;
         }
-        let [from, to] = [from, to].map(|v| v.widen() * (1.0 / v.wide_length()));
+        let [from, to] = [from, to].map(|v| v.widen() * v.wide_length().recip());
         arc(from, to)
     }
 
@@ -128,7 +127,7 @@ impl Mat4 {
     }
 
     /// [`look_to_lh`](Self::look_to_lh) towards `target`; `None` if that is at the eye. Far from
-    /// the origin f32 cannot tell near points apart, so prefer a direction when you have one.
+    /// the origin floats cannot tell near points apart, so prefer a direction when you have one.
     pub fn look_at_lh(eye: Vec3, target: Vec3, up: Vec3) -> Option<Self> {
         view(eye, Vec3::Z, target.widen() - eye.widen(), up)
     }

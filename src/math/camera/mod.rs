@@ -3,4 +3,4 @@
 mod look;
 mod projection;
 
-pub use projection::ProjectionError;
+use super::*;

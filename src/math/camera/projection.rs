@@ -1,45 +1,14 @@
 //! Perspective and orthographic projections.
 
-use core::fmt;
-
-use crate::float;
-use crate::math::{Angle, Mat4, Vec4};
-
-/// Why a projection matrix was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ProjectionError {
-    /// The field of view is not strictly between 0° and 180°.
-    FieldOfView,
-    /// The aspect ratio is not positive and finite.
-    AspectRatio,
-    /// The near and far planes are equal or NaN, not positive in a perspective, or infinite in a
-    /// parallel projection.
-    DepthRange,
-    /// Opposite sides of the view are equal or not finite.
-    Extent,
-}
-
-impl fmt::Display for ProjectionError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::FieldOfView => "the field of view must be between 0° and 180°",
-            Self::AspectRatio => "the aspect ratio must be positive and finite",
-            Self::DepthRange => "the near and far planes must be distinct: positive in a perspective, otherwise finite",
-            Self::Extent => "opposite sides of the view must be distinct and finite",
-        })
-    }
-}
-
-impl core::error::Error for ProjectionError {}
+use super::*;
 
 /// Narrows the two numbers that map one axis, which must be finite with a non-zero first.
 fn axis_map(
-    scale: f64,
-    offset: f64,
+    scale: Wide,
+    offset: Wide,
     error: ProjectionError,
-) -> Result<(f32, f32), ProjectionError> {
-    let (scale, offset) = (scale as f32, offset as f32);
+) -> Result<(Float, Float), ProjectionError> {
+    let (scale, offset) = (narrow(scale), narrow(offset));
     if scale.is_finite() && offset.is_finite() && scale != 0.0 {
         Ok((scale, offset))
     } else {
@@ -50,28 +19,29 @@ fn axis_map(
 /// The z and w columns of a centred perspective. `forward` is the sign of z in front of the camera,
 /// and `near_depth` the depth of the near plane.
 fn depth_columns(
-    [near, far]: [f32; 2],
-    forward: f32,
-    near_depth: f64,
+    [near, far]: [Float; 2],
+    forward: Float,
+    near_depth: Float,
 ) -> Result<[Vec4; 2], ProjectionError> {
     if !(near > 0.0 && far > 0.0) {
         return Err(ProjectionError::DepthRange);
     }
     // Depth is linear in 1 / distance, which also covers a plane at infinity.
-    let (near, far) = (1.0 / f64::from(near), 1.0 / f64::from(far));
-    let slope = (1.0 - near_depth) / (far - near);
+    let (near, far) = (wide(near).recip(), wide(far).recip());
+    let near_depth = wide(near_depth);
+    let slope = (Wide::ONE - near_depth) / (far - near);
     let (slope, offset) = axis_map(slope, near_depth - slope * near, ProjectionError::DepthRange)?;
     Ok([Vec4::new(0.0, 0.0, offset * forward, forward), Vec4::ZERO.with_z(slope)])
 }
 
 fn perspective(
     fov_y: Angle,
-    aspect: f32,
-    planes: [f32; 2],
-    forward: f32,
-    near_depth: f64,
+    aspect: Float,
+    planes: [Float; 2],
+    forward: Float,
+    near_depth: Float,
 ) -> Result<Mat4, ProjectionError> {
-    let (sin, cos) = (fov_y * 0.5).sin_cos();
+    let (sin, cos) = sin_cos(fov_y * 0.5);
     let focal = cos / sin;
     if !(Angle::ZERO < fov_y && fov_y < Angle::HALF_TURN && focal.is_finite()) {
         return Err(ProjectionError::FieldOfView);
@@ -83,22 +53,27 @@ fn perspective(
     Ok(Mat4::from_cols(Vec4::ZERO.with_x(focal / aspect), Vec4::ZERO.with_y(focal), z, w))
 }
 
-fn frustum(bounds: [f32; 6], forward: f32, near_depth: f64) -> Result<Mat4, ProjectionError> {
+fn frustum(bounds: [Float; 6], forward: Float, near_depth: Float) -> Result<Mat4, ProjectionError> {
     let [left, right, bottom, top, near, far] = bounds;
     let [z, w] = depth_columns([near, far], forward, near_depth)?;
-    let distance = f64::from(float::min(near, far));
-    let fit = |from: f64, to: f64| {
-        axis_map(2.0 * distance / (to - from), (from + to) / (from - to), ProjectionError::Extent)
+    let distance = wide(float::min(near, far));
+    let fit = |from: Wide, to: Wide| {
+        axis_map(distance * 2.0 / (to - from), (from + to) / (from - to), ProjectionError::Extent)
     };
     let (x, y) = (fit(left.into(), right.into())?, fit(bottom.into(), top.into())?);
     let z = z.with_x(x.1 * forward).with_y(y.1 * forward);
     Ok(Mat4::from_cols(Vec4::ZERO.with_x(x.0), Vec4::ZERO.with_y(y.0), z, w))
 }
 
-fn orthographic(bounds: [f32; 6], forward: f32, near_depth: f64) -> Result<Mat4, ProjectionError> {
-    let [left, right, bottom, top, near, far] = bounds.map(f64::from);
-    let fit = |from: f64, to: f64, start: f64, error| {
-        axis_map((1.0 - start) / (to - from), (start * to - from) / (to - from), error)
+fn orthographic(
+    bounds: [Float; 6],
+    forward: Float,
+    near_depth: Float,
+) -> Result<Mat4, ProjectionError> {
+    let [left, right, bottom, top, near, far] = bounds.map(wide);
+    let fit = |from: Wide, to: Wide, start: Float, error| {
+        let start = wide(start);
+        axis_map((Wide::ONE - start) / (to - from), (start * to - from) / (to - from), error)
     };
     let x = fit(left, right, -1.0, ProjectionError::Extent)?;
     let y = fit(bottom, top, -1.0, ProjectionError::Extent)?;
@@ -121,9 +96,9 @@ impl Mat4 {
     #[doc(alias = "perspective_infinite", alias = "perspective_infinite_reverse")]
     pub fn perspective_lh(
         fov_y: Angle,
-        aspect: f32,
-        near: f32,
-        far: f32,
+        aspect: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         perspective(fov_y, aspect, [near, far], 1.0, 0.0)
     }
@@ -131,9 +106,9 @@ impl Mat4 {
     /// As [`perspective_lh`](Self::perspective_lh), for a camera that looks along -z.
     pub fn perspective_rh(
         fov_y: Angle,
-        aspect: f32,
-        near: f32,
-        far: f32,
+        aspect: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         perspective(fov_y, aspect, [near, far], -1.0, 0.0)
     }
@@ -141,9 +116,9 @@ impl Mat4 {
     /// As [`perspective_rh`](Self::perspective_rh), with OpenGL's depth of -1 to 1.
     pub fn perspective_rh_gl(
         fov_y: Angle,
-        aspect: f32,
-        near: f32,
-        far: f32,
+        aspect: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         perspective(fov_y, aspect, [near, far], -1.0, -1.0)
     }
@@ -154,36 +129,36 @@ impl Mat4 {
     /// # Errors
     /// A [`ProjectionError`] that names the arguments at fault.
     pub fn frustum_lh(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         frustum([left, right, bottom, top, near, far], 1.0, 0.0)
     }
 
     /// As [`frustum_lh`](Self::frustum_lh), for a camera that looks along -z.
     pub fn frustum_rh(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         frustum([left, right, bottom, top, near, far], -1.0, 0.0)
     }
 
     /// As [`frustum_rh`](Self::frustum_rh), with OpenGL's depth of -1 to 1.
     pub fn frustum_rh_gl(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         frustum([left, right, bottom, top, near, far], -1.0, -1.0)
     }
@@ -193,36 +168,36 @@ impl Mat4 {
     /// # Errors
     /// A [`ProjectionError`] that names the arguments at fault.
     pub fn orthographic_lh(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         orthographic([left, right, bottom, top, near, far], 1.0, 0.0)
     }
 
     /// As [`orthographic_lh`](Self::orthographic_lh), for a camera that looks along -z.
     pub fn orthographic_rh(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         orthographic([left, right, bottom, top, near, far], -1.0, 0.0)
     }
 
     /// As [`orthographic_rh`](Self::orthographic_rh), with OpenGL's depth of -1 to 1.
     pub fn orthographic_rh_gl(
-        left: f32,
-        right: f32,
-        bottom: f32,
-        top: f32,
-        near: f32,
-        far: f32,
+        left: Float,
+        right: Float,
+        bottom: Float,
+        top: Float,
+        near: Float,
+        far: Float,
     ) -> Result<Self, ProjectionError> {
         orthographic([left, right, bottom, top, near, far], -1.0, -1.0)
     }

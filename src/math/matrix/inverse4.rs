@@ -1,13 +1,11 @@
-//! The determinant and inverse of a `Mat4`: in lanes when that is provably safe, else in f64.
+//! The determinant and inverse of a `Mat4`: in lanes when that is provably safe, else with wide numbers.
 //!
 //! Lane `i` pairs with lanes `i ^ 1`, `i ^ 2` and `i ^ 3`. Those orders are all even permutations,
 //! so one formula gives every cofactor, with no signs to flip.
 
 use core::array::from_fn;
 
-use crate::math::Mat4;
-use crate::math::wide::{NOISE, SINGULAR};
-use crate::simd::{Arithmetic, Lanes, Quad, pick};
+use super::*;
 
 /// The lanes `i ^ 1`, `i ^ 2` and `i ^ 3`.
 #[inline(always)]
@@ -36,20 +34,20 @@ fn permanent([x, y, z, w]: [Quad; 4]) -> Quad {
     (x * expand(partners(y), [z2 * w3 + z3 * w2, z3 * w1 + z1 * w3, z1 * w2 + z2 * w1])).sum()
 }
 
-type WideColumn = [f64; 4];
+type WideColumn = [Wide; 4];
 
-/// Products of two f32 values are exact in f64, so this is rounded once however much cancels.
-fn wide_minor(a: WideColumn, b: WideColumn, i: usize, j: usize) -> f64 {
+/// Products of two f32 values are exact in f64, so for those this is rounded once however much cancels.
+fn wide_minor(a: WideColumn, b: WideColumn, i: usize, j: usize) -> Wide {
     a[i] * b[j] - a[j] * b[i]
 }
 
 /// The determinant and the total size of its terms, by Laplace's expansion in pairs of columns.
 /// With all factors accurate, it holds up for a matrix that is thin in three directions.
-fn wide_determinant([x, y, z, w]: [WideColumn; 4]) -> (f64, f64) {
+fn wide_determinant([x, y, z, w]: [WideColumn; 4]) -> (Wide, Wide) {
     [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]]
         .into_iter()
         .map(|[i, j, k, l]| wide_minor(x, y, i, j) * wide_minor(z, w, k, l))
-        .fold((0.0, 0.0), |(sum, size), term| (sum + term, size + term.abs()))
+        .fold((Wide::ZERO, Wide::ZERO), |(sum, size), term| (sum + term, size + term.abs()))
 }
 
 /// The cofactors of a column, from the other three.
@@ -60,17 +58,17 @@ fn wide_cofactors(a: WideColumn, b: WideColumn, c: WideColumn) -> WideColumn {
     })
 }
 
-fn wide_dot(a: WideColumn, b: WideColumn) -> f64 {
+fn wide_dot(a: WideColumn, b: WideColumn) -> Wide {
     (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
 }
 
 impl Mat4 {
     /// The determinant.
-    pub fn determinant(&self) -> f32 {
-        wide_determinant(self.wide_columns()).0 as f32
+    pub fn determinant(&self) -> Float {
+        narrow(wide_determinant(self.wide_columns()).0)
     }
 
-    /// The inverse. `None` if the matrix is singular to within f32 rounding, whatever its scale,
+    /// The inverse. `None` if the matrix is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
     #[inline]
     #[doc(alias = "inverse")]
@@ -82,10 +80,12 @@ impl Mat4 {
         let rows = [expand(ys, back), expand(xs, back), expand(ws, front), expand(zs, front)];
         let determinant = (x * rows[0]).sum();
         let sizes = [x.abs(), y.abs(), z.abs(), w.abs()];
-        // f32 is enough when little cancels, and nothing that matters can overflow or underflow.
-        let floor = permanent(sizes) * Quad::splat(1.0 / 16.0) + Quad::splat(1e-12);
+        // The lanes are enough when little cancels, and nothing that matters can overflow or underflow.
+        let floor =
+            permanent(sizes) * Quad::splat(1.0 / 16.0) + Quad::splat(by_width!(1e-12, 1e-150));
         if !(floor.all_below(determinant.abs())
-            && ((sizes[0] + sizes[1]) + (sizes[2] + sizes[3])).all_below(Quad::splat(1e7)))
+            && ((sizes[0] + sizes[1]) + (sizes[2] + sizes[3]))
+                .all_below(Quad::splat(by_width!(1e7, 1e60))))
         {
             return self.wide_inverse();
         }
@@ -96,7 +96,7 @@ impl Mat4 {
     }
 
     fn wide_columns(&self) -> [WideColumn; 4] {
-        self.to_cols_array_2d().map(|column| column.map(f64::from))
+        self.to_cols_array_2d().map(|column| column.map(wide))
     }
 
     #[cold]
@@ -105,11 +105,10 @@ impl Mat4 {
         let rows: [WideColumn; 4] =
             from_fn(|j| wide_cofactors(columns[j ^ 1], columns[j ^ 2], columns[j ^ 3]));
         let (determinant, terms) = wide_determinant(columns);
-        let sizes = columns.map(|column| column.map(f64::abs));
-        let sensitivity: f64 = (0..4).map(|j| wide_dot(sizes[j], rows[j].map(f64::abs))).sum();
+        let sizes = columns.map(|column| column.map(Wide::abs));
+        let sensitivity: Wide = (0..4).map(|j| wide_dot(sizes[j], rows[j].map(Wide::abs))).sum();
         let inverse =
-            Self::from_cols_array_2d(&from_fn(|i| from_fn(|j| (rows[j][i] / determinant) as f32)));
-        (determinant.abs() > SINGULAR * sensitivity + NOISE * terms && inverse.is_finite())
-            .then_some(inverse)
+            Self::from_cols_array_2d(&from_fn(|i| from_fn(|j| narrow(rows[j][i] / determinant))));
+        (is_regular(determinant, sensitivity, terms) && inverse.is_finite()).then_some(inverse)
     }
 }

@@ -1,29 +1,29 @@
-use crate::math::kernels::{is_usable_square, linear_rows, quat_square, two_over};
-use crate::math::{Affine2, Angle, Mat4, Quat, Vec2, Vec3, WideAffine};
-use crate::simd::{Lanes, Quad, WWWW, XXXX, YYYY, ZZZZ, pick};
+use super::*;
 
-/// A 3×3 matrix stored by columns: a linear map in 3D, or a homogeneous transform in 2D.
-/// Overflow in a product, including of its partial products, is not checked.
-///
-/// ```
-/// use kinetree::{Angle, Mat3, Vec2, Vec3};
-///
-/// let turn = Mat3::from_rotation_z(Angle::QUARTER_TURN);
-/// assert_eq!(turn * Vec3::X, Vec3::Y);
-///
-/// let placed = Mat3::from_translation(Vec2::new(5.0, 0.0)) * turn;
-/// assert_eq!(placed.transform_point2(Vec2::X), Vec2::new(5.0, 1.0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Mat3 {
-    /// The first column: where +x goes.
-    pub x_axis: Vec3,
-    /// The second column: where +y goes.
-    pub y_axis: Vec3,
-    /// The third column: where +z goes, or in 2D the translation.
-    pub z_axis: Vec3,
+value_type! {
+    /// A 3×3 matrix stored by columns: a linear map in 3D, or a homogeneous transform in 2D.
+    /// Overflow in a product, including of its partial products, is not checked.
+    ///
+    /// ```
+    /// use kinetree::{Angle, Mat3, Vec2, Vec3};
+    ///
+    /// let turn = Mat3::from_rotation_z(Angle::QUARTER_TURN);
+    /// assert_eq!(turn * Vec3::X, Vec3::Y);
+    ///
+    /// let placed = Mat3::from_translation(Vec2::new(5.0, 0.0)) * turn;
+    /// assert_eq!(placed.transform_point2(Vec2::X), Vec2::new(5.0, 1.0));
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Mat3 | DMat3 {
+        /// The first column: where +x goes.
+        pub x_axis: Vec3,
+        /// The second column: where +y goes.
+        pub y_axis: Vec3,
+        /// The third column: where +z goes, or in 2D the translation.
+        pub z_axis: Vec3,
+    }
 }
 
 square_matrix!(Mat3, Vec3, 3, 9, x_axis x X, y_axis y Y, z_axis z Z);
@@ -62,7 +62,7 @@ impl Mat3 {
             return Self::IDENTITY;
         }
         let axis = axis.normalize_or(axis);
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         let (across, squares) = (axis * sin, axis * axis);
         // This form leaves a coordinate axis exactly where it is.
         let diagonal = squares + (1.0 - squares) * cos;
@@ -78,21 +78,21 @@ impl Mat3 {
     /// A turn about x, which takes y to z. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_x(angle: Angle) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::from_cols(Vec3::X, Vec3::new(0.0, cos, sin), Vec3::new(0.0, 0.0 - sin, cos))
     }
 
     /// A turn about y, which takes z to x. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_y(angle: Angle) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::from_cols(Vec3::new(cos, 0.0, 0.0 - sin), Vec3::Y, Vec3::new(sin, 0.0, cos))
     }
 
     /// A turn about z, which takes x to y. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_z(angle: Angle) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::from_cols(Vec3::new(cos, sin, 0.0), Vec3::new(0.0 - sin, cos, 0.0), Vec3::Z)
     }
 
@@ -121,11 +121,11 @@ impl Mat3 {
     }
 
     /// The determinant: the factor on volumes, negative for a mirror.
-    pub fn determinant(&self) -> f32 {
-        WideAffine::from_mat3(self).determinant() as f32
+    pub fn determinant(&self) -> Float {
+        narrow(WideAffine::from_mat3(self).determinant())
     }
 
-    /// The inverse. `None` if the matrix is singular to within f32 rounding, whatever its scale,
+    /// The inverse. `None` if the matrix is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
     #[doc(alias = "inverse")]
     #[must_use]
@@ -166,7 +166,7 @@ impl Mat3 {
 /// stack, and reading the rotation back across two of those stores stalls the CPU.
 #[cold]
 #[inline(never)]
-fn normalized(x: f32, y: f32, z: f32, w: f32) -> [f32; 4] {
+fn normalized(x: Float, y: Float, z: Float, w: Float) -> [Float; 4] {
     Quat::from_xyzw(x, y, z, w).normalize_or_identity().to_array()
 }
 

@@ -1,30 +1,31 @@
-use crate::math::{Mat3, Vec3, Vec4};
-use crate::simd::{Lanes, Quad, WWWW, XXXX, YYYY, ZZZZ};
+use super::*;
 
-/// A 4×4 matrix stored by columns, for views, projections and the GPU.
-/// Overflow in a product, including of its partial products, is not checked.
-///
-/// ```
-/// use kinetree::{Angle, Mat4, Vec3};
-///
-/// let view = Mat4::look_at_rh(Vec3::new(0.0, 0.0, 5.0), Vec3::ZERO, Vec3::Y).unwrap();
-/// let projection = Mat4::perspective_rh(Angle::from_degrees(90.0), 1.0, 1.0, 100.0)?;
-/// let on_screen = (projection * view).project_point3(Vec3::X).unwrap();
-/// assert!((on_screen.x - 0.2).abs() < 1e-6);
-/// # Ok::<(), kinetree::ProjectionError>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Mat4 {
-    /// The first column: where +x goes.
-    pub x_axis: Vec4,
-    /// The second column: where +y goes.
-    pub y_axis: Vec4,
-    /// The third column: where +z goes.
-    pub z_axis: Vec4,
-    /// The fourth column: where the origin goes.
-    pub w_axis: Vec4,
+value_type! {
+    /// A 4×4 matrix stored by columns, for views, projections and the GPU.
+    /// Overflow in a product, including of its partial products, is not checked.
+    ///
+    /// ```
+    /// use kinetree::{Angle, Mat4, Vec3};
+    ///
+    /// let view = Mat4::look_at_rh(Vec3::new(0.0, 0.0, 5.0), Vec3::ZERO, Vec3::Y).unwrap();
+    /// let projection = Mat4::perspective_rh(Angle::from_degrees(90.0), 1.0, 1.0, 100.0)?;
+    /// let on_screen = (projection * view).project_point3(Vec3::X).unwrap();
+    /// assert!((on_screen.x - 0.2).abs() < 1e-6);
+    /// # Ok::<(), kinetree::ProjectionError>(())
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Mat4 | DMat4 {
+        /// The first column: where +x goes.
+        pub x_axis: Vec4,
+        /// The second column: where +y goes.
+        pub y_axis: Vec4,
+        /// The third column: where +z goes.
+        pub z_axis: Vec4,
+        /// The fourth column: where the origin goes.
+        pub w_axis: Vec4,
+    }
 }
 
 square_matrix!(Mat4, Vec4, 4, 16, x_axis x X, y_axis y Y, z_axis z Z, w_axis w W);

@@ -7,5 +7,6 @@ mod inverse4;
 mod mat3;
 mod mat4;
 
-pub use mat3::Mat3;
-pub use mat4::Mat4;
+use super::*;
+pub use mat3::*;
+pub use mat4::*;

@@ -6,7 +6,7 @@ macro_rules! columns {
         impl $name {
             /// From its entries, column after column.
             #[inline]
-            pub const fn from_cols_array(entries: &[f32; $count]) -> Self {
+            pub const fn from_cols_array(entries: &[Float; $count]) -> Self {
                 let mut columns = [[0.0; $rows]; $cols];
                 let mut i = 0;
                 while i < $count {
@@ -18,7 +18,7 @@ macro_rules! columns {
 
             /// The entries, column after column.
             #[inline]
-            pub const fn to_cols_array(&self) -> [f32; $count] {
+            pub const fn to_cols_array(&self) -> [Float; $count] {
                 let columns = self.to_cols_array_2d();
                 let mut entries = [0.0; $count];
                 let mut i = 0;
@@ -31,14 +31,14 @@ macro_rules! columns {
 
             /// From an array of columns.
             #[inline]
-            pub const fn from_cols_array_2d(columns: &[[f32; $rows]; $cols]) -> Self {
+            pub const fn from_cols_array_2d(columns: &[[Float; $rows]; $cols]) -> Self {
                 let [$($axis),+] = *columns;
                 Self::from_cols($($column::from_array($axis)),+)
             }
 
             /// An array of the columns.
             #[inline]
-            pub const fn to_cols_array_2d(&self) -> [[f32; $rows]; $cols] {
+            pub const fn to_cols_array_2d(&self) -> [[Float; $rows]; $cols] {
                 let [$($axis),+] = self.cols();
                 [$($axis.to_array()),+]
             }
@@ -58,7 +58,7 @@ macro_rules! columns {
             }
 
             /// Whether every pair of entries differs by at most `max_abs_diff`.
-            pub fn abs_diff_eq(&self, other: Self, max_abs_diff: f32) -> bool {
+            pub fn abs_diff_eq(&self, other: Self, max_abs_diff: Float) -> bool {
                 self.cols().into_iter().zip(other.cols()).all(|(a, b)| a.abs_diff_eq(b, max_abs_diff))
             }
         }
@@ -68,7 +68,7 @@ macro_rules! columns {
         /// A list of the columns.
         impl core::fmt::Display for $name {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                crate::math::format::list(f, &self.cols())
+                format::list(f, &self.cols())
             }
         }
     };
@@ -103,13 +103,13 @@ macro_rules! square_matrix {
 
             /// From its entries, row after row, as a matrix is written on paper.
             #[inline]
-            pub const fn from_rows_array(entries: &[f32; $count]) -> Self {
+            pub const fn from_rows_array(entries: &[Float; $count]) -> Self {
                 Self::from_cols_array(entries).transpose()
             }
 
             /// The entries, row after row.
             #[inline]
-            pub const fn to_rows_array(&self) -> [f32; $count] {
+            pub const fn to_rows_array(&self) -> [Float; $count] {
                 self.transpose().to_cols_array()
             }
 
@@ -156,9 +156,9 @@ macro_rules! square_matrix {
 
         operator!(Add add AddAssign add_assign, |a: $name, b: $name| { $name { $($axis: a.$axis + b.$axis),+ } });
         operator!(Sub sub SubAssign sub_assign, |a: $name, b: $name| { $name { $($axis: a.$axis - b.$axis),+ } });
-        operator!(Mul mul MulAssign mul_assign, |a: $name, b: f32| { $name { $($axis: a.$axis * b),+ } });
-        operator!(Div div DivAssign div_assign, |a: $name, b: f32| { $name { $($axis: a.$axis / b),+ } });
-        operator!(Mul mul, |a: f32, b: $name| -> $name { b * a });
+        operator!(Mul mul MulAssign mul_assign, |a: $name, b: Float| { $name { $($axis: a.$axis * b),+ } });
+        operator!(Div div DivAssign div_assign, |a: $name, b: Float| { $name { $($axis: a.$axis / b),+ } });
+        operator!(Mul mul, |a: Float, b: $name| -> $name { b * a });
         negation!(|a: $name| $name { $($axis: -a.$axis),+ });
     };
 }
@@ -169,72 +169,66 @@ macro_rules! rotations_from_mat3 {
         impl $name {
             /// The rotation of a quaternion of any length.
             #[inline]
-            pub fn from_quat(rotation: crate::math::Quat) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_quat(rotation))
+            pub fn from_quat(rotation: Quat) -> Self {
+                Self::from_mat3(Mat3::from_quat(rotation))
             }
 
             /// A turn about `axis`, as [`Mat3::from_axis_angle`](crate::Mat3::from_axis_angle).
             #[inline]
-            pub fn from_axis_angle(axis: crate::math::Vec3, angle: crate::math::Angle) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_axis_angle(axis, angle))
+            pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
+                Self::from_mat3(Mat3::from_axis_angle(axis, angle))
             }
 
             /// A turn about x, which takes y to z. Exact at multiples of 90°.
             #[inline]
-            pub fn from_rotation_x(angle: crate::math::Angle) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_rotation_x(angle))
+            pub fn from_rotation_x(angle: Angle) -> Self {
+                Self::from_mat3(Mat3::from_rotation_x(angle))
             }
 
             /// A turn about y, which takes z to x. Exact at multiples of 90°.
             #[inline]
-            pub fn from_rotation_y(angle: crate::math::Angle) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_rotation_y(angle))
+            pub fn from_rotation_y(angle: Angle) -> Self {
+                Self::from_mat3(Mat3::from_rotation_y(angle))
             }
 
             /// A turn about z, which takes x to y. Exact at multiples of 90°.
             #[inline]
-            pub fn from_rotation_z(angle: crate::math::Angle) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_rotation_z(angle))
+            pub fn from_rotation_z(angle: Angle) -> Self {
+                Self::from_mat3(Mat3::from_rotation_z(angle))
             }
 
             /// A linear map with no translation.
             #[inline]
-            pub const fn from_mat3(matrix: crate::math::Mat3) -> Self {
-                Self::from_mat3_translation(matrix, crate::math::Vec3::ZERO)
+            pub const fn from_mat3(matrix: Mat3) -> Self {
+                Self::from_mat3_translation(matrix, Vec3::ZERO)
             }
 
             /// A translation.
             #[inline]
-            pub const fn from_translation(translation: crate::math::Vec3) -> Self {
-                Self::from_mat3_translation(crate::math::Mat3::IDENTITY, translation)
+            pub const fn from_translation(translation: Vec3) -> Self {
+                Self::from_mat3_translation(Mat3::IDENTITY, translation)
             }
 
             /// A scale along each axis.
             #[inline]
-            pub const fn from_scale(scale: crate::math::Vec3) -> Self {
-                Self::from_mat3(crate::math::Mat3::from_diagonal(scale))
+            pub const fn from_scale(scale: Vec3) -> Self {
+                Self::from_mat3(Mat3::from_diagonal(scale))
             }
 
             /// Rotates, then translates.
             #[inline]
-            pub fn from_rotation_translation(
-                rotation: crate::math::Quat,
-                translation: crate::math::Vec3,
-            ) -> Self {
-                Self::from_scale_rotation_translation(crate::math::Vec3::ONE, rotation, translation)
+            pub fn from_rotation_translation(rotation: Quat, translation: Vec3) -> Self {
+                Self::from_scale_rotation_translation(Vec3::ONE, rotation, translation)
             }
 
             /// Scales, then rotates, then translates.
             #[inline]
             pub fn from_scale_rotation_translation(
-                scale: crate::math::Vec3,
-                rotation: crate::math::Quat,
-                translation: crate::math::Vec3,
+                scale: Vec3,
+                rotation: Quat,
+                translation: Vec3,
             ) -> Self {
-                Self::from_mat3_translation(
-                    crate::math::Mat3::from_scale_rotation(scale, rotation),
-                    translation,
-                )
+                Self::from_mat3_translation(Mat3::from_scale_rotation(scale, rotation), translation)
             }
         }
     };

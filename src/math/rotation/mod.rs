@@ -5,6 +5,6 @@ mod quat;
 mod rot2;
 mod slerp;
 
-pub use euler::EulerRot;
-pub use quat::Quat;
-pub use rot2::Rot2;
+use super::*;
+pub use quat::*;
+pub use rot2::*;

@@ -1,37 +1,36 @@
 use core::fmt;
 
-use crate::float;
-use crate::math::kernels::is_usable_square;
-use crate::math::{Angle, Vec3, Vec4, WideVec};
-use crate::simd::{Arithmetic, Lanes, Quad, WWWW, XXXX, YYYY, ZZZZ, pick};
+use super::*;
 
-/// A rotation in space: a Hamilton quaternion, stored xyzw. `a * b` applies `b` first.
-///
-/// Its length need not be one. Wherever it acts as a rotation, it acts as its normalised value,
-/// so it never scales or shears. The zero quaternion acts as the identity. The operators between
-/// quaternions are plain algebra: a product's length is the product of the lengths.
-///
-/// ```
-/// use kinetree::{Angle, Quat, Vec3};
-///
-/// let yaw = Quat::from_axis_angle(Vec3::Y, Angle::from_degrees(90.0));
-/// assert!((yaw * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
-///
-/// let halfway = Quat::IDENTITY.slerp(yaw, 0.5);
-/// assert!((halfway.angle_between(yaw).to_degrees() - 45.0).abs() < 1e-4);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Quat {
-    /// The axis's x, times the sine of half the angle.
-    pub x: f32,
-    /// The axis's y, times the sine of half the angle.
-    pub y: f32,
-    /// The axis's z, times the sine of half the angle.
-    pub z: f32,
-    /// The cosine of half the angle.
-    pub w: f32,
+value_type! {
+    /// A rotation in space: a Hamilton quaternion, stored xyzw. `a * b` applies `b` first.
+    ///
+    /// Its length need not be one. Wherever it acts as a rotation, it acts as its normalised value,
+    /// so it never scales or shears. The zero quaternion acts as the identity. The operators between
+    /// quaternions are plain algebra: a product's length is the product of the lengths.
+    ///
+    /// ```
+    /// use kinetree::{Angle, Quat, Vec3};
+    ///
+    /// let yaw = Quat::from_axis_angle(Vec3::Y, Angle::from_degrees(90.0));
+    /// assert!((yaw * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
+    ///
+    /// let halfway = Quat::IDENTITY.slerp(yaw, 0.5);
+    /// assert!((halfway.angle_between(yaw).to_degrees() - 45.0).abs() < 1e-4);
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Quat | DQuat {
+        /// The axis's x, times the sine of half the angle.
+        pub x: Float,
+        /// The axis's y, times the sine of half the angle.
+        pub y: Float,
+        /// The axis's z, times the sine of half the angle.
+        pub z: Float,
+        /// The cosine of half the angle.
+        pub w: Float,
+    }
 }
 
 impl Quat {
@@ -40,13 +39,13 @@ impl Quat {
 
     /// A quaternion from its components, as they are.
     #[inline]
-    pub const fn from_xyzw(x: f32, y: f32, z: f32, w: f32) -> Self {
+    pub const fn from_xyzw(x: Float, y: Float, z: Float, w: Float) -> Self {
         Self { x, y, z, w }
     }
 
     /// A quaternion from `[x, y, z, w]`.
     #[inline]
-    pub const fn from_array(xyzw: [f32; 4]) -> Self {
+    pub const fn from_array(xyzw: [Float; 4]) -> Self {
         Self::from_vec4(Vec4::from_array(xyzw))
     }
 
@@ -58,7 +57,7 @@ impl Quat {
 
     /// `[x, y, z, w]`.
     #[inline]
-    pub const fn to_array(self) -> [f32; 4] {
+    pub const fn to_array(self) -> [Float; 4] {
         [self.x, self.y, self.z, self.w]
     }
 
@@ -80,13 +79,13 @@ impl Quat {
 
     #[inline]
     fn from_unit_axis(axis: Vec3, angle: Angle) -> Self {
-        let (sin, cos) = (angle * 0.5).sin_cos();
+        let (sin, cos) = sin_cos(angle * 0.5);
         Self::from_vec4((axis * sin + 0.0).extend(cos))
     }
 
     /// A turn about `vector` by its length in radians.
     pub fn from_scaled_axis(vector: Vec3) -> Self {
-        Self::from_axis_angle(vector, Angle::from_radians_f64(vector.wide_length()))
+        Self::from_axis_angle(vector, Angle::from_radians_f64(vector.wide_length().saturated()))
     }
 
     /// A turn about x, which takes y to z.
@@ -110,14 +109,14 @@ impl Quat {
     /// The unit axis, and the angle from 0° to 180°. The identity's axis is +x.
     pub fn to_axis_angle(self) -> (Vec3, Angle) {
         let vector = if self.w < 0.0 { -self.xyz() } else { self.xyz() };
-        let half = Angle::atan2_f64(vector.wide_length(), self.w.abs().into());
+        let half = Angle::atan2_wide(vector.wide_length(), self.w.abs().into());
         (vector.normalize_or(Vec3::X), half * 2.0)
     }
 
     /// The axis times the angle in radians, of length at most π.
     pub fn to_scaled_axis(self) -> Vec3 {
         let (axis, angle) = self.to_axis_angle();
-        axis * angle.to_radians()
+        axis * angle.to_radians_f64() as Float
     }
 
     /// Splits this rotation into `(swing, twist)` with `self = swing * twist`: the twist turns about
@@ -142,9 +141,9 @@ impl Quat {
     #[doc(alias = "hinge_angle", alias = "joint_angle")]
     pub fn twist_angle(self, axis: Vec3) -> Angle {
         let axis = axis.widen();
-        let (sine, cosine) = (self.xyz().widen().dot(axis), f64::from(self.w) * axis.length());
+        let (sine, cosine) = (self.xyz().widen().dot(axis), wide(self.w) * axis.length());
         // Of `q` and `-q`, the one with a positive cosine turns the short way.
-        Angle::atan2_f64(if cosine < 0.0 { -sine } else { sine }, cosine.abs()) * 2.0
+        Angle::atan2_wide(if cosine < 0.0 { -sine } else { sine }, cosine.abs()) * 2.0
     }
 
     /// The quaternion with its vector part negated.
@@ -163,19 +162,19 @@ impl Quat {
 
     /// The dot product of the components.
     #[inline]
-    pub fn dot(self, other: Self) -> f32 {
+    pub fn dot(self, other: Self) -> Float {
         Vec4::from(self).dot(other.into())
     }
 
     /// The length of the components.
     #[inline]
-    pub fn length(self) -> f32 {
+    pub fn length(self) -> Float {
         Vec4::from(self).length()
     }
 
     /// The square of the length.
     #[inline]
-    pub fn length_squared(self) -> f32 {
+    pub fn length_squared(self) -> Float {
         Vec4::from(self).length_squared()
     }
 
@@ -215,38 +214,38 @@ impl Quat {
 
     /// Whether every pair of components differs by at most `max_abs_diff`. `q` and `-q` are the
     /// same rotation but differ here; [`angle_between`](Self::angle_between) compares rotations.
-    pub fn abs_diff_eq(self, other: Self, max_abs_diff: f32) -> bool {
+    pub fn abs_diff_eq(self, other: Self, max_abs_diff: Float) -> bool {
         Vec4::from(self).abs_diff_eq(other.into(), max_abs_diff)
     }
 
     /// The rotation whose matrix has these orthonormal columns. Its w is never negative.
-    pub(crate) fn from_frame([WideVec(x), WideVec(y), WideVec(z)]: [WideVec; 3]) -> Self {
+    pub(crate) fn from_frame([Components(x), Components(y), Components(z)]: [WideVec; 3]) -> Self {
         // Row i is the quaternion times four of its component i; the longest is the most accurate.
         let rows = [
-            [1.0 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
-            [x[1] + y[0], 1.0 - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
-            [z[0] + x[2], y[2] + z[1], 1.0 - x[0] - y[1] + z[2], x[1] - y[0]],
-            [y[2] - z[1], z[0] - x[2], x[1] - y[0], 1.0 + x[0] + y[1] + z[2]],
+            [Wide::ONE + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]],
+            [x[1] + y[0], Wide::ONE - x[0] + y[1] - z[2], y[2] + z[1], z[0] - x[2]],
+            [z[0] + x[2], y[2] + z[1], Wide::ONE - x[0] - y[1] + z[2], x[1] - y[0]],
+            [y[2] - z[1], z[0] - x[2], x[1] - y[0], Wide::ONE + x[0] + y[1] + z[2]],
         ];
         let best = (0..3).fold(3, |best, i| if rows[i][i] > rows[best][best] { i } else { best });
         let [x, y, z, w] = rows[best];
-        let vector = WideVec([x, y, z]);
+        let vector = Components([x, y, z]);
         if w < 0.0 { Self::from_wide(-vector, -w) } else { Self::from_wide(vector, w) }
     }
 
-    /// Normalises a non-zero f64 quaternion.
-    pub(crate) fn from_wide(vector: WideVec, w: f64) -> Self {
-        let scale = 1.0 / float::sqrt_f64(vector.dot(vector) + w * w);
-        Self::from_vec4((vector * scale).narrow().extend((w * scale) as f32) + 0.0)
+    /// Normalises a non-zero quaternion.
+    pub(crate) fn from_wide(vector: WideVec, w: Wide) -> Self {
+        let scale = Real::sqrt(vector.dot(vector) + w * w).recip();
+        Self::from_vec4((vector * scale).narrow().extend(narrow(w * scale)) + 0.0)
     }
 
     pub(crate) fn rotate_wide(self, v: WideVec) -> WideVec {
-        let (axis, w) = (self.xyz().widen(), f64::from(self.w));
+        let (axis, w) = (self.xyz().widen(), wide(self.w));
         let square = axis.dot(axis) + w * w;
         if square == 0.0 {
             return v;
         }
-        let across = axis.cross(v) * (2.0 / square);
+        let across = axis.cross(v) * (wide(2.0) / square);
         v + across * w + axis.cross(across)
     }
 
@@ -279,7 +278,7 @@ operator!(Mul mul, |q: Quat, v: Vec3| -> Vec3 {
     let across = (axis * vector.permute::<YZX>() - next * vector).permute::<YZX>();
     let inward = (axis * across.permute::<YZX>() - next * across).permute::<YZX>();
     let turned = vector + (across * axis.permute::<WWWW>() + inward) * (Quad::splat(2.0) / square);
-    if is_usable_square(square.to_array()[0]) && turned.abs().all_below(Quad::splat(f32::INFINITY)) {
+    if is_usable_square(square.to_array()[0]) && turned.abs().all_below(Quad::splat(Float::INFINITY)) {
         Vec4::from_array(turned.to_array()).truncate()
     } else {
         q.rotate_extreme(v)
@@ -287,13 +286,13 @@ operator!(Mul mul, |q: Quat, v: Vec3| -> Vec3 {
 });
 operator!(Add add AddAssign add_assign, |a: Quat, b: Quat| { Quat::from_vec4(Vec4::from(a) + Vec4::from(b)) });
 operator!(Sub sub SubAssign sub_assign, |a: Quat, b: Quat| { Quat::from_vec4(Vec4::from(a) - Vec4::from(b)) });
-operator!(Mul mul MulAssign mul_assign, |a: Quat, b: f32| { Quat::from_vec4(Vec4::from(a) * b) });
-operator!(Div div DivAssign div_assign, |a: Quat, b: f32| { Quat::from_vec4(Vec4::from(a) / b) });
+operator!(Mul mul MulAssign mul_assign, |a: Quat, b: Float| { Quat::from_vec4(Vec4::from(a) * b) });
+operator!(Div div DivAssign div_assign, |a: Quat, b: Float| { Quat::from_vec4(Vec4::from(a) / b) });
 negation!(|q: Quat| Quat::from_vec4(-Vec4::from(q)));
 group!(Quat);
 conversion!(|q: Quat| -> Vec4 { Vec4::new(q.x, q.y, q.z, q.w) });
-conversion!(|q: Quat| -> [f32; 4] { q.to_array() });
-conversion!(|xyzw: [f32; 4]| -> Quat { Quat::from_array(xyzw) });
+conversion!(|q: Quat| -> [Float; 4] { q.to_array() });
+conversion!(|xyzw: [Float; 4]| -> Quat { Quat::from_array(xyzw) });
 
 impl fmt::Display for Quat {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,24 +1,26 @@
 use core::fmt;
 
-use crate::math::{Angle, Vec2};
+use super::*;
 
-/// A rotation of the plane, held as a cosine and a sine. A positive turn takes x to y.
-///
-/// Products are renormalised, so it keeps unit length however many are chained.
-///
-/// ```
-/// use kinetree::{Angle, Rot2, Vec2};
-///
-/// let turn = Rot2::from_angle(Angle::QUARTER_TURN);
-/// assert_eq!(turn * Vec2::X, Vec2::Y);
-/// assert_eq!((turn * turn).to_angle(), Angle::HALF_TURN);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
-#[repr(C)]
-pub struct Rot2 {
-    cos: f32,
-    sin: f32,
+value_type! {
+    /// A rotation of the plane, held as a cosine and a sine. A positive turn takes x to y.
+    ///
+    /// Products are renormalised, so it keeps unit length however many are chained.
+    ///
+    /// ```
+    /// use kinetree::{Angle, Rot2, Vec2};
+    ///
+    /// let turn = Rot2::from_angle(Angle::QUARTER_TURN);
+    /// assert_eq!(turn * Vec2::X, Vec2::Y);
+    /// assert_eq!((turn * turn).to_angle(), Angle::HALF_TURN);
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
+    #[repr(C)]
+    pub struct Rot2 | DRot2 {
+        cos: Float,
+        sin: Float,
+    }
 }
 
 impl Rot2 {
@@ -26,29 +28,29 @@ impl Rot2 {
     pub const IDENTITY: Self = Self::from_unit(1.0, 0.0);
 
     #[inline]
-    pub(crate) const fn from_unit(cos: f32, sin: f32) -> Self {
+    pub(crate) const fn from_unit(cos: Float, sin: Float) -> Self {
         Self { cos, sin }
     }
 
     /// A turn by `angle`, exact at multiples of 90°.
     #[inline]
     pub fn from_angle(angle: Angle) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self { cos, sin }
     }
 
     /// The rotation that takes +x to the direction `[cos, sin]`, which may have any length.
     /// `None` if that is zero or not finite. What [`to_array`](Self::to_array) gave comes back unchanged.
-    pub fn try_from_array(cos_sin: [f32; 2]) -> Option<Self> {
+    pub fn try_from_array(cos_sin: [Float; 2]) -> Option<Self> {
         let direction = Vec2::from_array(cos_sin);
-        let is_unit = (direction.length_squared() - 1.0).abs() <= 1e-6;
+        let is_unit = (direction.length_squared() - 1.0).abs() <= by_width!(1e-6, 2e-15);
         let unit = if is_unit { direction } else { direction.try_normalize()? };
         Some(Self::from_unit(unit.x, unit.y))
     }
 
     /// `[cos, sin]`.
     #[inline]
-    pub const fn to_array(self) -> [f32; 2] {
+    pub const fn to_array(self) -> [Float; 2] {
         [self.cos, self.sin]
     }
 
@@ -60,18 +62,18 @@ impl Rot2 {
 
     /// The turn, from -180° to 180°.
     pub fn to_angle(self) -> Angle {
-        Angle::atan2(self.sin, self.cos)
+        self.x_axis().to_angle()
     }
 
     /// The cosine of the turn.
     #[inline]
-    pub const fn cos(self) -> f32 {
+    pub const fn cos(self) -> Float {
         self.cos
     }
 
     /// The sine of the turn.
     #[inline]
-    pub const fn sin(self) -> f32 {
+    pub const fn sin(self) -> Float {
         self.sin
     }
 
@@ -95,14 +97,14 @@ impl Rot2 {
     /// Turns the short way to `end` at constant speed, and extrapolates outside 0 to 1.
     /// Opposite rotations are joined by a positive turn.
     #[must_use]
-    pub fn slerp(self, end: Self, t: f32) -> Self {
+    pub fn slerp(self, end: Self, t: Float) -> Self {
         let gap = self.angle_to(end);
         if t == 0.0 || gap == Angle::ZERO {
             self
         } else if t == 1.0 {
             end
         } else {
-            self * Self::from_angle(gap * t)
+            self * Self::from_angle(gap.times(t))
         }
     }
 
@@ -128,7 +130,7 @@ impl Rot2 {
     }
 
     /// Whether the cosines and the sines each differ by at most `max_abs_diff`.
-    pub fn abs_diff_eq(self, other: Self, max_abs_diff: f32) -> bool {
+    pub fn abs_diff_eq(self, other: Self, max_abs_diff: Float) -> bool {
         self.x_axis().abs_diff_eq(other.x_axis(), max_abs_diff)
     }
 

@@ -1,14 +1,12 @@
 //! Moving from one quaternion to another.
 
-use crate::float;
-use crate::math::{Angle, Quat, Vec4};
-use crate::simd::{Arithmetic, Lanes, Quad, XXXX, YYYY, ZZZZ, pick};
+use super::*;
 
 /// A squared length this near to one is left as it is.
-const UNIT: f32 = 5e-7;
+const UNIT: Float = by_width!(5e-7, 1e-15);
 
 #[inline(always)]
-fn dot(a: Quad, b: Quad) -> f32 {
+fn dot(a: Quad, b: Quad) -> Float {
     (a * b).sum().to_array()[0]
 }
 
@@ -16,12 +14,12 @@ fn dot(a: Quad, b: Quad) -> f32 {
 /// the chord times sin sφ / sin φ. Both factors are hypergeometric series in sin²(φ/2), which is at
 /// most 0.147, so eight terms leave 2e-9 and no angle is ever needed.
 #[inline(always)]
-fn interpolate(start: Quad, end: Quad, t: f32) -> Quad {
+fn interpolate(start: Quad, end: Quad, t: Float) -> Quad {
     let (half, one, s) = (Quad::splat(0.5), Quad::splat(1.0), Quad::splat(2.0 * t - 1.0));
     let (middle, half_chord) = ((start + end) * half, (end - start) * half);
     let cosine = Quad::splat(float::sqrt(1.0 - dot(half_chord, half_chord)));
     // Term k + 1 over term k. The lanes are the two series at k, then the two at k + 4.
-    let ratio = |k: f32| {
+    let ratio = |k: Float| {
         let roots = Quad::from_array([k, k + 1.0, k + 4.0, k + 5.0]);
         let divisors = Quad::from_array([k + 0.5, k + 1.5, k + 4.5, k + 5.5])
             * Quad::from_array([k + 1.0, k + 1.0, k + 5.0, k + 5.0]);
@@ -35,7 +33,7 @@ fn interpolate(start: Quad, end: Quad, t: f32) -> Quad {
 }
 
 /// Slerp for any `t`, by way of the angle.
-fn extrapolate(start: Quad, end: Quad, t: f32) -> Quat {
+fn extrapolate(start: Quad, end: Quad, t: Float) -> Quat {
     // Taken from the difference, the part across `start` stays accurate for the smallest turns.
     let step = end - start;
     let across = step - start * (start * step).sum();
@@ -44,12 +42,12 @@ fn extrapolate(start: Quad, end: Quad, t: f32) -> Quat {
         start
     } else if t == 1.0 {
         end
-    } else if square < f32::MIN_POSITIVE {
+    } else if square < Float::MIN_POSITIVE {
         start + across * Quad::splat(t)
     } else {
         let sine = float::sqrt(square);
-        let arc = Angle::from_radians(float::atan(sine / dot(start, end).abs()));
-        let (sin, cos) = (arc * t).sin_cos();
+        let arc = Angle::from_radians_f64(float::atan(sine / dot(start, end).abs()).into());
+        let (sin, cos) = sin_cos(arc.times(t));
         start * Quad::splat(cos) + across * Quad::splat(sin / sine)
     };
     let result = Quat::from_array(result.to_array());
@@ -89,9 +87,10 @@ impl Quat {
     /// The result has unit length, and is on `self`'s side: at 1 it may be `-end`.
     #[inline]
     #[must_use]
-    pub fn slerp(self, end: Self, t: f32) -> Self {
+    pub fn slerp(self, end: Self, t: Float) -> Self {
         let (start, end) = self.unit_pair(end);
-        if t > 0.0 && t < 1.0 {
+        // The series is only as accurate as f32.
+        if by_width!(t > 0.0 && t < 1.0, false) {
             Self::from_array(interpolate(start, end, t).to_array())
         } else {
             extrapolate(start, end, t)
@@ -103,7 +102,7 @@ impl Quat {
     #[inline]
     #[must_use]
     #[doc(alias = "nlerp")]
-    pub fn lerp(self, end: Self, t: f32) -> Self {
+    pub fn lerp(self, end: Self, t: Float) -> Self {
         let (start, end) = self.unit_pair(end);
         // Beyond this the direction no longer changes, and the mix could overflow.
         let t = t.clamp(-1e30, 1e30);
@@ -117,8 +116,8 @@ impl Quat {
     pub fn angle_between(self, other: Self) -> Angle {
         let (a, b) = (self.unit(), other.unit());
         let (a_axis, b_axis) = (a.xyz().widen(), b.xyz().widen());
-        let across = b_axis * f64::from(a.w) - a_axis * f64::from(b.w) - a_axis.cross(b_axis);
-        Angle::atan2_f64(across.length(), Vec4::from(a).wide_dot(b.into()).abs()) * 2.0
+        let across = b_axis * wide(a.w) - a_axis * wide(b.w) - a_axis.cross(b_axis);
+        Angle::atan2_wide(across.length(), Vec4::from(a).wide_dot(b.into()).abs()) * 2.0
     }
 
     /// Turns towards `target` by at most `max_angle`, and stops exactly on it.
@@ -129,6 +128,6 @@ impl Quat {
         if gap <= limit {
             return target.unit();
         }
-        self.slerp(target, (limit.to_degrees_f64() / gap.to_degrees_f64()) as f32)
+        self.slerp(target, (limit.to_degrees_f64() / gap.to_degrees_f64()) as Float)
     }
 }

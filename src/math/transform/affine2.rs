@@ -1,26 +1,28 @@
 use core::fmt;
 
-use crate::math::{Affine3, Angle, Mat3, Rot2, Transform2, Vec2, Vec3};
+use super::*;
 
-/// A linear map and a translation in 2D: the form of every world. Unlike a [`Transform2`] it can
-/// hold shear, so products are always right. `a * b` applies `b` first.
-/// Overflow in a product, including of its partial products, is not checked.
-///
-/// ```
-/// use kinetree::{Affine2, Angle, Vec2};
-///
-/// let parent = Affine2::from_angle_translation(Angle::QUARTER_TURN, Vec2::new(10.0, 0.0));
-/// assert_eq!(parent.transform_point(Vec2::X), Vec2::new(10.0, 1.0));
-/// assert_eq!(parent.try_inverse().unwrap() * parent, Affine2::IDENTITY);
-/// ```
-///
-/// With the `bytemuck` feature its bytes are two rows of three floats.
-/// [`to_cols_array`](Self::to_cols_array) and [`to_mat3`](Self::to_mat3) give columns.
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Affine2 {
-    pub(crate) rows: [[f32; 3]; 2],
+value_type! {
+    /// A linear map and a translation in 2D: the form of every world. Unlike a transform it can
+    /// hold shear, so products are always right. `a * b` applies `b` first.
+    /// Overflow in a product, including of its partial products, is not checked.
+    ///
+    /// ```
+    /// use kinetree::{Affine2, Angle, Vec2};
+    ///
+    /// let parent = Affine2::from_angle_translation(Angle::QUARTER_TURN, Vec2::new(10.0, 0.0));
+    /// assert_eq!(parent.transform_point(Vec2::X), Vec2::new(10.0, 1.0));
+    /// assert_eq!(parent.try_inverse().unwrap() * parent, Affine2::IDENTITY);
+    /// ```
+    ///
+    /// With the `bytemuck` feature its bytes are two rows of three floats.
+    /// [`to_cols_array`](Self::to_cols_array) and [`to_mat3`](Self::to_mat3) give columns.
+    #[derive(Clone, Copy, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Affine2 | DAffine2 {
+        pub(crate) rows: [[Float; 3]; 2],
+    }
 }
 
 columns!(Affine2, Vec2, 2 x 3 = 6, x_axis y_axis translation);
@@ -66,11 +68,11 @@ impl Affine2 {
     }
 
     /// The first two rows of a homogeneous matrix. `None` unless the last is `(0, 0, w)` with w
-    /// within 1e-5 of one.
+    /// within 1e-5 of one (1e-12 in f64).
     pub fn try_from_mat3(matrix: Mat3) -> Option<Self> {
         let [x, y, z] = matrix.cols();
         let affine = Self::from_cols(x.truncate(), y.truncate(), z.truncate());
-        ([x.z, y.z] == [0.0; 2] && (z.z - 1.0).abs() <= 1e-5).then_some(affine)
+        ([x.z, y.z] == [0.0; 2] && (z.z - 1.0).abs() <= by_width!(1e-5, 1e-12)).then_some(affine)
     }
 
     /// The homogeneous 3×3 matrix, whose last row is `(0, 0, 1)`.
@@ -85,7 +87,7 @@ impl Affine2 {
 
     /// The same map in 3D: it acts on x and y, and moves along z by `z`.
     #[inline]
-    pub const fn extend(&self, z: f32) -> Affine3 {
+    pub const fn extend(&self, z: Float) -> Affine3 {
         Affine3::from_cols(
             self.x_axis().extend(0.0),
             self.y_axis().extend(0.0),
@@ -139,11 +141,11 @@ impl Affine2 {
     }
 
     /// The factor on areas, negative for a mirror.
-    pub fn determinant(&self) -> f32 {
-        self.x_axis().perp().wide_dot(self.y_axis()) as f32
+    pub fn determinant(&self) -> Float {
+        narrow(self.x_axis().perp().wide_dot(self.y_axis()))
     }
 
-    /// The inverse. `None` if the affine is singular to within f32 rounding, whatever its scale,
+    /// The inverse. `None` if the affine is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
     #[doc(alias = "inverse")]
     #[must_use]

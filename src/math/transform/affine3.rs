@@ -1,30 +1,30 @@
 use core::fmt;
 
-use crate::math::kernels::product_row;
-use crate::math::{Mat3, Mat4, Transform3, Vec3, Vec4, WideAffine};
-use crate::simd::{Lanes, Quad};
+use super::*;
 
-/// A linear map and a translation in 3D: the form of every world. Unlike a [`Transform3`] it can
-/// hold shear, so products are always right. `a * b` applies `b` first.
-/// Overflow in a product, including of its partial products, is not checked.
-///
-/// ```
-/// use kinetree::{Affine3, Angle, Vec3};
-///
-/// let parent = Affine3::from_translation(Vec3::new(10.0, 0.0, 0.0))
-///     * Affine3::from_rotation_z(Angle::QUARTER_TURN);
-/// assert_eq!(parent.transform_point(Vec3::X), Vec3::new(10.0, 1.0, 0.0));
-/// assert_eq!(parent.try_inverse().unwrap() * parent, Affine3::IDENTITY);
-/// ```
-///
-/// With the `bytemuck` feature its bytes are three rows of four floats, the compact form that
-/// shaders take. [`to_cols_array`](Self::to_cols_array) and [`to_mat4`](Self::to_mat4) give columns.
-#[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Affine3 {
-    // Rows fill three quads exactly, where columns would need four.
-    pub(crate) rows: [[f32; 4]; 3],
+value_type! {
+    /// A linear map and a translation in 3D: the form of every world. Unlike a transform it can
+    /// hold shear, so products are always right. `a * b` applies `b` first.
+    /// Overflow in a product, including of its partial products, is not checked.
+    ///
+    /// ```
+    /// use kinetree::{Affine3, Angle, Vec3};
+    ///
+    /// let parent = Affine3::from_translation(Vec3::new(10.0, 0.0, 0.0))
+    ///     * Affine3::from_rotation_z(Angle::QUARTER_TURN);
+    /// assert_eq!(parent.transform_point(Vec3::X), Vec3::new(10.0, 1.0, 0.0));
+    /// assert_eq!(parent.try_inverse().unwrap() * parent, Affine3::IDENTITY);
+    /// ```
+    ///
+    /// With the `bytemuck` feature its bytes are three rows of four floats, the compact form that
+    /// shaders take. [`to_cols_array`](Self::to_cols_array) and [`to_mat4`](Self::to_mat4) give columns.
+    #[derive(Clone, Copy, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Affine3 | DAffine3 {
+        // Rows fill three quads exactly, where columns would need four.
+        pub(crate) rows: [[Float; 4]; 3],
+    }
 }
 
 columns!(Affine3, Vec3, 3 x 4 = 12, x_axis y_axis z_axis translation);
@@ -53,11 +53,12 @@ impl Affine3 {
     }
 
     /// The first three rows of a matrix. `None` unless the last is `(0, 0, 0, w)` with w within
-    /// 1e-5 of one, so a perspective is refused.
+    /// 1e-5 of one (1e-12 in f64), so a perspective is refused.
     pub fn try_from_mat4(matrix: Mat4) -> Option<Self> {
         let [x, y, z, w] = matrix.cols();
         let affine = Self::from_cols(x.truncate(), y.truncate(), z.truncate(), w.truncate());
-        ([x.w, y.w, z.w] == [0.0; 3] && (w.w - 1.0).abs() <= 1e-5).then_some(affine)
+        ([x.w, y.w, z.w] == [0.0; 3] && (w.w - 1.0).abs() <= by_width!(1e-5, 1e-12))
+            .then_some(affine)
     }
 
     /// The 4×4 matrix, whose last row is `(0, 0, 0, 1)`.
@@ -116,11 +117,11 @@ impl Affine3 {
     }
 
     /// The factor on volumes, negative for a mirror.
-    pub fn determinant(&self) -> f32 {
+    pub fn determinant(&self) -> Float {
         self.matrix3().determinant()
     }
 
-    /// The inverse. `None` if the affine is singular to within f32 rounding, whatever its scale,
+    /// The inverse. `None` if the affine is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
     #[doc(alias = "inverse")]
     #[must_use]

@@ -1,81 +1,12 @@
 //! From a matrix back to scale, rotation and translation.
 
-use crate::float;
-use crate::math::{
-    Affine2, Affine3, Angle, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
-    WideAffine, WideVec,
-};
+use super::*;
 
 /// Axes whose cosine is below this are at right angles. It allows for the rounding of long chains,
 /// and of files written with six digits.
-const RIGHT_ANGLE: f64 = 1e-5;
-
-const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
-
-/// The cosine and sine of the turn of `frame` in one plane that best lines it up with `axes`,
-/// each up to its sign. It maximises the sum of the two squared projections.
-fn best_turn(frame: [WideVec; 2], axes: [WideVec; 2]) -> (f64, f64) {
-    let (a, b) = (frame[0].dot(axes[0]), frame[1].dot(axes[0]));
-    let (c, d) = (frame[0].dot(axes[1]), frame[1].dot(axes[1]));
-    let doubled = WideVec([a * a + d * d - b * b - c * c, 2.0 * (a * b - c * d), 0.0]);
-    let Some(WideVec([cos, sin, _])) = doubled.try_normalize() else {
-        return (1.0, 0.0);
-    };
-    let larger = float::sqrt_f64(0.5 * (1.0 + cos.abs()));
-    let smaller = 0.5 * sin / larger;
-    if cos >= 0.0 { (larger, smaller) } else { (smaller.abs(), larger.copysign(sin)) }
-}
-
-/// A right-handed frame along the axes, trusting the longest first and filling in for any that are zero.
-fn rough_frame(axes: [WideVec; 3]) -> [WideVec; 3] {
-    let mut order = [0, 1, 2];
-    for (i, j) in PAIRS {
-        if axes[order[j]].dot(axes[order[j]]) > axes[order[i]].dot(axes[order[i]]) {
-            order.swap(i, j);
-        }
-    }
-    let [first, second, third] = order;
-    let mut frame = WideVec::AXES;
-    frame[first] = axes[first].try_normalize().unwrap_or(frame[first]);
-    frame[second] = (axes[second].direction_across(frame[first]))
-        .or_else(|| frame[second].direction_across(frame[first]))
-        .unwrap_or_else(|| frame[first].any_orthonormal());
-    frame[third] = frame[(third + 1) % 3].cross(frame[(third + 2) % 3]);
-    frame
-}
-
-/// Turns the frame, one plane at a time, until no turn brings it nearer to the axes.
-fn refine(mut frame: [WideVec; 3], axes: [WideVec; 3]) -> [WideVec; 3] {
-    for sweep in 0..200 {
-        let mut settled = true;
-        for (i, j) in PAIRS {
-            let (mut cos, mut sin) = best_turn([frame[i], frame[j]], [axes[i], axes[j]]);
-            // Nearly parallel axes make the sweeps creep along a valley. Overshooting by less than
-            // double still gains at every turn, and covers the valley far sooner.
-            if (20..180).contains(&sweep) {
-                let scale = 1.0 / WideVec([cos, 1.9 * sin, 0.0]).length();
-                (cos, sin) = (cos * scale, 1.9 * sin * scale);
-            }
-            (frame[i], frame[j]) =
-                (frame[i] * cos + frame[j] * sin, frame[j] * cos - frame[i] * sin);
-            settled &= sin.abs() < 1e-9;
-        }
-        if settled {
-            break;
-        }
-    }
-    frame
-}
+const RIGHT_ANGLE: f64 = by_width!(1e-5, 1e-12);
 
 impl WideAffine {
-    pub(crate) fn is_sheared(&self, tolerance: f64) -> bool {
-        let square = |i: usize| self.axes[i].dot(self.axes[i]);
-        PAIRS.into_iter().any(|(i, j)| {
-            let dot = self.axes[i].dot(self.axes[j]);
-            dot * dot > tolerance * tolerance * square(i) * square(j)
-        })
-    }
-
     /// The `nearest` transform, if it is this affine: there is no shear, and its scale fits.
     fn exact<T>(&self, nearest: impl FnOnce() -> T, is_finite: fn(&T) -> bool) -> Option<T> {
         (!self.is_sheared(RIGHT_ANGLE)).then(nearest).filter(is_finite)
@@ -108,13 +39,13 @@ impl WideAffine {
             let spare = flat.or_else(|| (0..count).find(|&i| signs[i] < 0.0)).unwrap_or(0);
             frame[spare] = -frame[spare];
         }
-        WideVec(core::array::from_fn(|i| scale(frame, i))).narrow()
+        Components(core::array::from_fn(|i| scale(frame, i))).narrow()
     }
 
     /// The nearest transform, whose scale has the signs of `signs` where the mirroring allows.
     pub(crate) fn nearest_transform3(&self, signs: Vec3) -> Transform3 {
         let axes = self.fitting_axes();
-        let mut frame = refine(rough_frame(axes), axes);
+        let mut frame = WideVec::nearest_frame(axes);
         let scale = self.orient(&mut frame, signs, 3);
         Transform3 {
             translation: self.translation.narrow(),
@@ -126,8 +57,9 @@ impl WideAffine {
     /// As [`nearest_transform3`](Self::nearest_transform3), for an affine that leaves z alone.
     pub(crate) fn nearest_transform2(&self, signs: Vec2) -> Transform2 {
         let ([x, y, z], axes) = (WideVec::AXES, self.fitting_axes());
-        let (cos, sin) = best_turn([x, y], [axes[0], axes[1]]);
-        let mut frame = [WideVec([cos, sin, 0.0]), WideVec([-sin, cos, 0.0]), z];
+        let (cos, sin) = WideVec::best_turn([x, y], [axes[0], axes[1]]);
+        let mut frame =
+            [Components([cos, sin, Wide::ZERO]), Components([-sin, cos, Wide::ZERO]), z];
         let scale = self.orient(&mut frame, signs.extend(1.0), 2).truncate();
         let heading = frame[0].narrow() + 0.0;
         Transform2 {
@@ -139,7 +71,7 @@ impl WideAffine {
 }
 
 impl Affine3 {
-    /// The transform that gives this affine. `None` if it is sheared (two axes more than 1e-5 rad
+    /// The transform that gives this affine. `None` if it is sheared (two axes more than 1e-5 rad, or 1e-12 in f64,
     /// from a right angle) or not finite; see [`nearest_transform`](Self::nearest_transform).
     ///
     /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axes give
@@ -163,7 +95,7 @@ impl Affine3 {
 }
 
 impl Affine2 {
-    /// The transform that gives this affine. `None` if it is sheared (its axes more than 1e-5 rad
+    /// The transform that gives this affine. `None` if it is sheared (its axes more than 1e-5 rad, or 1e-12 in f64,
     /// from a right angle) or not finite; see [`nearest_transform`](Self::nearest_transform).
     ///
     /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axis gives
@@ -200,7 +132,7 @@ impl Quat {
     /// [`Affine3::nearest_transform`]. Its w is never negative. A matrix that is not finite gives NaN.
     pub fn from_mat3(matrix: &Mat3) -> Self {
         if !matrix.is_finite() {
-            return Self::from_array([f32::NAN; 4]);
+            return Self::from_array([Float::NAN; 4]);
         }
         WideAffine::from_mat3(matrix).nearest_transform3(Vec3::ONE).rotation
     }

@@ -8,8 +8,10 @@ mod affine3;
 mod decompose;
 mod transform2;
 mod transform3;
+mod widen;
 
-pub use affine2::Affine2;
-pub use affine3::Affine3;
-pub use transform2::Transform2;
-pub use transform3::Transform3;
+use super::*;
+pub use affine2::*;
+pub use affine3::*;
+pub use transform2::*;
+pub use transform3::*;

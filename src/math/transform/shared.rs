@@ -85,7 +85,7 @@ macro_rules! transform {
             /// way at constant speed.
             #[inline]
             #[must_use]
-            pub fn lerp(self, end: Self, t: f32) -> Self {
+            pub fn lerp(self, end: Self, t: Float) -> Self {
                 Self {
                     translation: self.translation.lerp(end.translation, t),
                     rotation: self.rotation.slerp(end.rotation, t),
@@ -106,7 +106,7 @@ macro_rules! transform {
             }
 
             /// Whether every pair of numbers differs by at most `max_abs_diff`.
-            pub fn abs_diff_eq(&self, other: Self, max_abs_diff: f32) -> bool {
+            pub fn abs_diff_eq(&self, other: Self, max_abs_diff: Float) -> bool {
                 self.translation.abs_diff_eq(other.translation, max_abs_diff)
                     && self.rotation.abs_diff_eq(other.rotation, max_abs_diff)
                     && self.scale.abs_diff_eq(other.scale, max_abs_diff)
@@ -124,7 +124,7 @@ macro_rules! transform {
 
         impl core::fmt::Display for $name {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                crate::math::format::parts(f, [&self.translation, &self.rotation, &self.scale])
+                format::parts(f, [&self.translation, &self.rotation, &self.scale])
             }
         }
     };

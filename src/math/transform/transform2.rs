@@ -1,26 +1,28 @@
-use crate::math::{Affine2, Mat3, Rot2, Vec2, Vec3, WideAffine};
+use super::*;
 
-/// A scale, then a rotation, then a translation in 2D: the form of a local that people edit and animate.
-///
-/// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
-/// transform holds that. Multiply their [affines](Self::to_affine).
-///
-/// ```
-/// use kinetree::{Angle, Rot2, Transform2, Vec2};
-///
-/// let ship = Transform2::from_xy(5.0, 0.0).with_rotation(Rot2::from_angle(Angle::QUARTER_TURN));
-/// assert_eq!(ship.transform_point(Vec2::X), Vec2::new(5.0, 1.0));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
-#[repr(C)]
-pub struct Transform2 {
-    /// The position, in the parent's space.
-    pub translation: Vec2,
-    /// The heading, in the parent's space.
-    pub rotation: Rot2,
-    /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
-    pub scale: Vec2,
+value_type! {
+    /// A scale, then a rotation, then a translation in 2D: the form of a local that people edit and animate.
+    ///
+    /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
+    /// transform holds that. Multiply their [affines](Self::to_affine).
+    ///
+    /// ```
+    /// use kinetree::{Angle, Rot2, Transform2, Vec2};
+    ///
+    /// let ship = Transform2::from_xy(5.0, 0.0).with_rotation(Rot2::from_angle(Angle::QUARTER_TURN));
+    /// assert_eq!(ship.transform_point(Vec2::X), Vec2::new(5.0, 1.0));
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
+    #[repr(C)]
+    pub struct Transform2 | DTransform2 {
+        /// The position, in the parent's space.
+        pub translation: Vec2,
+        /// The heading, in the parent's space.
+        pub rotation: Rot2,
+        /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
+        pub scale: Vec2,
+    }
 }
 
 transform!(Transform2, Vec2, Rot2, Affine2);
@@ -28,7 +30,7 @@ transform!(Transform2, Vec2, Rot2, Affine2);
 impl Transform2 {
     /// A translation, from its components.
     #[inline]
-    pub const fn from_xy(x: f32, y: f32) -> Self {
+    pub const fn from_xy(x: Float, y: Float) -> Self {
         Self::from_translation(Vec2::new(x, y))
     }
 

@@ -1,27 +1,29 @@
-use crate::math::{Affine3, Mat4, Quat, Vec3};
+use super::*;
 
-/// A scale, then a rotation, then a translation in 3D: the form of a local that people edit and animate.
-///
-/// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
-/// transform holds that. Multiply their [affines](Self::to_affine).
-///
-/// ```
-/// use kinetree::{Angle, Quat, Transform3, Vec3};
-///
-/// let mut moon = Transform3::from_xyz(2.0, 0.0, 0.0);
-/// moon.rotate_around(Vec3::ZERO, Quat::from_rotation_z(Angle::QUARTER_TURN));
-/// assert!(moon.translation.abs_diff_eq(Vec3::new(0.0, 2.0, 0.0), 1e-6));
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Transform3 {
-    /// The position, in the parent's space.
-    pub translation: Vec3,
-    /// The attitude, in the parent's space. Any length will do; zero is no rotation.
-    pub rotation: Quat,
-    /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
-    pub scale: Vec3,
+value_type! {
+    /// A scale, then a rotation, then a translation in 3D: the form of a local that people edit and animate.
+    ///
+    /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
+    /// transform holds that. Multiply their [affines](Self::to_affine).
+    ///
+    /// ```
+    /// use kinetree::{Angle, Quat, Transform3, Vec3};
+    ///
+    /// let mut moon = Transform3::from_xyz(2.0, 0.0, 0.0);
+    /// moon.rotate_around(Vec3::ZERO, Quat::from_rotation_z(Angle::QUARTER_TURN));
+    /// assert!(moon.translation.abs_diff_eq(Vec3::new(0.0, 2.0, 0.0), 1e-6));
+    /// ```
+    #[derive(Clone, Copy, Debug, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Transform3 | DTransform3 {
+        /// The position, in the parent's space.
+        pub translation: Vec3,
+        /// The attitude, in the parent's space. Any length will do; zero is no rotation.
+        pub rotation: Quat,
+        /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
+        pub scale: Vec3,
+    }
 }
 
 transform!(Transform3, Vec3, Quat, Affine3);
@@ -29,7 +31,7 @@ transform!(Transform3, Vec3, Quat, Affine3);
 impl Transform3 {
     /// A translation, from its components.
     #[inline]
-    pub const fn from_xyz(x: f32, y: f32, z: f32) -> Self {
+    pub const fn from_xyz(x: Float, y: Float, z: Float) -> Self {
         Self::from_translation(Vec3::new(x, y, z))
     }
 

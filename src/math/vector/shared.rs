@@ -1,9 +1,11 @@
 //! What `Vec2`, `Vec3` and `Vec4` have in common.
 
+use super::*;
+
 /// Whether a sum of squares is far enough from overflow and underflow to have kept its precision.
 #[inline]
-pub(super) fn is_safe_square(square: f32) -> bool {
-    square > 1e-30 && square < 1e30
+pub(super) fn is_safe_square(square: Float) -> bool {
+    square > by_width!(1e-30, 1e-280) && square < by_width!(1e30, 1e280)
 }
 
 macro_rules! vector {
@@ -13,37 +15,37 @@ macro_rules! vector {
         impl $name {
             /// The smallest component.
             #[inline]
-            pub const fn min_element(self) -> f32 {
+            pub const fn min_element(self) -> Float {
                 let least = self.$first;
-                $(let least = crate::float::min(least, self.$rest);)+
+                $(let least = float::min(least, self.$rest);)+
                 least
             }
 
             /// The largest component.
             #[inline]
-            pub const fn max_element(self) -> f32 {
+            pub const fn max_element(self) -> Float {
                 let most = self.$first;
-                $(let most = crate::float::max(most, self.$rest);)+
+                $(let most = float::max(most, self.$rest);)+
                 most
             }
 
             /// The sum of the components.
             #[inline]
-            pub const fn element_sum(self) -> f32 {
+            pub const fn element_sum(self) -> Float {
                 self.$first $(+ self.$rest)+
             }
 
             /// The product of the components.
             #[inline]
-            pub const fn element_product(self) -> f32 {
-                (self.$first as f64 $(* self.$rest as f64)+) as f32
+            pub const fn element_product(self) -> Float {
+                product(&self.to_array())
             }
 
-            /// The dot product in f64, where no product of f32 values overflows or underflows.
+            /// The dot product where no product overflows or underflows.
             #[inline]
-            pub(crate) fn wide_dot(self, other: Self) -> f64 {
-                f64::from(self.$first) * f64::from(other.$first)
-                    $(+ f64::from(self.$rest) * f64::from(other.$rest))+
+            pub(crate) fn wide_dot(self, other: Self) -> Wide {
+                wide(self.$first) * wide(other.$first)
+                    $(+ wide(self.$rest) * wide(other.$rest))+
             }
         }
     };
@@ -56,43 +58,43 @@ macro_rules! vector {
             /// All minus ones.
             pub const NEG_ONE: Self = Self::splat(-1.0);
             /// The lowest finite value in every component.
-            pub const MIN: Self = Self::splat(f32::MIN);
+            pub const MIN: Self = Self::splat(Float::MIN);
             /// The highest finite value in every component.
-            pub const MAX: Self = Self::splat(f32::MAX);
+            pub const MAX: Self = Self::splat(Float::MAX);
             /// Infinity in every component: the start of a running [`min`](Self::min).
-            pub const INFINITY: Self = Self::splat(f32::INFINITY);
+            pub const INFINITY: Self = Self::splat(Float::INFINITY);
             /// Minus infinity in every component: the start of a running [`max`](Self::max).
-            pub const NEG_INFINITY: Self = Self::splat(f32::NEG_INFINITY);
+            pub const NEG_INFINITY: Self = Self::splat(Float::NEG_INFINITY);
 
             /// A vector from its components.
             #[inline]
-            pub const fn new($($c: f32),+) -> Self {
+            pub const fn new($($c: Float),+) -> Self {
                 Self { $($c),+ }
             }
 
             /// A vector with `value` in every component.
             #[inline]
-            pub const fn splat(value: f32) -> Self {
+            pub const fn splat(value: Float) -> Self {
                 Self { $($c: value),+ }
             }
 
             /// A vector from its components in order.
             #[inline]
-            pub const fn from_array(components: [f32; $size]) -> Self {
+            pub const fn from_array(components: [Float; $size]) -> Self {
                 let [$($c),+] = components;
                 Self { $($c),+ }
             }
 
             /// The components in order.
             #[inline]
-            pub const fn to_array(self) -> [f32; $size] {
+            pub const fn to_array(self) -> [Float; $size] {
                 [$(self.$c),+]
             }
 
             /// Applies `f` to each component.
             #[inline]
             #[must_use]
-            pub fn map(self, mut f: impl FnMut(f32) -> f32) -> Self {
+            pub fn map(self, mut f: impl FnMut(Float) -> Float) -> Self {
                 Self { $($c: f(self.$c)),+ }
             }
 
@@ -127,33 +129,33 @@ macro_rules! vector {
             /// Each component rounded down.
             #[must_use]
             pub fn floor(self) -> Self {
-                self.map(crate::float::floor)
+                self.map(float::floor)
             }
 
             /// Each component rounded up.
             #[must_use]
             pub fn ceil(self) -> Self {
-                self.map(crate::float::ceil)
+                self.map(float::ceil)
             }
 
             /// Each component rounded to the nearest whole number, halves away from zero.
             #[must_use]
             pub fn round(self) -> Self {
-                self.map(crate::float::round)
+                self.map(float::round)
             }
 
             /// The smaller of each pair of components.
             #[inline]
             #[must_use]
             pub const fn min(self, other: Self) -> Self {
-                Self { $($c: crate::float::min(other.$c, self.$c)),+ }
+                Self { $($c: float::min(other.$c, self.$c)),+ }
             }
 
             /// The larger of each pair of components.
             #[inline]
             #[must_use]
             pub const fn max(self, other: Self) -> Self {
-                Self { $($c: crate::float::max(other.$c, self.$c)),+ }
+                Self { $($c: float::max(other.$c, self.$c)),+ }
             }
 
             /// Each component kept within `min` and `max`. Where they cross, `max` wins.
@@ -177,51 +179,51 @@ macro_rules! vector {
 
             /// Whether every pair of components differs by at most `max_abs_diff`.
             #[inline]
-            pub fn abs_diff_eq(self, other: Self, max_abs_diff: f32) -> bool {
+            pub fn abs_diff_eq(self, other: Self, max_abs_diff: Float) -> bool {
                 $((self.$c - other.$c).abs() <= max_abs_diff)&&+
             }
 
             /// The dot product.
             #[inline]
-            pub fn dot(self, other: Self) -> f32 {
+            pub fn dot(self, other: Self) -> Float {
                 let dot = (self * other).element_sum();
-                if dot.is_finite() { dot } else { self.wide_dot(other) as f32 }
+                if dot.is_finite() { dot } else { narrow(self.wide_dot(other)) }
             }
 
             /// The square of the length.
             #[inline]
-            pub fn length_squared(self) -> f32 {
+            pub fn length_squared(self) -> Float {
                 (self * self).element_sum()
             }
 
             /// The length, right even where its square would overflow or underflow.
             #[inline]
-            pub fn length(self) -> f32 {
+            pub fn length(self) -> Float {
                 let square = self.length_squared();
                 if super::shared::is_safe_square(square) {
-                    crate::float::sqrt(square)
+                    float::sqrt(square)
                 } else {
-                    self.wide_length() as f32
+                    narrow(self.wide_length())
                 }
             }
 
-            pub(crate) fn wide_length(self) -> f64 {
-                crate::float::sqrt_f64(self.wide_dot(self))
+            pub(crate) fn wide_length(self) -> Wide {
+                Real::sqrt(self.wide_dot(self))
             }
 
-            fn wide_scale(self, factor: f64) -> Self {
-                Self { $($c: (f64::from(self.$c) * factor) as f32),+ }
+            fn wide_scale(self, factor: Wide) -> Self {
+                Self { $($c: narrow(wide(self.$c) * factor)),+ }
             }
 
             /// The distance between two points.
             #[inline]
-            pub fn distance(self, other: Self) -> f32 {
+            pub fn distance(self, other: Self) -> Float {
                 (self - other).length()
             }
 
             /// The square of the distance between two points.
             #[inline]
-            pub fn distance_squared(self, other: Self) -> f32 {
+            pub fn distance_squared(self, other: Self) -> Float {
                 (self - other).length_squared()
             }
 
@@ -233,10 +235,10 @@ macro_rules! vector {
             pub fn try_normalize(self) -> Option<Self> {
                 let square = self.length_squared();
                 if super::shared::is_safe_square(square) {
-                    return Some(self / crate::float::sqrt(square));
+                    return Some(self / float::sqrt(square));
                 }
                 let length = self.wide_length();
-                (length > 0.0 && length.is_finite()).then(|| self.wide_scale(1.0 / length))
+                (length > 0.0 && length.is_finite()).then(|| self.wide_scale(length.recip()))
             }
 
             /// The unit vector in this direction, or `fallback` if there is none.
@@ -262,8 +264,8 @@ macro_rules! vector {
             /// The point a share `t` of the way to `end`: exact at 0 and 1, and extrapolated beyond.
             #[inline]
             #[must_use]
-            pub fn lerp(self, end: Self, t: f32) -> Self {
-                Self { $($c: crate::float::lerp(self.$c, end.$c, t)),+ }
+            pub fn lerp(self, end: Self, t: Float) -> Self {
+                Self { $($c: float::lerp(self.$c, end.$c, t)),+ }
             }
 
             /// The point halfway to `other`.
@@ -276,14 +278,14 @@ macro_rules! vector {
             /// Moves at most `distance` towards `target`, and stops exactly on it.
             /// A negative distance moves away.
             #[must_use]
-            pub fn move_towards(self, target: Self, distance: f32) -> Self {
-                $(let $c = f64::from(target.$c) - f64::from(self.$c);)+
-                let gap = crate::float::sqrt_f64(0.0 $(+ $c * $c)+);
-                if gap <= f64::from(distance) || gap == 0.0 {
+            pub fn move_towards(self, target: Self, distance: Float) -> Self {
+                $(let $c = wide(target.$c) - wide(self.$c);)+
+                let gap = Real::sqrt(Wide::ZERO $(+ $c * $c)+);
+                if gap <= wide(distance) || gap == 0.0 {
                     return target;
                 }
-                let share = f64::from(distance) / gap;
-                Self { $($c: (f64::from(self.$c) + $c * share) as f32),+ }
+                let share = wide(distance) / gap;
+                Self { $($c: narrow(wide(self.$c) + $c * share)),+ }
             }
 
             /// The part of this vector along `other`, which may have any length. Zero if `other` is.
@@ -302,24 +304,24 @@ macro_rules! vector {
             /// Unchanged if `normal` is zero.
             #[must_use]
             pub fn reflect(self, normal: Self) -> Self {
-                self.minus_scaled(normal, 2.0 * self.share_of(normal))
+                self.minus_scaled(normal, self.share_of(normal) * 2.0)
             }
 
-            fn share_of(self, other: Self) -> f64 {
+            fn share_of(self, other: Self) -> Wide {
                 let square = other.wide_dot(other);
-                if square == 0.0 { 0.0 } else { self.wide_dot(other) / square }
+                if square == 0.0 { Wide::ZERO } else { self.wide_dot(other) / square }
             }
 
-            fn minus_scaled(self, other: Self, factor: f64) -> Self {
-                Self { $($c: (f64::from(self.$c) - f64::from(other.$c) * factor) as f32),+ }
+            fn minus_scaled(self, other: Self, factor: Wide) -> Self {
+                Self { $($c: narrow(wide(self.$c) - wide(other.$c) * factor)),+ }
             }
 
             /// This direction with its length kept within `min` and `max`. If they cross, `max`
             /// wins; a negative bound counts as zero, and zero stays zero.
             #[must_use]
-            pub fn clamp_length(self, min: f32, max: f32) -> Self {
+            pub fn clamp_length(self, min: Float, max: Float) -> Self {
                 let length = self.wide_length();
-                let (min, max) = (f64::from(min), f64::from(crate::float::max(max, 0.0)));
+                let (min, max) = (wide(min), wide(float::max(max, 0.0)));
                 let wanted = if length < min { min } else { length };
                 let wanted = if wanted > max { max } else { wanted };
                 if wanted == length || length == 0.0 { self } else { self.wide_scale(wanted / length) }
@@ -327,14 +329,14 @@ macro_rules! vector {
 
             /// This vector, shortened to `max` if it is longer.
             #[must_use]
-            pub fn clamp_length_max(self, max: f32) -> Self {
+            pub fn clamp_length_max(self, max: Float) -> Self {
                 self.clamp_length(0.0, max)
             }
 
             /// This vector, lengthened to `min` if it is shorter. Zero stays zero.
             #[must_use]
-            pub fn clamp_length_min(self, min: f32) -> Self {
-                self.clamp_length(min, f32::INFINITY)
+            pub fn clamp_length_min(self, min: Float) -> Self {
+                self.clamp_length(min, Float::INFINITY)
             }
         }
 
@@ -343,8 +345,8 @@ macro_rules! vector {
         vector!(@operator $name, Mul mul MulAssign mul_assign, *, $($c)+);
         vector!(@operator $name, Div div DivAssign div_assign, /, $($c)+);
         negation!(|v: $name| $name { $($c: -v.$c),+ });
-        conversion!(|components: [f32; $size]| -> $name { $name::from_array(components) });
-        conversion!(|v: $name| -> [f32; $size] { v.to_array() });
+        conversion!(|components: [Float; $size]| -> $name { $name::from_array(components) });
+        conversion!(|v: $name| -> [Float; $size] { v.to_array() });
         conversion!(|components: $tuple| -> $name { $name::from_array(components.into()) });
         conversion!(|v: $name| -> $tuple { ($(v.$c),+) });
 
@@ -352,14 +354,14 @@ macro_rules! vector {
 
         impl core::fmt::Display for $name {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                crate::math::format::list(f, &self.to_array())
+                format::list(f, &self.to_array())
             }
         }
     };
     (@operator $name:ident, $op:ident $method:ident $assign:ident $assign_method:ident, $sign:tt, $($c:ident)+) => {
         operator!($op $method $assign $assign_method, |a: $name, b: $name| { $name { $($c: a.$c $sign b.$c),+ } });
-        operator!($op $method $assign $assign_method, |a: $name, b: f32| { $name { $($c: a.$c $sign b),+ } });
-        operator!($op $method, |a: f32, b: $name| -> $name { $name { $($c: a $sign b.$c),+ } });
+        operator!($op $method $assign $assign_method, |a: $name, b: Float| { $name { $($c: a.$c $sign b),+ } });
+        operator!($op $method, |a: Float, b: $name| -> $name { $name { $($c: a $sign b.$c),+ } });
     };
 }
 
@@ -376,7 +378,7 @@ macro_rules! axes {
                 #[doc = concat!("This vector with another ", stringify!($c), ".")]
                 #[inline]
                 #[must_use]
-                pub const fn $with(self, $c: f32) -> Self {
+                pub const fn $with(self, $c: Float) -> Self {
                     Self { $c, ..self }
                 }
             )+

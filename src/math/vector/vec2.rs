@@ -1,43 +1,45 @@
-use crate::math::{Angle, Rot2, Vec3};
+use super::*;
 
-/// A point or direction in the plane. Operators work on each component, as they do on `f32`.
-///
-/// ```
-/// use kinetree::Vec2;
-///
-/// let v = Vec2::new(3.0, 4.0);
-/// assert_eq!(v.length(), 5.0);
-/// assert_eq!(v.perp(), Vec2::new(-4.0, 3.0));
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Vec2 {
-    /// The first component.
-    pub x: f32,
-    /// The second component.
-    pub y: f32,
+value_type! {
+    /// A point or direction in the plane. Operators work on each component, as they do on a float.
+    ///
+    /// ```
+    /// use kinetree::Vec2;
+    ///
+    /// let v = Vec2::new(3.0, 4.0);
+    /// assert_eq!(v.length(), 5.0);
+    /// assert_eq!(v.perp(), Vec2::new(-4.0, 3.0));
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Vec2 | DVec2 {
+        /// The first component.
+        pub x: Float,
+        /// The second component.
+        pub y: Float,
+    }
 }
 
-vector!(Vec2, 2, (f32, f32), x y);
+vector!(Vec2, 2, (Float, Float), x y);
 axes!(Vec2: x X NEG_X with_x, y Y NEG_Y with_y);
 
 impl Vec2 {
     /// The unit vector at `angle` from +x.
     #[inline]
     pub fn from_angle(angle: Angle) -> Self {
-        let (sin, cos) = angle.sin_cos();
+        let (sin, cos) = sin_cos(angle);
         Self::new(cos, sin)
     }
 
     /// The angle from +x, from -180° to 180°. Zero for the zero vector.
     pub fn to_angle(self) -> Angle {
-        Angle::atan2(self.y, self.x)
+        Angle::atan2_f64(self.y.into(), self.x.into())
     }
 
     /// Adds a z component.
     #[inline]
-    pub const fn extend(self, z: f32) -> Vec3 {
+    pub const fn extend(self, z: Float) -> Vec3 {
         Vec3::new(self.x, self.y, z)
     }
 
@@ -50,13 +52,13 @@ impl Vec2 {
 
     /// The z component of the cross product: positive when `other` is a positive turn away.
     #[inline]
-    pub fn perp_dot(self, other: Self) -> f32 {
+    pub fn perp_dot(self, other: Self) -> Float {
         self.perp().dot(other)
     }
 
     /// The signed turn from this direction to `other`, from -180° to 180°. Zero if either is zero.
     pub fn angle_to(self, other: Self) -> Angle {
-        Angle::atan2_f64(self.perp().wide_dot(other), self.wide_dot(other))
+        Angle::atan2_wide(self.perp().wide_dot(other), self.wide_dot(other))
     }
 
     /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.

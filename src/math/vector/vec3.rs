@@ -1,33 +1,35 @@
-use crate::math::{Angle, Quat, Vec2, Vec4, WideVec};
+use super::*;
 
-/// A point or direction in space. Operators work on each component, as they do on `f32`.
-///
-/// ```
-/// use kinetree::Vec3;
-///
-/// assert_eq!(Vec3::X.cross(Vec3::Y), Vec3::Z);
-/// assert_eq!(Vec3::new(0.0, 4e-30, 0.0).try_normalize(), Some(Vec3::Y));
-/// assert_eq!(Vec3::ZERO.try_normalize(), None);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Vec3 {
-    /// The first component.
-    pub x: f32,
-    /// The second component.
-    pub y: f32,
-    /// The third component.
-    pub z: f32,
+value_type! {
+    /// A point or direction in space. Operators work on each component, as they do on a float.
+    ///
+    /// ```
+    /// use kinetree::Vec3;
+    ///
+    /// assert_eq!(Vec3::X.cross(Vec3::Y), Vec3::Z);
+    /// assert_eq!(Vec3::new(0.0, 4e-30, 0.0).try_normalize(), Some(Vec3::Y));
+    /// assert_eq!(Vec3::ZERO.try_normalize(), None);
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Vec3 | DVec3 {
+        /// The first component.
+        pub x: Float,
+        /// The second component.
+        pub y: Float,
+        /// The third component.
+        pub z: Float,
+    }
 }
 
-vector!(Vec3, 3, (f32, f32, f32), x y z);
+vector!(Vec3, 3, (Float, Float, Float), x y z);
 axes!(Vec3: x X NEG_X with_x, y Y NEG_Y with_y, z Z NEG_Z with_z);
 
 impl Vec3 {
     /// Adds a w component.
     #[inline]
-    pub const fn extend(self, w: f32) -> Vec4 {
+    pub const fn extend(self, w: Float) -> Vec4 {
         Vec4::new(self.x, self.y, self.z, w)
     }
 
@@ -83,13 +85,13 @@ impl Vec3 {
         let axis = axis.widen();
         // Each cross product drops the part along the axis, and turns the rest by the same 90°.
         let (from, to) = (axis.cross(self.widen()), axis.cross(other.widen()));
-        Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to) * axis.length())
+        Angle::atan2_wide(from.cross(to).dot(axis), from.dot(to) * axis.length())
     }
 
     /// Turns the short way to `end` at constant speed, while the length changes evenly: exact at
     /// 0 and 1, and extrapolated beyond. If either is zero it is [`lerp`](Self::lerp).
     #[must_use]
-    pub fn slerp(self, end: Self, t: f32) -> Self {
+    pub fn slerp(self, end: Self, t: Float) -> Self {
         let (from, to) = (self.widen(), end.widen());
         let (start_length, end_length) = (from.length(), to.length());
         if start_length == 0.0 || end_length == 0.0 || t == 0.0 || t == 1.0 {
@@ -97,9 +99,9 @@ impl Vec3 {
         }
         let across =
             from.cross(to).cross(from).try_normalize().unwrap_or_else(|| from.any_orthonormal());
-        let (sin, cos) = (from.angle_between(to) * t).sin_cos();
-        let length = start_length + (end_length - start_length) * f64::from(t);
-        ((from * (f64::from(cos) / start_length) + across * f64::from(sin)) * length).narrow()
+        let (sin, cos) = sin_cos(from.angle_between(to).times(t));
+        let length = start_length + (end_length - start_length) * wide(t);
+        ((from * (wide(cos) / start_length) + across * wide(sin)) * length).narrow()
     }
 
     /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.
@@ -125,6 +127,6 @@ impl Vec3 {
 
     #[inline]
     pub(crate) fn widen(self) -> WideVec {
-        WideVec([self.x.into(), self.y.into(), self.z.into()])
+        Components([self.x.into(), self.y.into(), self.z.into()])
     }
 }

@@ -1,28 +1,30 @@
-use crate::math::{Vec2, Vec3};
+use super::*;
 
-/// A homogeneous point, or a column of a [`Mat4`](crate::Mat4). Operators work on each component.
-///
-/// ```
-/// use kinetree::{Mat4, Vec3, Vec4};
-///
-/// let moved = Mat4::from_translation(Vec3::X) * Vec4::W;
-/// assert_eq!(moved.truncate(), Vec3::X);
-/// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
-#[repr(C)]
-pub struct Vec4 {
-    /// The first component.
-    pub x: f32,
-    /// The second component.
-    pub y: f32,
-    /// The third component.
-    pub z: f32,
-    /// The fourth component.
-    pub w: f32,
+value_type! {
+    /// A homogeneous point, or a column of a [`Mat4`](crate::Mat4). Operators work on each component.
+    ///
+    /// ```
+    /// use kinetree::{Mat4, Vec3, Vec4};
+    ///
+    /// let moved = Mat4::from_translation(Vec3::X) * Vec4::W;
+    /// assert_eq!(moved.truncate(), Vec3::X);
+    /// ```
+    #[derive(Clone, Copy, Debug, Default, PartialEq)]
+    #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
+    #[repr(C)]
+    pub struct Vec4 | DVec4 {
+        /// The first component.
+        pub x: Float,
+        /// The second component.
+        pub y: Float,
+        /// The third component.
+        pub z: Float,
+        /// The fourth component.
+        pub w: Float,
+    }
 }
 
-vector!(Vec4, 4, (f32, f32, f32, f32), x y z w);
+vector!(Vec4, 4, (Float, Float, Float, Float), x y z w);
 axes!(Vec4: x X NEG_X with_x, y Y NEG_Y with_y, z Z NEG_Z with_z, w W NEG_W with_w);
 
 impl Vec4 {

@@ -4,11 +4,13 @@
 
 use core::array::from_fn;
 
-use super::{WideAffine, WideVec};
+use super::{Real, WideAffine, WideVec};
 use crate::float;
 
 /// Axes with a smaller cosine are at right angles but for rounding.
-const SQUARE: f64 = 2e-6;
+fn square<W: Real>() -> f64 {
+    W::threshold(2e-6, 1e-13)
+}
 
 /// Convergence is quadratic, so a step this small leaves only f64 rounding.
 const SETTLED: f64 = 1e-8;
@@ -16,32 +18,32 @@ const SETTLED: f64 = 1e-8;
 /// Twice the steps that the most uneven map takes.
 const MOST_STEPS: usize = 20;
 
-type Axes = [WideVec; 3];
+type Axes<W> = [WideVec<W>; 3];
 
-fn size(axes: &[WideVec]) -> f64 {
-    float::sqrt_f64(axes.iter().map(|axis| axis.dot(*axis)).sum())
+fn size<W: Real>(axes: &[WideVec<W>]) -> W {
+    W::sqrt(axes.iter().map(|axis| axis.dot(*axis)).sum())
 }
 
-fn cofactors([x, y, z]: Axes) -> Axes {
+fn cofactors<W: Real>([x, y, z]: Axes<W>) -> Axes<W> {
     [y.cross(z), z.cross(x), x.cross(y)]
 }
 
 /// For a map that leaves only a line: the shortest turn from the direction that survives to that line.
-fn shortest_turn(axes: Axes) -> Axes {
-    let longer = |a: WideVec, b: WideVec| if b.dot(b) > a.dot(a) { b } else { a };
+fn shortest_turn<W: Real>(axes: Axes<W>) -> Axes<W> {
+    let longer = |a: WideVec<W>, b: WideVec<W>| if b.dot(b) > a.dot(a) { b } else { a };
     let line = longer(longer(axes[0], axes[1]), axes[2]);
-    let to = line * (1.0 / line.length());
+    let to = line * line.length().recip();
     let from = WideVec(axes.map(|axis| axis.dot(to))).try_normalize().unwrap_or(to);
-    let halfway = (from + to).try_normalize().filter(|_| (from + to).length() > SQUARE);
+    let halfway = (from + to).try_normalize().filter(|_| (from + to).length() > square::<W>());
     let halfway = halfway.unwrap_or_else(|| to.any_orthonormal());
-    let reflect = |v: WideVec, normal: WideVec| v - normal * (2.0 * v.dot(normal));
+    let reflect = |v: WideVec<W>, normal: WideVec<W>| v - normal * (v.dot(normal) * 2.0);
     WideVec::AXES.map(|axis| reflect(reflect(axis, halfway), to))
 }
 
-impl WideAffine {
+impl<W: Real> WideAffine<W> {
     /// Without shear the lengths do not matter, and an axis counts however short it is.
-    fn evened_axes(&self) -> Axes {
-        if self.is_sheared(SQUARE) {
+    fn evened_axes(&self) -> Axes<W> {
+        if self.is_sheared(square::<W>()) {
             self.axes
         } else {
             self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
@@ -56,18 +58,18 @@ impl WideAffine {
         if !whole.is_normal() {
             return Self { axes: WideVec::AXES, ..*self };
         }
-        let mut axes = axes.map(|axis| axis * (1.0 / whole));
+        let mut axes = axes.map(|axis| axis * whole.recip());
         let area = size(&cofactors(axes));
         if area <= flat {
             return Self { axes: shortest_turn(axes), ..*self };
         }
-        let sign = if (Self { axes, ..*self }).determinant() < -flat * area { -1.0 } else { 1.0 };
+        let sign = if (Self { axes, ..*self }).determinant() < area * -flat { -1.0 } else { 1.0 };
         // Newton's mean of a matrix and its inverse transpose. Cofactors serve a flat one too.
-        let half_size = 0.5 * float::sqrt_f64(3.0);
+        let half_size = W::from(0.5 * float::sqrt_f64(3.0));
         for _ in 0..MOST_STEPS {
             let normals = cofactors(axes);
-            let (own, other) = (half_size / size(&axes), sign * half_size / size(&normals));
-            let step: Axes = from_fn(|i| axes[i] * own - normals[i] * other);
+            let (own, other) = (half_size / size(&axes), half_size * sign / size(&normals));
+            let step: Axes<W> = from_fn(|i| axes[i] * own - normals[i] * other);
             axes = from_fn(|i| axes[i] * own + normals[i] * other);
             if size(&step) <= SETTLED {
                 break;
@@ -79,9 +81,10 @@ impl WideAffine {
     /// As [`unstretched3`](Self::unstretched3), for an affine that leaves z alone.
     pub(crate) fn unstretched2(&self, flat: f64) -> Self {
         let [WideVec([a, b, _]), WideVec([c, d, _]), _] = self.evened_axes();
-        let sign = if a * d - b * c < -flat * (a * a + b * b + c * c + d * d) { -1.0 } else { 1.0 };
+        let sign =
+            if a * d - b * c < (a * a + b * b + c * c + d * d) * -flat { -W::ONE } else { W::ONE };
         let [x, _, z] = WideVec::AXES;
-        let x = WideVec([a + sign * d, b - sign * c, 0.0]).try_normalize().unwrap_or(x);
+        let x = WideVec([a + sign * d, b - sign * c, W::ZERO]).try_normalize().unwrap_or(x);
         Self { axes: [x, z.cross(x) * sign, z], ..*self }
     }
 }

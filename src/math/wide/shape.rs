@@ -5,23 +5,21 @@
 
 use core::array::from_fn;
 
-use super::{WideAffine, WideVec};
-
-const ROUNDING: f64 = f32::EPSILON as f64;
+use super::{Real, WideAffine, WideVec};
 
 /// `value`, moved by a fraction of a rounding error towards a grid that is eight rounding errors wide,
 /// both relative to `magnitude`. One call shows no difference, and many stay at one grid point.
-fn anchored(value: f64, magnitude: f64) -> f64 {
-    let power_of_two = f64::from_bits(magnitude.to_bits() & f64::INFINITY.to_bits());
-    let (spacing, limit) = (8.0 * ROUNDING * power_of_two, 0.24 * ROUNDING * power_of_two);
+fn anchored<W: Real>(value: W, magnitude: W) -> W {
+    let rounding = magnitude.power_of_two() * W::ROUNDING;
+    let (spacing, limit) = (rounding * 8.0, rounding * 0.24);
     if !spacing.is_normal() {
         return value;
     }
-    let pull = crate::float::round_f64(value / spacing).0 * spacing - value;
+    let pull = spacing * crate::float::round_f64((value / spacing).to_f64()).0 - value;
     value + if pull.abs() <= limit { pull } else { limit.copysign(pull) }
 }
 
-impl WideVec {
+impl<W: Real> WideVec<W> {
     /// This offset from the centre of an orbit, with its height along `axis` and its distance from
     /// it [`anchored`].
     pub fn anchored_about(self, axis: Self) -> Self {
@@ -29,45 +27,45 @@ impl WideVec {
         let height = self.dot(axis);
         let across = self - axis * height;
         let radius = across.length();
-        if radius <= ROUNDING * height.abs() {
+        if radius <= height.abs() * W::ROUNDING {
             return self;
         }
         // Rounding leaves the height along a coordinate axis exact.
         let is_exact = axis.0.iter().any(|component| component.abs() == 1.0);
         let magnitude = if is_exact { radius } else { self.length() };
-        let lift = if is_exact { 0.0 } else { anchored(height, magnitude) - height };
+        let lift = if is_exact { W::ZERO } else { anchored(height, magnitude) - height };
         self + axis * lift + across * (anchored(radius, magnitude) / radius - 1.0)
     }
 }
 
 /// Three axes as directions at right angles, and each axis's coordinates along those.
-struct Shape {
+struct Shape<W> {
     /// Zero where an axis adds no direction.
-    directions: [WideVec; 3],
-    coordinates: [[f64; 3]; 3],
+    directions: [WideVec<W>; 3],
+    coordinates: [[W; 3]; 3],
 }
 
-impl Shape {
-    fn of(axes: [WideVec; 3]) -> Self {
-        let mut shape = Self { directions: [WideVec::ZERO; 3], coordinates: [[0.0; 3]; 3] };
+impl<W: Real> Shape<W> {
+    fn of(axes: [WideVec<W>; 3]) -> Self {
+        let mut shape = Self { directions: [WideVec::ZERO; 3], coordinates: [[W::ZERO; 3]; 3] };
         for (i, axis) in axes.into_iter().enumerate() {
             let mut rest = axis;
             for j in 0..i {
                 shape.coordinates[i][j] = rest.dot(shape.directions[j]);
                 rest = rest - shape.directions[j] * shape.coordinates[i][j];
             }
-            if rest.length() > ROUNDING * axis.length() {
+            if rest.length() > axis.length() * W::ROUNDING {
                 shape.coordinates[i][i] = rest.length();
-                shape.directions[i] = rest * (1.0 / rest.length());
+                shape.directions[i] = rest * rest.length().recip();
             }
         }
         shape
     }
 }
 
-impl WideAffine {
+impl<W: Real> WideAffine<W> {
     /// `change` takes an axis, a direction and the coordinate of one along the other.
-    fn reshaped(&self, change: impl Fn(usize, usize, f64) -> f64) -> Self {
+    fn reshaped(&self, change: impl Fn(usize, usize, W) -> W) -> Self {
         let Shape { directions, coordinates } = Shape::of(self.axes);
         let axes = from_fn(|i| {
             let step = |j: usize| change(i, j, coordinates[i][j]) - coordinates[i][j];
@@ -86,7 +84,7 @@ impl WideAffine {
         let [rounded, exact] = [rounded, exact].map(|affine| Shape::of(affine.axes).coordinates);
         self.reshaped(|i, j, coordinate| {
             let length = self.axes[i].length();
-            let is_kept = (coordinate - rounded[i][j]).abs() <= tolerance * length;
+            let is_kept = (coordinate - rounded[i][j]).abs() <= length * tolerance;
             if is_kept { anchored(exact[i][j], length) } else { coordinate }
         })
     }
@@ -94,7 +92,8 @@ impl WideAffine {
     /// The most that an axis differs from the same one of `other`, as a fraction of its length.
     pub(crate) fn departure_from(&self, other: &Self) -> f64 {
         let pairs = self.axes.into_iter().zip(other.axes).filter(|(own, other)| own != other);
-        let fractions = pairs.map(|(own, other)| (own - other).length() / other.length());
+        let fractions =
+            pairs.map(|(own, other)| ((own - other).length() / other.length()).to_f64());
         fractions.fold(0.0, |most, fraction| if fraction <= most { most } else { fraction })
     }
 }

@@ -1,24 +1,21 @@
-//! A private f64 vector. Products of up to eight f32 values can neither overflow nor underflow in
-//! it, so the rarer operations use it instead of thresholds.
+use core::ops::{Add, Mul, Neg, Sub};
 
-use crate::float;
-use crate::math::{Angle, Vec3};
+use super::Real;
+use crate::math::Angle;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct WideVec(pub [f64; 3]);
+pub(crate) struct WideVec<W = f64>(pub [W; 3]);
 
-impl WideVec {
-    pub const ZERO: Self = Self([0.0; 3]);
-    pub const AXES: [Self; 3] =
-        [Self([1.0, 0.0, 0.0]), Self([0.0, 1.0, 0.0]), Self([0.0, 0.0, 1.0])];
-
-    #[inline]
-    pub fn narrow(self) -> Vec3 {
-        Vec3::new(self.0[0] as f32, self.0[1] as f32, self.0[2] as f32)
-    }
+impl<W: Real> WideVec<W> {
+    pub const ZERO: Self = Self([W::ZERO; 3]);
+    pub const AXES: [Self; 3] = [
+        Self([W::ONE, W::ZERO, W::ZERO]),
+        Self([W::ZERO, W::ONE, W::ZERO]),
+        Self([W::ZERO, W::ZERO, W::ONE]),
+    ];
 
     #[inline]
-    pub fn dot(self, other: Self) -> f64 {
+    pub fn dot(self, other: Self) -> W {
         self.0[0] * other.0[0] + self.0[1] * other.0[1] + self.0[2] * other.0[2]
     }
 
@@ -28,14 +25,18 @@ impl WideVec {
         Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
     }
 
-    #[inline]
-    pub fn abs(self) -> Self {
-        Self(self.0.map(f64::abs))
+    pub fn is_finite(self) -> bool {
+        self.0.iter().all(|component| component.is_finite())
     }
 
     #[inline]
-    pub fn length(self) -> f64 {
-        float::sqrt_f64(self.dot(self))
+    pub fn abs(self) -> Self {
+        Self(self.0.map(W::abs))
+    }
+
+    #[inline]
+    pub fn length(self) -> W {
+        W::sqrt(self.dot(self))
     }
 
     #[inline]
@@ -45,15 +46,20 @@ impl WideVec {
     }
 
     pub fn angle_between(self, other: Self) -> Angle {
-        Angle::atan2_f64(self.cross(other).length(), self.dot(other))
+        Angle::atan2_wide(self.cross(other).length(), self.dot(other))
     }
 
     /// The direction of the part at right angles to `unit`. `None` if the two are parallel to
-    /// within f32 rounding.
+    /// within rounding.
     pub fn direction_across(self, unit: Self) -> Option<Self> {
-        let across = self - unit * self.dot(unit);
-        let floor = f64::from(f32::EPSILON);
-        across.try_normalize().filter(|_| across.dot(across) > floor * floor * self.dot(self))
+        let mut across = self - unit * self.dot(unit);
+        if W::SERVES_F64 {
+            // With no digits to spare, what the first pass leaves along `unit` would show.
+            across = across - unit * across.dot(unit);
+        }
+        across
+            .try_normalize()
+            .filter(|_| across.dot(across) > self.dot(self) * (W::ROUNDING * W::ROUNDING))
     }
 
     /// A unit vector at right angles: the axis least along this vector, straightened.
@@ -72,7 +78,38 @@ impl WideVec {
     }
 }
 
-operator!(Add add, |a: WideVec, b: WideVec| -> WideVec { WideVec([a.0[0] + b.0[0], a.0[1] + b.0[1], a.0[2] + b.0[2]]) });
-operator!(Sub sub, |a: WideVec, b: WideVec| -> WideVec { WideVec([a.0[0] - b.0[0], a.0[1] - b.0[1], a.0[2] - b.0[2]]) });
-operator!(Mul mul, |a: WideVec, b: f64| -> WideVec { WideVec([a.0[0] * b, a.0[1] * b, a.0[2] * b]) });
-negation!(|a: WideVec| a * -1.0);
+impl<W: Real> Add for WideVec<W> {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self([self.0[0] + other.0[0], self.0[1] + other.0[1], self.0[2] + other.0[2]])
+    }
+}
+
+impl<W: Real> Sub for WideVec<W> {
+    type Output = Self;
+
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self([self.0[0] - other.0[0], self.0[1] - other.0[1], self.0[2] - other.0[2]])
+    }
+}
+
+impl<W: Real> Mul<W> for WideVec<W> {
+    type Output = Self;
+
+    #[inline]
+    fn mul(self, factor: W) -> Self {
+        Self([self.0[0] * factor, self.0[1] * factor, self.0[2] * factor])
+    }
+}
+
+impl<W: Real> Neg for WideVec<W> {
+    type Output = Self;
+
+    #[inline]
+    fn neg(self) -> Self {
+        self * -W::ONE
+    }
+}

@@ -101,7 +101,7 @@ fn check_span<D: RigSpace>(
         let slerp = Slerp::<Quad, TERMS>::at(Quad::splat(t));
         let lanes = |local: &Transform3| local.rotation.to_array().map(Quad::splat);
         let locals = start.iter().zip(&end).map(|(a, b)| {
-            WideAffine::from_transform3(&Transform3 {
+            <WideAffine>::from_transform3(&Transform3 {
                 translation: a.translation.lerp(b.translation, t),
                 rotation: Quat::from_array(
                     slerp.between(lanes(a), lanes(b)).map(|lanes| lanes.to_array()[0]),

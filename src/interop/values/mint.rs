@@ -1,27 +1,27 @@
 //! Conversions to and from `mint`, and so to and from other math crates.
 
-use crate::math::{Affine2, Affine3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
+use super::types::*;
 
 /// Converts both ways through an array. The first mint type is the one `IntoMint` names.
 macro_rules! both_ways {
     ($name:ident, $to_array:expr, $from_array:expr => $first:ident $($other:ident)*) => {
         impl mint::IntoMint for $name {
-            type MintType = mint::$first<f32>;
+            type MintType = mint::$first<Float>;
         }
 
         both_ways!(@from $name, $to_array, $from_array => $first $($other)*);
     };
     (@from $name:ident, $to_array:expr, $from_array:expr => $($mint:ident)+) => {$(
-        impl From<$name> for mint::$mint<f32> {
+        impl From<$name> for mint::$mint<Float> {
             #[inline]
             fn from(value: $name) -> Self {
                 Self::from($to_array(value))
             }
         }
 
-        impl From<mint::$mint<f32>> for $name {
+        impl From<mint::$mint<Float>> for $name {
             #[inline]
-            fn from(value: mint::$mint<f32>) -> Self {
+            fn from(value: mint::$mint<Float>) -> Self {
                 $from_array(value.into())
             }
         }
@@ -46,7 +46,7 @@ macro_rules! matrices {
 }
 
 #[inline]
-fn transposed<const M: usize, const N: usize>(lines: [[f32; M]; N]) -> [[f32; N]; M] {
+fn transposed<const M: usize, const N: usize>(lines: [[Float; M]; N]) -> [[Float; N]; M] {
     core::array::from_fn(|i| lines.map(|line| line[i]))
 }
 

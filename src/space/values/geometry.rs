@@ -1,0 +1,133 @@
+use super::*;
+
+impl Space for Dim2 {
+    type Vector = Vec2;
+    type Rotation = Rot2;
+    type Transform = Transform2;
+    type Affine = Affine2;
+    type Matrix = Mat3;
+    type ColsArray = [Float; 9];
+}
+
+impl Space for Dim3 {
+    type Vector = Vec3;
+    type Rotation = Quat;
+    type Transform = Transform3;
+    type Affine = Affine3;
+    type Matrix = Mat4;
+    type ColsArray = [Float; 16];
+}
+
+macro_rules! shared_geometry {
+    ($vector:ident, $rotation:ident, $transform:ident, $affine:ident) => {
+        type WideNumber = Wide;
+
+        const IDENTITY: &'static $affine = &$affine::IDENTITY;
+
+        fn decompose(affine: &$affine) -> Option<$transform> {
+            affine.to_transform()
+        }
+
+        fn parts(transform: &mut $transform) -> (&mut $vector, &mut $rotation, &mut $vector) {
+            (&mut transform.translation, &mut transform.rotation, &mut transform.scale)
+        }
+
+        fn lerp(from: $transform, to: $transform, t: f64) -> $transform {
+            from.lerp(to, t as Float)
+        }
+
+        fn rotate(transform: &mut $transform, rotation: $rotation) {
+            transform.rotate(rotation);
+        }
+
+        fn rotate_local(transform: &mut $transform, rotation: $rotation) {
+            transform.rotate_local(rotation);
+        }
+
+        fn rotate_around(transform: &mut $transform, point: $vector, rotation: $rotation) {
+            transform.rotate_around(point, rotation);
+        }
+    };
+}
+
+impl Geometry<Self> for Dim2 {
+    shared_geometry!(Vec2, Rot2, Transform2, Affine2);
+
+    #[inline]
+    fn to_cols_array(affine: &Affine2) -> [Float; 9] {
+        affine.to_mat3().to_cols_array()
+    }
+
+    fn axis(rotation: Rot2) -> WideVec {
+        WideVec::AXES[2] * rotation.sin().into()
+    }
+
+    fn widen_vector(vector: Vec2) -> WideVec {
+        vector.extend(0.0).widen()
+    }
+
+    fn narrow_vector(vector: WideVec) -> Vec2 {
+        vector.narrow().truncate()
+    }
+
+    fn widen_transform(transform: &Transform2) -> WideAffine {
+        WideAffine::from_transform2(transform)
+    }
+
+    fn widen_affine(affine: &Affine2) -> WideAffine {
+        WideAffine::from_affine(&affine.extend(0.0))
+    }
+
+    fn narrow_affine(affine: &WideAffine) -> Affine2 {
+        Affine2::from_extended(&affine.narrow())
+    }
+
+    fn nearest_transform(affine: &WideAffine, like: &Transform2) -> Transform2 {
+        affine.nearest_transform2(like.scale)
+    }
+
+    fn unstretched(affine: &WideAffine, flat: f64) -> WideAffine {
+        affine.unstretched2(flat)
+    }
+}
+
+impl Geometry<Self> for Dim3 {
+    shared_geometry!(Vec3, Quat, Transform3, Affine3);
+
+    #[inline]
+    fn to_cols_array(affine: &Affine3) -> [Float; 16] {
+        affine.to_mat4().to_cols_array()
+    }
+
+    fn axis(rotation: Quat) -> WideVec {
+        rotation.xyz().widen()
+    }
+
+    fn widen_vector(vector: Vec3) -> WideVec {
+        vector.widen()
+    }
+
+    fn narrow_vector(vector: WideVec) -> Vec3 {
+        vector.narrow()
+    }
+
+    fn widen_transform(transform: &Transform3) -> WideAffine {
+        WideAffine::from_transform3(transform)
+    }
+
+    fn widen_affine(affine: &Affine3) -> WideAffine {
+        WideAffine::from_affine(affine)
+    }
+
+    fn narrow_affine(affine: &WideAffine) -> Affine3 {
+        affine.narrow()
+    }
+
+    fn nearest_transform(affine: &WideAffine, like: &Transform3) -> Transform3 {
+        affine.nearest_transform3(like.scale)
+    }
+
+    fn unstretched(affine: &WideAffine, flat: f64) -> WideAffine {
+        affine.unstretched3(flat)
+    }
+}

@@ -1,0 +1,39 @@
+//! The spaces' traits for the value types. The same two files serve both widths.
+
+#[path = "."]
+mod single {
+    mod geometry;
+    mod placement;
+
+    use crate::math::single::*;
+    use crate::space::finite::{self, Floats};
+    use crate::space::{Blank, Dim2, Dim3, Geometry, Local, Numbers, Placement, Space};
+
+    #[inline(always)]
+    fn in_f32(items: &[Transform3]) -> Option<&[Transform3]> {
+        Some(items)
+    }
+}
+
+#[path = "."]
+#[allow(
+    clippy::duplicate_mod,
+    clippy::useless_conversion,
+    clippy::unnecessary_cast,
+    reason = "f32 needs them"
+)]
+mod double {
+    mod geometry;
+    mod placement;
+
+    use crate::math::double::*;
+    use crate::space::finite_f64::{self as finite, Floats};
+    use crate::space::{
+        Blank, DDim2 as Dim2, DDim3 as Dim3, Geometry, Local, Numbers, Placement, Space,
+    };
+
+    #[inline(always)]
+    fn in_f32(_: &[Transform3]) -> Option<&[crate::math::Transform3]> {
+        None
+    }
+}
