@@ -127,3 +127,29 @@ fn a_small_tree_refuses_any_fault_and_writes_nothing() {
         }
     }
 }
+
+#[test]
+fn f64_trees_have_the_bits_of_the_plain_loop() {
+    use crate::math::DAffine3;
+
+    let bits = |worlds: &[DAffine3]| -> Vec<u64> {
+        worlds.iter().flat_map(DAffine3::to_cols_array).map(f64::to_bits).collect()
+    };
+    for count in (0..40).chain([131, 300]) {
+        let parents: Vec<u32> = (0..count as u32)
+            .map(|i| if i % 21 == 0 { solver::NO_PARENT } else { i - 1 - i % 21 / 2 })
+            .collect();
+        let locals: Vec<_> = (0..count).map(|i| local(i).as_dtransform3()).collect();
+        let affines: Vec<_> = locals.iter().map(|local| local.to_affine()).collect();
+        let mut want: Vec<DAffine3> = Vec::new();
+        for (&parent, &local) in parents.iter().zip(&affines) {
+            want.push(*want.get(parent as usize).unwrap_or(&DAffine3::IDENTITY) * local);
+        }
+        on_every_back_end(|| {
+            let mut worlds = [(); 2].map(|()| affines.clone());
+            solver::solve(&parents, &locals, &mut worlds[0]).unwrap();
+            solver::solve(&parents, &affines, &mut worlds[1]).unwrap();
+            assert!(worlds.iter().all(|got| bits(got) == bits(&want)));
+        });
+    }
+}

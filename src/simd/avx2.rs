@@ -69,6 +69,8 @@ impl Arithmetic for Avx2 {
 }
 
 impl Lanes for Avx2 {
+    type Double = Avx2Double;
+
     const QUADS: usize = 2;
 
     #[inline(always)]
@@ -181,6 +183,64 @@ impl Lanes for Avx2 {
                 Self(_mm256_permute2f128_ps::<0x20>(a.0, b.0)),
                 Self(_mm256_blend_ps::<0xf0>(c.0, a.0)),
                 Self(_mm256_permute2f128_ps::<0x31>(b.0, c.0)),
+            ]
+        }
+    }
+}
+
+/// Named only through [`Avx2`], and so only on a CPU with AVX2.
+#[derive(Clone, Copy)]
+struct Avx2Double(__m256d);
+
+intrinsic_operators!(Avx2Double: Add add _mm256_add_pd, Sub sub _mm256_sub_pd, Mul mul _mm256_mul_pd, Div div _mm256_div_pd);
+
+impl super::double::Arithmetic for Avx2Double {
+    #[inline(always)]
+    fn splat(value: f64) -> Self {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        Self(unsafe { _mm256_set1_pd(value) })
+    }
+}
+
+impl super::double::Lanes for Avx2Double {
+    #[inline(always)]
+    fn from_array(quad: [f64; 4]) -> Self {
+        // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+        Self(unsafe { transmute::<[f64; 4], __m256d>(quad) })
+    }
+
+    #[inline(always)]
+    fn to_array(self) -> [f64; 4] {
+        // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.
+        unsafe { transmute::<__m256d, [f64; 4]>(self.0) }
+    }
+
+    #[inline(always)]
+    fn all_below(self, other: Self) -> bool {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        unsafe { _mm256_movemask_pd(_mm256_cmp_pd::<_CMP_LT_OQ>(self.0, other.0)) == 0xf }
+    }
+
+    #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        unsafe {
+            [Self(_mm256_unpacklo_pd(self.0, other.0)), Self(_mm256_unpackhi_pd(self.0, other.0))]
+        }
+    }
+
+    #[inline(always)]
+    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        unsafe {
+            let (even, odd) = (_mm256_unpacklo_pd(a.0, b.0), _mm256_unpackhi_pd(a.0, b.0));
+            let (later_even, later_odd) =
+                (_mm256_unpacklo_pd(c.0, d.0), _mm256_unpackhi_pd(c.0, d.0));
+            [
+                Self(_mm256_permute2f128_pd::<0x20>(even, later_even)),
+                Self(_mm256_permute2f128_pd::<0x20>(odd, later_odd)),
+                Self(_mm256_permute2f128_pd::<0x31>(even, later_even)),
+                Self(_mm256_permute2f128_pd::<0x31>(odd, later_odd)),
             ]
         }
     }

@@ -1,5 +1,5 @@
-//! Four f64 lanes, with the operations that the value types use. They are plain arrays, which the
-//! compiler vectorises as far as the target allows.
+//! Four f64 lanes, with the operations that the value types use. `Quad` is a plain array, which the
+//! compiler vectorises as far as the target allows. AVX2 has a type of its own for the solver.
 
 use core::ops::{Add, Div, Mul, Sub};
 
@@ -93,6 +93,13 @@ pub(crate) trait Lanes: Arithmetic {
     fn sum(self) -> Self {
         let [x, y, z, w] = self.to_array();
         Self::splat((x + y) + (z + w))
+    }
+
+    /// `[a0, b0, a2, b2]` and `[a1, b1, a3, b3]`.
+    #[inline(always)]
+    fn unzip(self, other: Self) -> [Self; 2] {
+        let (a, b) = (self.to_array(), other.to_array());
+        [Self::from_array([a[0], b[0], a[2], b[2]]), Self::from_array([a[1], b[1], a[3], b[3]])]
     }
 
     #[inline(always)]

@@ -105,6 +105,9 @@ pub(crate) const MAX_QUADS: usize = 2;
 
 /// One or two quads: groups of four `f32` lanes. Shuffles act within each quad.
 pub(crate) trait Lanes: Arithmetic {
+    /// Four f64 lanes that the same CPU has.
+    type Double: double::Lanes;
+
     const QUADS: usize;
     const WIDTH: usize = 4 * Self::QUADS;
 

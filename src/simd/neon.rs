@@ -19,6 +19,8 @@ impl Arithmetic for Neon {
 }
 
 impl Lanes for Neon {
+    type Double = super::double::Quad;
+
     const QUADS: usize = 1;
 
     #[inline(always)]

@@ -29,6 +29,8 @@ impl Arithmetic for Scalar {
 }
 
 impl Lanes for Scalar {
+    type Double = super::double::Quad;
+
     const QUADS: usize = 1;
 
     #[inline(always)]

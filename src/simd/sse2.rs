@@ -22,6 +22,8 @@ impl Arithmetic for Sse2 {
 }
 
 impl Lanes for Sse2 {
+    type Double = super::double::Quad;
+
     const QUADS: usize = 1;
 
     #[inline(always)]

@@ -19,6 +19,8 @@ impl Arithmetic for Simd128 {
 }
 
 impl Lanes for Simd128 {
+    type Double = super::double::Quad;
+
     const QUADS: usize = 1;
 
     #[inline(always)]

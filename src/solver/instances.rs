@@ -88,22 +88,24 @@ impl<P: Placement<Space = Dim3>> Kernel for Instances<'_, P> {
                 poses[lane] = &locals[done + lane * joints..][..joints];
                 (outputs[lane], rest) = rest.split_at_mut(joints);
             }
-            let mut world = identity::<L>();
+            // Twelve vectors cannot stay in registers. In a place of their own they are at least aligned.
+            let mut place = identity::<L>();
+            let world = core::hint::black_box(&mut place);
             for (joint, &parent) in parents.iter().enumerate() {
                 if parent == NO_PARENT {
-                    world = identity();
+                    *world = identity();
                 } else if parent as usize + 1 != joint {
                     L::stage(
                         #[inline(always)]
                         || {
-                            world = gather(
+                            *world = gather(
                                 #[inline(always)]
                                 |lane| outputs[lane][parent as usize].rows,
                             )
                         },
                     );
                 }
-                let mut local = world;
+                let mut local = identity();
                 L::stage(
                     #[inline(always)]
                     || local = local_rows(&poses, joint),

@@ -17,6 +17,7 @@
 
 mod batch;
 mod columns;
+mod double;
 mod instances;
 mod jobs;
 mod lanes;

@@ -143,6 +143,6 @@ impl Solve<Self> for DDim3 {
 
     #[inline]
     fn solve_batch(nodes: impl Batch<Self>) {
-        pipeline::one_by_one(nodes);
+        super::double::solve_batch(nodes);
     }
 }

@@ -13,6 +13,7 @@ mod rig;
 mod support;
 mod track;
 mod tree;
+mod tree_f64;
 
 use std::process::ExitCode;
 
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         ("tree-1k", || tree::workload(1_000, 1)),
         ("tree-100k", || tree::workload(100_000, 1)),
         ("tree-1m", || tree::workload(1_000_000, 1)),
+        ("tree-f64", tree_f64::workload),
         ("sparse-100k", || tree::workload(100_000, 100)),
         ("instances", instances::workload),
         ("churn-1k", || churn::churned(1_000)),
