@@ -18,7 +18,9 @@ fn sources(path: &Path) -> Vec<PathBuf> {
 /// The name after each `prefix` in a file, outside its comments.
 fn names_after(prefix: &str, file: &Path) -> Vec<String> {
     let text = fs::read_to_string(file).unwrap();
-    let code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let code = text
+        .lines()
+        .filter(|line| !["//", "#[doc"].iter().any(|start| line.trim_start().starts_with(start)));
     let name = |rest: &str| rest.chars().take_while(|c| c.is_alphanumeric() || *c == '_').collect();
     code.flat_map(|line| line.split(prefix).skip(1).map(name)).collect()
 }

@@ -39,8 +39,8 @@ pub type FixedDScene3<const N: usize> = Scene<DDim3, Fixed<N>>;
 /// [`FixedScene2`] or [`FixedScene3`], or their f64 twins such as [`FixedDScene3`].
 ///
 /// A read is never stale: [`solve`](Self::solve) only makes reads faster. A refused call returns
-/// a [`SceneError`] and changes nothing, and any call with a removed id is refused with
-/// [`SceneError::StaleId`].
+/// a [`SceneError`](crate::SceneError) and changes nothing, and any call with a removed id is refused with
+/// [`StaleId`](crate::SceneError::StaleId).
 ///
 /// ```
 /// use kinetree::{Angle, FixedScene3, Keep, Quat, Transform3, Vec3};
