@@ -33,7 +33,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// affine, and whatever part of the world stays the same keeps its part of the local.
     ///
     /// "The same" allows for rounding, so that a world can be read, changed and set every frame: a
-    /// scale within 2e-6 of the old one, and a rotation within 6e-7 rad, are left as they are.
+    /// scale within 2e-6 of the old one, and a rotation within 6e-7 rad, are left as they are. In f64
+    /// those are 1e-13 and 3e-14.
     ///
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].

@@ -7,9 +7,11 @@ use crate::math::{Real, WideAffine, WideVec};
 use crate::space::{Inherit, Local, NodeId, Numbers, SceneError, Space, WideOf, WideVecOf};
 
 /// An axis counts as at least this fraction of the longest, so that a flat node keeps its rotation.
-const SHORTEST_AXIS: f64 = 1e-3;
+fn shortest_axis<D: Space>() -> f64 {
+    D::WideNumber::threshold(1e-3, 1e-6)
+}
 
-/// A product in f64 that is thinner than this fraction of its size is flat.
+/// A wide product that is thinner than this fraction of its size is flat. It has 53 bits at either width.
 const FLAT: f64 = 1e-12;
 
 impl<D: Space, S: Storage> Scene<D, S> {
@@ -62,7 +64,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// (1, 1, −1) is no turn. Under shear it is the nearest rotation, as for [`Inherit::Unscaled`].
     ///
     /// # Errors
-    /// [`SceneError::NonFinite`] if the scales above it overflow even in f64.
+    /// [`SceneError::NonFinite`] if, in an f32 scene, the scales above it overflow even f64.
     #[doc(alias = "getWorldQuaternion", alias = "global_rotation")]
     pub fn world_rotation(&self, id: NodeId) -> Result<D::Rotation, SceneError> {
         let slot = self.slot(id)?;
@@ -165,7 +167,7 @@ fn axis_lengths<D: Space>(mut transform: D::Transform) -> [f64; 3] {
     if longest == 0.0 {
         [1.0; 3]
     } else {
-        lengths.map(|length| larger(length / longest, SHORTEST_AXIS))
+        lengths.map(|length| larger(length / longest, shortest_axis::<D>()))
     }
 }
 

@@ -15,7 +15,7 @@ pub enum SceneError {
     /// A given value, or the local that it calls for, is NaN or infinite.
     NonFinite,
     /// The call needs the inverse of a node that a zero scale has flattened, or that is so nearly
-    /// flat that f32 cannot tell.
+    /// flat that rounding could hide it.
     SingularParent,
     /// The local is sheared, so it has no separate translation, rotation and scale.
     Sheared,

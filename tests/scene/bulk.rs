@@ -3,11 +3,11 @@
 use kinetree::solver::{self, Job, NO_PARENT};
 use kinetree::{Affine3, Placement, SceneError, Space, Transform2, Transform3, Vec3};
 
-use crate::spaces::{TestSpace, in_both_spaces};
+use crate::spaces::{TestSpace, in_every_space};
 
 /// Ordinary locals, with a few signed zeros and mirrors.
 fn local<D: TestSpace>(i: usize) -> D::Transform {
-    let wave = |k: usize| ((i * 97 + k * 41) as f32).sin();
+    let wave = |k: usize| ((i * 97 + k * 41) as f64).sin();
     let zero = if i % 7 == 3 { -0.0 } else { 1.0 };
     D::planar(
         [wave(0) * zero, wave(1) * zero],
@@ -20,7 +20,7 @@ fn blank<D: TestSpace>(count: usize) -> Vec<D::Affine> {
     vec![D::affine(D::at(9.0, 9.0)); count]
 }
 
-fn bits<D: TestSpace>(worlds: &[D::Affine]) -> Vec<u32> {
+fn bits<D: TestSpace>(worlds: &[D::Affine]) -> Vec<u64> {
     worlds.iter().flat_map(|&world| D::bits(world)).collect()
 }
 
@@ -61,7 +61,7 @@ fn shaped(parent_of: fn(u32) -> u32) -> Vec<u32> {
     [NO_PARENT].into_iter().chain((1..9000).map(parent_of)).collect()
 }
 
-in_both_spaces! {
+in_every_space! {
     fn any_number_of_instances_has_the_bits_of_each_alone<D>() {
         let parents = [NO_PARENT, 0, 1, 0, 3, NO_PARENT, 5, 2];
         for (joints, poses) in (1..=8).flat_map(|joints| (0..20).map(move |poses| (joints, poses))) {

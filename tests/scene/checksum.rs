@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use kinetree::{
-    Affine3, Fixed, Inherit, Keep, Local, Quat, Scene, Scene3, SceneError, Transform3, Vec3,
+    Affine3, DAffine3, DQuat, DScene3, DTransform3, DVec3, Fixed, Inherit, Keep, Local, Quat,
+    Scene, Scene3, SceneError, Transform3, Vec3,
 };
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 
-in_both_spaces! {
+in_every_space! {
     fn the_order_of_removals_counts<D>() {
         let mut ours = Graph::<D>::new();
         let (x, y) = (ours.insert(None, D::at(1.0, 0.0))?, ours.insert(None, D::at(2.0, 0.0))?);
@@ -57,6 +58,29 @@ in_both_spaces! {
         scene.set_local(reborn, D::affine(local))?;
         assert!(sums.insert(scene.checksum()));
     }
+}
+
+#[test]
+fn every_bit_of_an_f64_local_counts() -> Result<(), SceneError> {
+    let transform = |n: [f64; 12]| {
+        Local::Transform(DTransform3 {
+            translation: DVec3::new(n[0], n[1], n[2]),
+            rotation: DQuat::from_xyzw(n[3], n[4], n[5], n[6]),
+            scale: DVec3::new(n[7], n[8], n[9]),
+        })
+    };
+    let affine = |n: [f64; 12]| Local::Affine(DAffine3::from_cols_array(&n));
+    let (mut scene, mut sums) = (DScene3::new(), BTreeSet::new());
+    let node = scene.insert(None, DTransform3::IDENTITY)?;
+    for (count, local) in [(10, transform as fn(_) -> _), (12, affine)] {
+        for bit in 0..count * 64 {
+            let mut numbers = [0.0; 12];
+            numbers[bit / 64] = f64::from_bits(1 << (bit % 64));
+            scene.set_local(node, local(numbers))?;
+            assert!(sums.insert(scene.checksum()), "bit {bit}");
+        }
+    }
+    Ok(())
 }
 
 #[test]

@@ -4,9 +4,9 @@ use kinetree::{Change, Keep, NodeId, Scene3, SceneError, Transform3};
 use proptest::prelude::RngCore;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 
-in_both_spaces! {
+in_every_space! {
     fn every_frame_solves_to_the_sum_of_the_ancestors<D>() {
         let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
         let mut below = |limit: usize| random.next_u32() as usize % limit;
@@ -33,7 +33,7 @@ in_both_spaces! {
                 }
                 let indices = (0..scene.capacity()).step_by([1, 1, 1, 3, 30][frame % 5]);
                 let ids: Vec<NodeId> = indices.filter_map(|index| scene.id_at(index)).collect();
-                let locals: Vec<_> = ids.iter().map(|_| D::at(below(100) as f32, 0.0)).collect();
+                let locals: Vec<_> = ids.iter().map(|_| D::at(below(100) as f64, 0.0)).collect();
                 scene.set_locals(&ids, &locals)?;
                 assert!(ids.iter().zip(locals).all(|(&id, local)| scene.transform(id) == Ok(local)));
 
@@ -42,7 +42,7 @@ in_both_spaces! {
                 let mut sums = vec![0.0; solved.worlds().len()];
                 for id in scene.iter() {
                     let above = scene.parent(id)?.map_or(0.0, |parent| sums[parent.index()]);
-                    sums[id.index()] = above + D::point(D::parts(scene.transform(id)?).0)[0] as f32;
+                    sums[id.index()] = above + D::point(D::parts(scene.transform(id)?).0)[0];
                 }
                 let want = sums.iter().map(|&sum| D::affine(D::at(sum, 0.0)));
                 assert!(want.eq(solved.worlds().iter().copied()), "frame {frame}");

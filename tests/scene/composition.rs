@@ -5,7 +5,7 @@ use kinetree::{Affine3, Local, Quat, Transform3, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::spaces::{Graph, TestSpace, in_both_spaces};
+use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::{generate, seeded};
 
@@ -30,7 +30,7 @@ fn model_worlds<D: TestSpace>(parents: &[u32], locals: &[D::Transform]) -> Vec<M
     worlds
 }
 
-in_both_spaces! {
+in_every_space! {
     fn a_world_is_its_parents_times_its_local_however_it_is_computed<D>() {
         proptest!(seeded(200), |((parents, locals) in any_tree::<D>())| {
             let mut scene = Graph::<D>::from_parents(&parents, &locals)?;
@@ -43,7 +43,7 @@ in_both_spaces! {
             solver::solve(&parents, &locals.iter().map(|&local| D::affine(local)).collect::<Vec<_>>(), &mut from_affines)?;
             let solved = scene.solve().worlds().to_vec();
             for (i, want) in model_worlds::<D>(&parents, &locals).into_iter().enumerate() {
-                assert_near(D::model(before[i]), want, 2e-6);
+                assert_near(D::model(before[i]), want, D::tolerance(2e-6));
                 let parent = before.get(parents[i] as usize).copied().unwrap_or_default();
                 for other in [solved[i], scene.world(ids[i])?, from_transforms[i], from_affines[i], parent * D::affine(locals[i])] {
                     prop_assert_eq!(D::bits(other), D::bits(before[i]));
@@ -58,13 +58,13 @@ in_both_spaces! {
             for (i, &local) in locals.iter().enumerate() {
                 let id = scene.id_at(i).unwrap();
                 let (parent, world) = (scene.parent(id)?, scene.world(id)?);
-                assert_near(D::model(scene.relative(id, parent)?), D::model(local), 2e-7);
+                assert_near(D::model(scene.relative(id, parent)?), D::model(local), D::tolerance(2e-7));
                 scene.set_local(id, D::Transform::default())?;
                 scene.set_world(id, world)?;
                 // A world is rounded at its own size, which the parent's inverse then magnifies.
                 let gain = D::model(scene.relative(None, parent)?).size() * D::model(world).size();
-                assert_near(D::model(scene.local(id)?), D::model(local), 2e-6 * gain);
-                assert_near(D::model(scene.world(id)?), D::model(world), 4e-6);
+                assert_near(D::model(scene.local(id)?), D::model(local), D::tolerance(2e-6) * gain);
+                assert_near(D::model(scene.world(id)?), D::model(world), D::tolerance(4e-6));
             }
         });
     }

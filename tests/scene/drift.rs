@@ -1,14 +1,16 @@
 //! Edits that are fed their own output every frame. `KINETREE_FRAMES=5184000` runs them for a day.
 
-use kinetree::{Affine3, Angle, Keep, Local, NodeId, Quat, Scene3, SceneError, Transform3, Vec3};
+use kinetree::{
+    Affine3, Angle, DVec3, Keep, Local, NodeId, Quat, Scene3, SceneError, Transform3, Vec3,
+};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::spaces::{Graph, TestSpace, in_both_spaces};
+use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
-fn frames() -> usize {
+pub fn frames() -> usize {
     std::env::var("KINETREE_FRAMES").map_or(20_000, |frames| frames.parse().unwrap())
 }
 
@@ -37,7 +39,7 @@ fn node_under<D: TestSpace>(
     let mut scene = Graph::<D>::new();
     let parent = parents.iter().fold(None, |parent, &transform| {
         let (translation, rotation, scale) = D::parts(transform);
-        let even = D::vector(Vec3::splat(D::point(scale)[0] as f32));
+        let even = D::vector(DVec3::splat(D::point(scale)[0]));
         let scale = if is_uneven && parent.is_none() { scale } else { even };
         Some(scene.insert(parent, D::transform(translation, rotation, scale)).unwrap())
     });
@@ -50,7 +52,7 @@ fn cases<D: TestSpace>() -> impl Strategy<Value = (Vec<D::Transform>, [D::Transf
 }
 
 fn rotation_of<D: TestSpace>(transform: D::Transform) -> D::Transform {
-    D::transform(Default::default(), D::parts(transform).1, D::vector(Vec3::ONE))
+    D::transform(Default::default(), D::parts(transform).1, D::vector(DVec3::ONE))
 }
 
 #[test]
@@ -77,7 +79,7 @@ fn an_orbiting_affine_stays_rigid() -> Result<(), SceneError> {
     Ok(())
 }
 
-in_both_spaces! {
+in_every_space! {
     fn replacing_one_part_of_a_world_leaves_the_others<D>() {
         proptest!(seeded(6), |((parents, [local, a, b], _) in cases::<D>())| {
             // The decomposition puts a mirror on x, so the node starts with it there.
@@ -90,7 +92,7 @@ in_both_spaces! {
                     match part {
                         0 => parts.0 = new.0,
                         1 => parts.1 = new.1,
-                        _ => parts.2 = D::vector(Vec3::from(D::point(parts.2).map(|c| c.signum() as f32)) * (1 + frame % 3) as f32),
+                        _ => parts.2 = D::vector(DVec3::from(D::point(parts.2).map(f64::signum)) * (1 + frame % 3) as f64),
                     }
                     scene.set_world(id, D::transform(parts.0, parts.1, parts.2))?;
                 }
@@ -110,7 +112,7 @@ in_both_spaces! {
             for _ in 0..frames() {
                 scene.set_world(id, turn * scene.world(id)?)?;
             }
-            assert_near(shape(D::model(scene.world(id)?)), shape(start), 1e-5);
+            assert_near(shape(D::model(scene.world(id)?)), shape(start), D::tolerance(1e-5));
         });
     }
 
@@ -123,16 +125,16 @@ in_both_spaces! {
                 scene.rotate_around(id, Default::default(), turn)?;
             }
             let (start, end) = (D::model(local), D::model(scene.local(id)?));
-            assert_near(shape(end), shape(start), 4e-6);
-            prop_assert!((radius(end) / radius(start) - 1.0).abs() < 2e-6);
+            assert_near(shape(end), shape(start), D::tolerance(4e-6));
+            prop_assert!((radius(end) / radius(start) - 1.0).abs() < D::tolerance(2e-6));
 
             let start = D::model(scene.relative(id, None)?);
             for _ in 0..frames() {
                 scene.rotate_around_world(id, Default::default(), turn)?;
             }
             let end = D::model(scene.relative(id, None)?);
-            assert_near(shape(end), shape(start), 1e-5);
-            prop_assert!((radius(end) / radius(start) - 1.0).abs() < 1e-4);
+            assert_near(shape(end), shape(start), D::tolerance(1e-5));
+            prop_assert!((radius(end) / radius(start) - 1.0).abs() < D::tolerance(1e-4));
         });
     }
 
@@ -143,7 +145,7 @@ in_both_spaces! {
                 scene.rotate(id, D::parts(a).1)?;
                 scene.rotate_local(id, D::parts(b).1)?;
             }
-            assert_near(shape(D::model(scene.world(id)?)), shape(D::model(local)), 2e-6);
+            assert_near(shape(D::model(scene.world(id)?)), shape(D::model(local)), D::tolerance(2e-6));
         });
     }
 
@@ -155,17 +157,18 @@ in_both_spaces! {
             for frame in 0..frames() {
                 scene.reparent(id, homes[frame % 2], Keep::World)?;
             }
-            assert_near(linear(D::model(scene.world(id)?)), linear(start), 1e-5);
-            assert_near(D::model(scene.world(id)?), start, 1e-5);
+            assert_near(linear(D::model(scene.world(id)?)), linear(start), D::tolerance(1e-5));
+            assert_near(D::model(scene.world(id)?), start, D::tolerance(1e-5));
         });
     }
 
     fn a_small_deliberate_change_is_kept<D>() {
         let (mut scene, id) = node_under::<D>(&[], false, D::at(1.0, 0.0));
+        let (degrees, growth) = D::by_width((1e-4, f64::from(1.000_004f32)), (5e-12, 1.0 + 2e-13));
         for _ in 0..1000 {
-            scene.set_world(id, scene.world(id)? * D::affine(D::planar([0.0; 2], 1e-4, [1.000_004; 2])))?;
+            scene.set_world(id, scene.world(id)? * D::affine(D::planar([0.0; 2], degrees, [growth; 2])))?;
         }
-        let want = D::planar([1.0, 0.0], 0.1, [f64::from(1.000_004f32).powi(1000) as f32; 2]);
-        assert_near(D::model(scene.world(id)?), D::model(want), 1e-4);
+        let want = D::planar([1.0, 0.0], 1000.0 * degrees, [growth.powi(1000); 2]);
+        assert_near(D::model(scene.world(id)?), D::model(want), D::tolerance(1e-4));
     }
 }

@@ -1,15 +1,16 @@
 //! What particular edits and reads promise beyond the right matrix.
 
 use kinetree::{
-    Affine3, Angle, FixedScene2, FixedScene3, Keep, Local, SceneError, Transform2, Transform3, Vec3,
+    Affine3, Angle, DVec3, FixedScene2, FixedScene3, Keep, Local, SceneError, Transform2,
+    Transform3, Vec3,
 };
 use proptest::prelude::*;
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
-in_both_spaces! {
+in_every_space! {
     fn moving_a_world_leaves_rotation_and_scale_alone<D>() {
         let mut scene = Graph::<D>::new();
         let parent = scene.insert(None, D::planar([3.0, 1.0], 20.0, [1.1, 1.5]))?;
@@ -19,7 +20,7 @@ in_both_spaces! {
         scene.set_world(child, moved)?;
         let (_, rotation, scale) = D::parts(scene.local(child)?.to_transform().unwrap());
         assert_eq!((rotation, scale), (D::parts(local).1, D::parts(local).2));
-        assert_near(D::model(scene.world(child)?), D::model(moved), 1e-6);
+        assert_near(D::model(scene.world(child)?), D::model(moved), D::tolerance(1e-6));
     }
 
     fn turning_a_world_in_place_leaves_the_translation_alone<D>() {
@@ -29,7 +30,7 @@ in_both_spaces! {
         let child = scene.insert(Some(parent), local)?;
         scene.set_world(child, scene.world(child)? * D::affine(D::turned(40.0)))?;
         assert_eq!(D::model(scene.local(child)?).column(3), D::model(local).column(3));
-        assert_near(D::model(scene.local(child)?), D::model(local) * D::model(D::turned(40.0)), 1e-6);
+        assert_near(D::model(scene.local(child)?), D::model(local) * D::model(D::turned(40.0)), D::tolerance(1e-6));
     }
 
     fn a_new_parent_that_is_only_shifted_leaves_rotation_and_scale_alone<D>() {
@@ -37,10 +38,10 @@ in_both_spaces! {
         let shifted = scene.insert(None, D::at(3.0, 1.0))?;
         // Past a half turn a quaternion's w is negative, which a decomposition would not give back.
         for degrees in (0..360).step_by(7) {
-            let local = D::planar([1.0, 2.0], degrees as f32, [0.0, -1.9]);
+            let local = D::planar([1.0, 2.0], degrees as f64, [0.0, -1.9]);
             let child = scene.insert(None, local)?;
             scene.reparent(child, Some(shifted), Keep::World)?;
-            assert_eq!(scene.local(child)?, Local::Transform(D::planar([-2.0, 1.0], degrees as f32, [0.0, -1.9])));
+            assert_eq!(scene.local(child)?, Local::Transform(D::planar([-2.0, 1.0], degrees as f64, [0.0, -1.9])));
         }
     }
 
@@ -61,22 +62,22 @@ in_both_spaces! {
             scene.reparent(child, Some(parent), Keep::World)?;
             let Local::Transform(local) = scene.local(child)? else { panic!("nothing is sheared") };
             let [x, y, _] = D::point(D::parts(local).2);
-            assert!((x - want[0]).abs() < 1e-6 && (y - want[1]).abs() < 1e-6, "{local:?}");
-            assert_near(D::model(scene.world(child)?), world, 2e-6);
+            assert!((x - want[0]).abs() < D::tolerance(1e-6) && (y - want[1]).abs() < D::tolerance(1e-6), "{local:?}");
+            assert_near(D::model(scene.world(child)?), world, D::tolerance(2e-6));
         }
     }
 
     fn the_size_of_a_model_makes_no_difference<D>() {
-        for size in [1e-15f32, 1e-6, 1.0, 1e15] {
+        for size in D::by_width([1e-15, 1e-6, 1.0, 1e15], [1e-300, 1e-150, 1e150, 1e300]) {
             let mut scene = Graph::<D>::new();
-            let scale = D::vector(Vec3::splat(size));
+            let scale = D::vector(DVec3::splat(size));
             let parent = scene.insert(None, D::transform(scale, D::about_z(30.0), scale))?;
             let child = scene.insert(Some(parent), D::planar([1.0, 2.0], 10.0, [1.0, 3.0]))?;
             let local = D::model(scene.local(child)?);
             scene.reparent(child, None, Keep::World)?;
             scene.reparent(child, Some(parent), Keep::World)?;
             assert!(matches!(scene.local(child)?, Local::Transform(_)));
-            assert_near(D::model(scene.local(child)?), local, 1e-6);
+            assert_near(D::model(scene.local(child)?), local, D::tolerance(1e-6));
         }
     }
 
@@ -90,24 +91,25 @@ in_both_spaces! {
                 lineage.filter_map(|i| locals.get(i)).fold(Matrix::identity(), |below, &local| D::model(local) * below)
             });
             let want = to_world.inverse().unwrap() * from_world;
-            assert_near(D::model(scene.relative(from, to)?), want, 2e-7);
+            assert_near(D::model(scene.relative(from, to)?), want, D::tolerance(2e-7));
 
             let given = D::parts(locals[0]).0;
             let [point, vector] = [scene.transform_point(from, to, given)?, scene.transform_vector(from, to, given)?];
             let want_point = Matrix::translation(want.point(D::point(given)));
-            assert_near(Matrix::translation(D::point(point)), want_point, 2e-7);
+            assert_near(Matrix::translation(D::point(point)), want_point, D::tolerance(2e-7));
             let back_to_origin = Matrix::translation(want.column(3).map(|c| -c));
-            assert_near(Matrix::translation(D::point(vector)), back_to_origin * want_point, 2e-7);
+            assert_near(Matrix::translation(D::point(vector)), back_to_origin * want_point, D::tolerance(2e-7));
         });
     }
 
     fn a_world_too_large_for_a_scale_is_kept_as_an_affine<D>() {
         let mut scene = Graph::<D>::new();
-        let parent = scene.insert(None, D::planar([0.0; 2], 45.0, [2e19; 2]))?;
-        let child = scene.insert(Some(parent), D::scaled(2e19, 2e19))?;
+        let size = D::by_width(2e19, 1.5e154);
+        let parent = scene.insert(None, D::planar([0.0; 2], 45.0, [size; 2]))?;
+        let child = scene.insert(Some(parent), D::scaled(size, size))?;
         let world = D::model(scene.world(child)?);
         scene.reparent(child, None, Keep::World)?;
-        assert_near(D::model(scene.world(child)?), world, 2e-6);
+        assert_near(D::model(scene.world(child)?), world, D::tolerance(2e-6));
     }
 
     fn the_common_ancestor_is_the_deepest<D>() {

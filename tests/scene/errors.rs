@@ -3,9 +3,9 @@
 use kinetree::solver::{self, NO_PARENT};
 use kinetree::{Affine3, Fixed, Keep, Quat, Scene, SceneError, Transform2, Transform3, Vec3};
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 
-in_both_spaces! {
+in_every_space! {
     fn a_bad_parent_array_is_refused<D>() {
         let locals = [D::at(1.0, 0.0); 3];
         let build = |parents: &[u32]| Graph::<D>::from_parents(parents, &locals).err();
@@ -15,7 +15,7 @@ in_both_spaces! {
             assert_eq!(build(&cyclic), Some(SceneError::Cycle));
         }
         assert_eq!(Scene::<D, Fixed<2>>::from_parents(&[NO_PARENT; 3], &locals).err(), Some(SceneError::Full));
-        assert_eq!(Graph::<D>::from_parents(&[NO_PARENT], &[D::at(f32::NAN, 0.0)]).err(), Some(SceneError::NonFinite));
+        assert_eq!(Graph::<D>::from_parents(&[NO_PARENT], &[D::at(f64::NAN, 0.0)]).err(), Some(SceneError::NonFinite));
     }
 
     fn the_slice_solver_writes_nothing_on_an_error<D>() {
@@ -32,7 +32,7 @@ in_both_spaces! {
         let short = Err(SceneError::LengthMismatch { expected: 3, found: 2 });
         assert_eq!(solver::solve(&[NO_PARENT; 3], &locals, &mut worlds[..2]), short);
         assert_eq!(solver::solve_children(&untouched[0], &locals, &mut worlds[..2]), short);
-        assert_eq!(solver::solve_children(&D::affine(D::at(f32::NAN, 0.0)), &locals, &mut worlds), Err(SceneError::NonFinite));
+        assert_eq!(solver::solve_children(&D::affine(D::at(f64::NAN, 0.0)), &locals, &mut worlds), Err(SceneError::NonFinite));
         assert_eq!(worlds, untouched);
     }
 
@@ -41,7 +41,7 @@ in_both_spaces! {
             let (parent, mut worlds) = (D::Affine::default(), vec![D::Affine::default(); count]);
             for at in 0..count {
                 let mut locals = vec![D::at(1.0, 0.0); count];
-                locals[at] = D::at(0.0, f32::NAN);
+                locals[at] = D::at(0.0, f64::NAN);
                 let affines: Vec<_> = locals.iter().map(|&local| D::affine(local)).collect();
                 assert_eq!(solver::solve_children(&parent, &locals, &mut worlds), Err(SceneError::NonFinite));
                 assert_eq!(solver::solve_children(&parent, &affines, &mut worlds), Err(SceneError::NonFinite));
@@ -58,7 +58,7 @@ in_both_spaces! {
         let before = scene.clone();
         assert_eq!(scene.set_locals(&ids, &locals), Err(SceneError::StaleId(ids[10])));
         assert_eq!(scene.set_locals(&ids[..2], &locals), Err(SceneError::LengthMismatch { expected: 2, found: 20 }));
-        locals[9] = D::scaled(1.0, f32::INFINITY);
+        locals[9] = D::scaled(1.0, f64::INFINITY);
         assert_eq!(scene.set_locals(&ids[..10], &locals[..10]), Err(SceneError::NonFinite));
         assert_eq!(scene, before);
         assert_eq!(scene.solve().changed().len(), 0);
@@ -83,8 +83,9 @@ in_both_spaces! {
 
     fn an_edit_whose_local_would_overflow_is_refused<D>() {
         let mut scene = Graph::<D>::new();
-        let tiny = scene.insert(None, D::scaled(1e-30, 1e-30))?;
-        let far = scene.insert(None, D::at(1e30, 0.0))?;
+        let size = D::by_width(1e30, 1e160);
+        let tiny = scene.insert(None, D::scaled(1.0 / size, 1.0 / size))?;
+        let far = scene.insert(None, D::at(size, 0.0))?;
         let before = scene.clone();
         assert_eq!(scene.reparent(far, Some(tiny), Keep::World), Err(SceneError::NonFinite));
         assert_eq!(scene.relative(far, tiny), Err(SceneError::NonFinite));

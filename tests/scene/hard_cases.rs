@@ -2,18 +2,18 @@
 
 use kinetree::{Keep, Local, SceneError};
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 
 const TOLERANCE: f64 = 2e-6;
 
-in_both_spaces! {
+in_every_space! {
     fn scale_between_two_turns_acts_on_the_turned_axis<D>() {
         let mut scene = Graph::<D>::new();
         let top = scene.insert(None, D::turned(-90.0))?;
         let middle = scene.insert(Some(top), D::scaled(1.0, 2.0))?;
         let leaf = scene.insert(Some(middle), D::turned(90.0))?;
-        assert_near(D::model(scene.world(leaf)?), Matrix::scale([2.0, 1.0, 1.0]), TOLERANCE);
+        assert_near(D::model(scene.world(leaf)?), Matrix::scale([2.0, 1.0, 1.0]), D::tolerance(TOLERANCE));
     }
 
     fn shear_survives_reparenting_there_and_back<D>() {
@@ -24,11 +24,11 @@ in_both_spaces! {
         (want.0[0], want.0[1]) = ([root_two, -root_two, 0.0, 0.0], [root_two / 2.0, root_two / 2.0, 0.0, 0.0]);
 
         scene.reparent(child, None, Keep::World)?;
-        assert_near(D::model(scene.world(child)?), want, TOLERANCE);
+        assert_near(D::model(scene.world(child)?), want, D::tolerance(TOLERANCE));
         assert!(matches!(scene.local(child)?, Local::Affine(_)));
 
         scene.reparent(child, Some(parent), Keep::World)?;
-        assert_near(D::model(scene.world(child)?), want, TOLERANCE);
+        assert_near(D::model(scene.world(child)?), want, D::tolerance(TOLERANCE));
         assert!(matches!(scene.local(child)?, Local::Transform(_)));
     }
 
@@ -37,7 +37,7 @@ in_both_spaces! {
         let parent = scene.insert(None, D::planar([10.0, 0.0], 90.0, [1.0; 2]))?;
         let child = scene.insert(Some(parent), D::at(1.0, 0.0))?;
         let position = D::model(scene.world(child)?).column(3);
-        assert_near(Matrix::translation(position), Matrix::translation([10.0, 1.0, 0.0]), TOLERANCE);
+        assert_near(Matrix::translation(position), Matrix::translation([10.0, 1.0, 0.0]), D::tolerance(TOLERANCE));
     }
 
     fn setting_a_world_to_itself_changes_nothing<D>() {
@@ -72,7 +72,7 @@ in_both_spaces! {
         // Each turn adds rounding, until the world no longer looks singular.
         for depth in 0..200 {
             let before = scene.clone();
-            let other = scene.insert(Some(parent), D::turned(17.0 * depth as f32))?;
+            let other = scene.insert(Some(parent), D::turned(17.0 * depth as f64))?;
             assert_eq!(scene.set_world(other, D::at(1.0, 1.0)), Err(SceneError::SingularParent));
             scene.remove(other)?;
             assert_eq!(scene.reparent(node, Some(parent), Keep::World), Err(SceneError::SingularParent));
@@ -119,14 +119,14 @@ in_both_spaces! {
 
     fn siblings_far_from_the_origin_keep_their_distance<D>() {
         let mut scene = Graph::<D>::new();
-        let parent = scene.insert(None, D::at(1e7, 0.0))?;
+        let parent = scene.insert(None, D::at(D::by_width(1e7, 1e16), 0.0))?;
         let near = scene.insert(Some(parent), D::at(0.1, 0.0))?;
         let far = scene.insert(Some(parent), D::at(0.35, 0.0))?;
         let gap = Matrix::translation([0.25, 0.0, 0.0]);
         assert_eq!(scene.world(near)?, scene.world(far)?);
-        assert_near(D::model(scene.relative(far, near)?), gap, 1e-7);
+        assert_near(D::model(scene.relative(far, near)?), gap, D::tolerance(1e-7));
         scene.reparent(far, Some(near), Keep::World)?;
-        assert_near(D::model(scene.local(far)?), gap, 1e-7);
+        assert_near(D::model(scene.local(far)?), gap, D::tolerance(1e-7));
     }
 
     fn an_old_id_is_refused_after_its_index_is_reused<D>() {

@@ -3,35 +3,35 @@
 use kinetree::rig::{Aim, Reach, RigError, TwoBoneIk};
 use kinetree::{Angle, Inherit, Keep, Quat, Scene3, SceneError, Transform3, Vec3};
 
-use crate::spaces::{Graph, in_both_spaces};
+use crate::spaces::{Graph, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 
 const PARTIAL: [Inherit; 2] = [Inherit::Translation, Inherit::Unscaled];
 
-in_both_spaces! {
+in_every_space! {
     fn a_tag_takes_only_what_it_inherits<D>() {
         let mut scene = Graph::<D>::new();
         let parent = scene.insert(None, D::planar([5.0, 0.0], 90.0, [3.0; 2]))?;
         let tag = scene.insert(Some(parent), D::at(0.0, 2.0))?;
         for (inherit, want) in PARTIAL.into_iter().zip([D::at(5.0, 2.0), D::planar([3.0, 0.0], 90.0, [1.0; 2])]) {
             scene.set_inherit(tag, inherit)?;
-            assert_near(D::model(D::nearest(scene.world(tag)?)), D::model(want), 1e-6);
-            assert_near(D::model(D::nearest(scene.solve().world(tag)?)), D::model(want), 1e-6);
-            assert_near(D::model(D::nearest(scene.relative(tag, None)?)), D::model(want), 1e-6);
+            assert_near(D::model(D::nearest(scene.world(tag)?)), D::model(want), D::tolerance(1e-6));
+            assert_near(D::model(D::nearest(scene.solve().world(tag)?)), D::model(want), D::tolerance(1e-6));
+            assert_near(D::model(D::nearest(scene.relative(tag, None)?)), D::model(want), D::tolerance(1e-6));
         }
     }
 
     fn unscaled_follows_a_mirrored_or_flat_parent_round_a_turn<D>() {
-        for (scale, kept) in [([2.0, -3.0], [1.0, -1.0]), ([-2.0, -1e-9], [-1.0; 2]), ([0.0, 3.0], [1.0; 2]), ([1e-20, -1e-20], [1.0, -1.0])] {
+        for (scale, kept) in [([2.0, -3.0], [1.0, -1.0]), ([-2.0, -1e-9], [-1.0; 2]), ([0.0, 3.0], [1.0; 2]), (D::by_width([1e-20, -1e-20], [1e-200, -1e-200]), [1.0, -1.0])] {
             let mut scene = Graph::<D>::new();
             let top = scene.insert(None, D::scaled(scale[0], scale[1]))?;
             let parent = scene.insert(Some(top), D::at(0.0, 0.0))?;
             let child = scene.insert(Some(parent), D::at(0.0, 0.0))?;
             scene.set_inherit(child, Inherit::Unscaled)?;
             for degrees in (0..360).step_by(5) {
-                scene.set_rotation(parent, D::about_z(degrees as f32))?;
-                let want = D::model(D::scaled(kept[0], kept[1])) * D::model(D::turned(degrees as f32));
-                assert_near(D::model(kinetree::Local::Affine(scene.world(child)?)), want, 1e-6);
+                scene.set_rotation(parent, D::about_z(degrees as f64))?;
+                let want = D::model(D::scaled(kept[0], kept[1])) * D::model(D::turned(degrees as f64));
+                assert_near(D::model(kinetree::Local::Affine(scene.world(child)?)), want, D::tolerance(1e-6));
             }
         }
     }
@@ -44,7 +44,7 @@ in_both_spaces! {
             let tag = scene.insert(Some(ship), D::at(0.25, 0.0))?;
             scene.set_inherit(tag, inherit)?;
             let place = D::point(scene.transform_point(tag, seat, Default::default())?);
-            assert_near(Matrix::translation(place), Matrix::translation(want), 1e-6);
+            assert_near(Matrix::translation(place), Matrix::translation(want), D::tolerance(1e-6));
         }
     }
 
@@ -55,21 +55,22 @@ in_both_spaces! {
             let node = scene.insert(None, D::at(4.0, 0.0))?;
             scene.set_inherit(node, inherit)?;
             scene.reparent(node, Some(flat), Keep::World)?;
-            assert_near(D::model(D::nearest(scene.world(node)?)), D::model(D::at(4.0, 0.0)), 1e-6);
+            assert_near(D::model(D::nearest(scene.world(node)?)), D::model(D::at(4.0, 0.0)), D::tolerance(1e-6));
             scene.set_world(node, D::affine(D::at(0.0, 3.0)))?;
             scene.rotate_around_world(node, Default::default(), D::about_z(90.0))?;
             let want = D::model(D::planar([-3.0, 0.0], 90.0, [1.0; 2]));
-            assert_near(D::model(D::nearest(scene.relative(None, node)?)), want.inverse().unwrap(), 1e-6);
+            assert_near(D::model(D::nearest(scene.relative(None, node)?)), want.inverse().unwrap(), D::tolerance(1e-6));
             assert_eq!(scene.relative(node, flat), Err(SceneError::SingularParent));
         }
     }
 
     fn an_overflowed_parent_gives_errors<D>() {
         let mut scene = Graph::<D>::new();
-        let huge = D::planar([1.0; 2], 10.0, [1e38, 1e37]);
+        let huge = D::planar([1.0; 2], 10.0, D::by_width([1e38, 1e37], [1e308, 1e307]));
         let parent = (0..12).try_fold(None, |parent, _| scene.insert(parent, huge).map(Some))?;
         let node = scene.insert(parent, D::at(1.0, 0.0))?;
-        assert_eq!(scene.world_rotation(node), Err(SceneError::NonFinite));
+        // The numbers behind an f64 scene have an exponent of their own, which this does not exhaust.
+        assert_eq!(scene.world_rotation(node).err(), D::by_width(Some(SceneError::NonFinite), None));
         for inherit in PARTIAL {
             scene.set_inherit(node, inherit)?;
             scene.solve();

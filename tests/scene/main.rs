@@ -9,6 +9,8 @@ mod composition;
 mod drift;
 mod edits;
 mod errors;
+mod export;
+mod far_away;
 mod hard_cases;
 mod inherit;
 mod mirror;

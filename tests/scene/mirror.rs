@@ -2,7 +2,7 @@
 
 use kinetree::{Change, Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage};
 
-use crate::spaces::{Graph, TestSpace, in_both_spaces};
+use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::assert_near;
 
 fn changes<D: TestSpace>(scene: &mut Scene<D, impl Storage>) -> Vec<Change> {
@@ -20,7 +20,7 @@ fn row<D: TestSpace>(count: u16) -> (Graph<D>, Vec<NodeId>) {
 fn drawn<D: TestSpace>(
     scene: &Graph<D>,
     previous: &Graph<D>,
-    fraction: f32,
+    fraction: f64,
     id: NodeId,
 ) -> D::Affine {
     let mut worlds = vec![D::Affine::default(); scene.capacity()];
@@ -28,7 +28,7 @@ fn drawn<D: TestSpace>(
     worlds[id.index()]
 }
 
-in_both_spaces! {
+in_every_space! {
     fn a_rollback_reports_the_node_that_it_moves_and_no_other<D>() {
         let (mut scene, ids) = row::<D>(100);
         let snapshot = scene.clone();
@@ -87,7 +87,7 @@ in_both_spaces! {
         let mut worlds = [D::affine(D::at(9.0, 9.0)); 3];
         let short = SceneError::LengthMismatch { expected: 3, found: 2 };
         assert_eq!(large.interpolate(&small, 0.5, &mut worlds[..2]), Err(short));
-        assert_eq!(large.interpolate(&small, f32::NAN, &mut worlds), Err(SceneError::NonFinite));
+        assert_eq!(large.interpolate(&small, f64::NAN, &mut worlds), Err(SceneError::NonFinite));
         assert_eq!(worlds, [D::affine(D::at(9.0, 9.0)); 3]);
     }
 
@@ -121,7 +121,7 @@ in_both_spaces! {
             scene.set_local(arm, local(120.0))?;
             for (fraction, degrees) in [(-1.0, 0.0), (0.25, 30.0), (7.0, 120.0)] {
                 let want = D::model(local(degrees)) * D::model(D::at(3.0, 0.0));
-                assert_near(D::model(drawn(&scene, &previous, fraction, hand)), want, 1e-6);
+                assert_near(D::model(drawn(&scene, &previous, fraction, hand)), want, D::tolerance(1e-6));
             }
         }
     }
@@ -133,7 +133,7 @@ in_both_spaces! {
         let previous = scene.clone();
         scene.set_rotation(hand, D::about_z(90.0))?;
         scene.reparent(cup, Some(hand), Keep::World)?;
-        assert_near(D::model(drawn(&scene, &previous, 0.5, spoon)), D::model(D::at(101.0, 1.0)), 1e-6);
+        assert_near(D::model(drawn(&scene, &previous, 0.5, spoon)), D::model(D::at(101.0, 1.0)), D::tolerance(1e-6));
 
         // The new parent has the old one's index.
         let previous = scene.clone();
@@ -142,7 +142,7 @@ in_both_spaces! {
         let tray = scene.insert(None, D::at(7.0, 0.0))?;
         scene.reparent(cup, Some(tray), Keep::World)?;
         assert_eq!(tray.index(), hand.index());
-        assert_near(D::model(drawn(&scene, &previous, 0.5, cup)), D::model(D::at(101.0, 0.0)), 1e-6);
+        assert_near(D::model(drawn(&scene, &previous, 0.5, cup)), D::model(D::at(101.0, 0.0)), D::tolerance(1e-6));
         assert_eq!(drawn(&scene, &previous, 0.5, tray), D::affine(D::at(7.0, 0.0)));
     }
 

@@ -4,11 +4,11 @@ mod life;
 
 use std::collections::BTreeSet;
 
-use kinetree::{Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage, Vec3};
+use kinetree::{DVec3, Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::spaces::{Graph, TestSpace, in_both_spaces};
+use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 use crate::support::tree::{Forest, Node, orthogonal_factor};
@@ -127,10 +127,10 @@ impl<D: TestSpace> Call<D> {
             }
         };
         let (translation, rotation, scale) = D::parts(step.values[0]);
-        let spoiled = D::vector(Vec3::new(1.0, [f32::NAN, f32::INFINITY][step.picks[0] % 2], 1.0));
+        let spoiled = D::vector(DVec3::new(1.0, [f64::NAN, f64::INFINITY][step.picks[0] % 2], 1.0));
         let transform = match step.form {
-            Form::Flat => D::transform(translation, rotation, D::vector(Vec3::new(0.0, 1.5, 1.0))),
-            Form::NonFinite => D::transform(spoiled, D::about_z(f32::NAN), spoiled),
+            Form::Flat => D::transform(translation, rotation, D::vector(DVec3::new(0.0, 1.5, 1.0))),
+            Form::NonFinite => D::transform(spoiled, D::about_z(f64::NAN), spoiled),
             _ => D::transform(translation, rotation, scale),
         };
         let local = match step.form {
@@ -218,7 +218,10 @@ impl<D: TestSpace> Call<D> {
             (SceneError::Full, self.action == Insert && model.0.len() == CAPACITY),
             (SceneError::Cycle, is_reparent && model.lineage(parent).contains(&self.id)),
             (SceneError::SingularParent, model.is_flat(inverted)),
-            (SceneError::Sheared, self.edits_one_part() && shear(node.unwrap().local) > 1e-5),
+            (
+                SceneError::Sheared,
+                self.edits_one_part() && shear(node.unwrap().local) > D::tolerance(1e-5),
+            ),
         ];
         faults.extend(checks.into_iter().filter(|check| check.1).map(|check| check.0));
         faults
@@ -328,11 +331,15 @@ fn assert_world_rotation<D: TestSpace>(scene: &Graph<D>, model: &Forest<NodeId>,
         D::model(D::transform(origin, rotation, unit))
     };
     let (node, want) = (model.get(call.id).unwrap(), turn(D::parts(call.transform).1));
-    assert_near(turn(scene.world_rotation(call.id).unwrap()), want, 1e-5);
+    assert_near(turn(scene.world_rotation(call.id).unwrap()), want, D::tolerance(1e-5));
     if !node.is_flat {
         let world = model.frame(call.id, node.parent) * D::model(scene.local(call.id).unwrap());
         let mirrors = want.inverse().unwrap() * orthogonal_factor(world);
-        assert_near(mirrors, Matrix::scale([0, 1, 2].map(|i| mirrors.0[i][i].signum())), 1e-5);
+        assert_near(
+            mirrors,
+            Matrix::scale([0, 1, 2].map(|i| mirrors.0[i][i].signum())),
+            D::tolerance(1e-5),
+        );
     }
 }
 
@@ -408,12 +415,17 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
                         } else {
                             1.0
                         };
-                    assert_near(D::model(stored), model.get(id).unwrap().local, 2e-6 * gain);
+                    assert_near(
+                        D::model(stored),
+                        model.get(id).unwrap().local,
+                        D::tolerance(2e-6) * gain,
+                    );
                     if [Action::SetWorld, Action::Reparent(Keep::World)].contains(&call.action)
                         && Ok(stored) != before.local(id)
                     {
                         assert!(
-                            matches!(stored, Local::Transform(_)) || shear(D::model(stored)) > 1e-6
+                            matches!(stored, Local::Transform(_))
+                                || shear(D::model(stored)) > D::tolerance(1e-6)
                         );
                     }
                     model.get_mut(id).local = D::model(stored);
@@ -453,14 +465,17 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
         let full = full.solve();
         for &Node { id, .. } in &model.0 {
             let world = full.world(id).unwrap();
-            assert!(model.world(Some(id)).distance(D::model(world)) <= 2e-6 * reach(&model, id));
+            assert!(
+                model.world(Some(id)).distance(D::model(world))
+                    <= D::tolerance(2e-6) * reach(&model, id)
+            );
             assert_eq!(D::bits(fixed.world(id).unwrap()), D::bits(world));
             assert_eq!(D::bits(growable.world(id).unwrap()), D::bits(world));
         }
     }
 }
 
-in_both_spaces! {
+in_every_space! {
     fn any_sequence_of_edits_matches_the_model<D>() {
         let steps = (vec(any_step::<D>(Just(Action::Insert)), 0..70), vec(any_step::<D>(any_action()), 0..90));
         proptest!(seeded(64), |((growth, edits) in steps)| {

@@ -1,10 +1,10 @@
 //! Reading and setting a world's translation or rotation alone.
 
-use kinetree::{Inherit, Local, Quat, Scene3, SceneError, Transform3, Vec3};
+use kinetree::{DVec3, Inherit, Local, Quat, Scene3, SceneError, Transform3, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::spaces::{Graph, TestSpace, in_both_spaces};
+use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
@@ -26,15 +26,15 @@ fn a_mirror_in_z_is_no_turn() -> Result<(), SceneError> {
     Ok(())
 }
 
-in_both_spaces! {
+in_every_space! {
     fn a_mirror_reverses_a_turn_and_a_zero_scale_keeps_it<D>() {
         for scale in [[1.0, 1.0], [-2.0, 1.0], [-1.0, -3.0], [0.0, 1.0], [0.0, 0.0]] {
             let mut scene = Graph::<D>::new();
             let parent = scene.insert(None, D::planar([0.0; 2], 10.0, [1.0, -1.0]))?;
             let child = scene.insert(Some(parent), D::planar([0.0; 2], 40.0, scale))?;
-            assert_near(turn::<D>(scene.world_rotation(child)?), D::model(D::turned(-30.0)), 1e-6);
+            assert_near(turn::<D>(scene.world_rotation(child)?), D::model(D::turned(-30.0)), D::tolerance(1e-6));
             scene.set_world_rotation(child, D::about_z(70.0))?;
-            assert_near(D::model(scene.local(child)?), D::model(D::planar([0.0; 2], -60.0, scale)), 1e-6);
+            assert_near(D::model(scene.local(child)?), D::model(D::planar([0.0; 2], -60.0, scale)), D::tolerance(1e-6));
         }
     }
 
@@ -48,17 +48,28 @@ in_both_spaces! {
             let moved = D::parts(scene.transform(node)?);
             assert_eq!((moved.1, moved.2), (rotation, scale));
             let origin = D::model(Local::Affine(scene.world(node)?)).column(3);
-            assert_near(Matrix::translation(origin), Matrix::translation(D::point(place)), 1e-5);
+            assert_near(Matrix::translation(origin), Matrix::translation(D::point(place)), D::tolerance(1e-5));
 
             scene.set_world_rotation(node, attitude)?;
             let turned = scene.transform(node)?;
             assert_eq!((D::parts(turned).0, D::parts(turned).2), (moved.0, scale));
-            assert_near(turn::<D>(scene.world_rotation(node)?), turn::<D>(attitude), 1e-6);
+            assert_near(turn::<D>(scene.world_rotation(node)?), turn::<D>(attitude), D::tolerance(1e-6));
 
             let child = scene.insert(Some(node), D::Transform::default())?;
             scene.set_inherit(child, Inherit::Unscaled)?;
-            assert_near(turn::<D>(scene.world_rotation(child)?), turn::<D>(attitude), 1e-6);
+            assert_near(turn::<D>(scene.world_rotation(child)?), turn::<D>(attitude), D::tolerance(1e-6));
         });
+    }
+
+    fn a_thin_node_has_the_rotation_that_its_unscaled_child_takes<D>() {
+        let mut scene = Graph::<D>::new();
+        let parent = scene.insert(None, D::planar([0.0; 2], 25.0, [2.0, 0.7]))?;
+        let node = scene.insert(Some(parent), D::planar([0.0; 2], 50.0, [1.0, D::by_width(1e-2, 1e-5)]))?;
+        let child = scene.insert(Some(node), D::Transform::default())?;
+        scene.set_inherit(child, Inherit::Unscaled)?;
+        assert_near(turn::<D>(scene.world_rotation(node)?), D::model(scene.world(child)?), D::tolerance(1e-6));
+        scene.set_world_rotation(node, D::about_z(10.0))?;
+        assert_near(D::model(scene.world(child)?), D::model(D::turned(10.0)), D::tolerance(1e-5));
     }
 
     fn feeding_them_back_does_not_drift<D>() {
@@ -67,10 +78,10 @@ in_both_spaces! {
         let parent = scene.insert(Some(top), D::planar([3.0, 1.0], 50.0, [1.5, 0.5]))?;
         let local = D::planar([0.3, 0.7], 110.0, [0.9, 1.3]);
         let node = scene.insert(Some(parent), local)?;
-        for frame in 0..20_000 {
-            scene.set_rotation(top, D::about_z(frame as f32 * 0.37))?;
-            let [x, y, z] = D::model(Local::Affine(scene.world(node)?)).column(3).map(|c| c as f32);
-            scene.set_world_translation(node, D::vector(Vec3::new(x, y, z)))?;
+        for frame in 0..crate::drift::frames() {
+            scene.set_rotation(top, D::about_z(frame as f64 * 0.37))?;
+            let [x, y, z] = D::model(Local::Affine(scene.world(node)?)).column(3);
+            scene.set_world_translation(node, D::vector(DVec3::new(x, y, z)))?;
             scene.set_world_rotation(node, scene.world_rotation(node)?)?;
         }
         assert_eq!(scene.transform(node)?, local);

@@ -1,6 +1,9 @@
 //! Generators of ordinary values.
 
-use kinetree::{Angle, Quat, Rot2, Transform2, Transform3, Vec2, Vec3};
+use kinetree::{
+    Angle, DQuat, DRot2, DTransform2, DTransform3, DVec2, DVec3, Quat, Rot2, Transform2,
+    Transform3, Vec2, Vec3,
+};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::prelude::*;
 
@@ -43,4 +46,29 @@ pub fn transform3() -> impl Strategy<Value = Transform3> + Clone {
         rotation,
         scale: scale.into(),
     })
+}
+
+/// As [`stretch`], with every bit of an f64 in use.
+fn dstretch() -> impl Strategy<Value = f64> + Clone {
+    prop_oneof![5 => 0.6f64..1.6, 2 => Just(1.0), 1 => -1.6f64..-0.6]
+}
+
+pub fn dtransform2() -> impl Strategy<Value = DTransform2> + Clone {
+    (uniform2(-5f64..5.0), -360f64..360.0, uniform2(dstretch())).prop_map(|(xy, degrees, scale)| {
+        DTransform2 {
+            translation: DVec2::from_array(xy),
+            rotation: DRot2::from_angle(Angle::from_degrees_f64(degrees)),
+            scale: scale.into(),
+        }
+    })
+}
+
+pub fn dtransform3() -> impl Strategy<Value = DTransform3> + Clone {
+    (uniform3(-5f64..5.0), uniform4(-1f64..1.0), uniform3(dstretch())).prop_map(
+        |(xyz, xyzw, scale)| DTransform3 {
+            translation: DVec3::from_array(xyz),
+            rotation: DQuat::from_array(xyzw).normalize_or_identity(),
+            scale: scale.into(),
+        },
+    )
 }

@@ -3,7 +3,10 @@
 use std::array::from_fn;
 use std::ops::Mul;
 
-use kinetree::{Affine2, Affine3, Mat3, Mat4, Quat, Transform2, Transform3};
+use kinetree::{
+    Affine2, Affine3, DAffine2, DAffine3, DMat3, DMat4, DQuat, DTransform2, DTransform3, Mat3,
+    Mat4, Quat, Transform2, Transform3,
+};
 
 /// Indexed by row, then column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,7 +102,7 @@ impl Mul for Matrix {
 }
 
 fn from_columns<const ROWS: usize, const COLS: usize>(
-    columns: [[f32; ROWS]; COLS],
+    columns: [[impl Into<f64> + Copy; ROWS]; COLS],
     at: [usize; COLS],
 ) -> Matrix {
     let mut matrix = Matrix::identity();
@@ -109,53 +112,60 @@ fn from_columns<const ROWS: usize, const COLS: usize>(
     matrix
 }
 
-impl From<Mat4> for Matrix {
-    fn from(matrix: Mat4) -> Self {
-        from_columns(matrix.to_cols_array_2d(), [0, 1, 2, 3])
-    }
+macro_rules! models {
+    ($mat4:ident $mat3:ident $affine3:ident $affine2:ident $quat:ident $transform3:ident $transform2:ident) => {
+        impl From<$mat4> for Matrix {
+            fn from(matrix: $mat4) -> Self {
+                from_columns(matrix.to_cols_array_2d(), [0, 1, 2, 3])
+            }
+        }
+
+        /// As a 3D linear map.
+        impl From<$mat3> for Matrix {
+            fn from(matrix: $mat3) -> Self {
+                from_columns(matrix.to_cols_array_2d(), [0, 1, 2])
+            }
+        }
+
+        impl From<$affine3> for Matrix {
+            fn from(affine: $affine3) -> Self {
+                from_columns(affine.to_cols_array_2d(), [0, 1, 2, 3])
+            }
+        }
+
+        impl From<$affine2> for Matrix {
+            fn from(affine: $affine2) -> Self {
+                from_columns(affine.to_cols_array_2d(), [0, 1, 3])
+            }
+        }
+
+        impl From<$quat> for Matrix {
+            fn from(rotation: $quat) -> Self {
+                let [x, y, z, w] = rotation.to_array().map(f64::from);
+                Self::rotation([x, y, z], 2.0 * (x * x + y * y + z * z).sqrt().atan2(w))
+            }
+        }
+
+        impl From<$transform3> for Matrix {
+            fn from(transform: $transform3) -> Self {
+                Self::translation(transform.translation.to_array().map(f64::from))
+                    * Self::from(transform.rotation)
+                    * Self::scale(transform.scale.to_array().map(f64::from))
+            }
+        }
+
+        impl From<$transform2> for Matrix {
+            fn from($transform2 { translation, rotation, scale }: $transform2) -> Self {
+                Self::translation([translation.x.into(), translation.y.into(), 0.0])
+                    * Self::rotation(
+                        [0.0, 0.0, 1.0],
+                        f64::from(rotation.sin()).atan2(rotation.cos().into()),
+                    )
+                    * Self::scale([scale.x.into(), scale.y.into(), 1.0])
+            }
+        }
+    };
 }
 
-/// As a 3D linear map.
-impl From<Mat3> for Matrix {
-    fn from(matrix: Mat3) -> Self {
-        from_columns(matrix.to_cols_array_2d(), [0, 1, 2])
-    }
-}
-
-impl From<Affine3> for Matrix {
-    fn from(affine: Affine3) -> Self {
-        from_columns(affine.to_cols_array_2d(), [0, 1, 2, 3])
-    }
-}
-
-impl From<Affine2> for Matrix {
-    fn from(affine: Affine2) -> Self {
-        from_columns(affine.to_cols_array_2d(), [0, 1, 3])
-    }
-}
-
-impl From<Quat> for Matrix {
-    fn from(rotation: Quat) -> Self {
-        let [x, y, z, w] = rotation.to_array().map(f64::from);
-        Self::rotation([x, y, z], 2.0 * (x * x + y * y + z * z).sqrt().atan2(w))
-    }
-}
-
-impl From<Transform3> for Matrix {
-    fn from(transform: Transform3) -> Self {
-        Self::translation(transform.translation.to_array().map(f64::from))
-            * Self::from(transform.rotation)
-            * Self::scale(transform.scale.to_array().map(f64::from))
-    }
-}
-
-impl From<Transform2> for Matrix {
-    fn from(Transform2 { translation, rotation, scale }: Transform2) -> Self {
-        Self::translation([translation.x.into(), translation.y.into(), 0.0])
-            * Self::rotation(
-                [0.0, 0.0, 1.0],
-                f64::from(rotation.sin()).atan2(rotation.cos().into()),
-            )
-            * Self::scale([scale.x.into(), scale.y.into(), 1.0])
-    }
-}
+models!(Mat4 Mat3 Affine3 Affine2 Quat Transform3 Transform2);
+models!(DMat4 DMat3 DAffine3 DAffine2 DQuat DTransform3 DTransform2);

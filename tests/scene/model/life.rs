@@ -53,7 +53,7 @@ pub struct Life<D: TestSpace> {
     /// Two snapshots, so that a restore can go forward too, each with its model and the ids issued by then.
     snapshots: [(Graph<D>, Forest<NodeId>, Vec<NodeId>); 2],
     /// All that a renderer knows, from the change report alone.
-    mirror: BTreeMap<usize, (NodeId, Vec<u32>)>,
+    mirror: BTreeMap<usize, (NodeId, Vec<u64>)>,
 }
 
 impl<D: TestSpace> Life<D> {
@@ -204,7 +204,7 @@ impl<D: TestSpace> World<'_, D> {
             self.fixed.interpolate(previous, fraction, &mut worlds).unwrap();
             for id in self.fixed.iter().filter(|&id| model.get(id).is_some()) {
                 let error = model.world(Some(id)).distance(D::model(worlds[id.index()]));
-                assert!(error <= 2e-6 * reach(model, id));
+                assert!(error <= D::tolerance(2e-6) * reach(model, id));
             }
         }
     }
