@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use kinetree::{
-    Affine2, Affine3, Change, Dim2, Dim3, FixedScene2, FixedScene3, Growable, Inherit, Keep, Local,
-    NodeId, Quat, Rot2, Scene, Scene2, Scene3, Space, Transform2, Transform3, Vec2, Vec3,
+    Affine2, Affine3, Change, DAffine2, DAffine3, DDim2, DDim3, DQuat, DRot2, DScene3, DTransform2,
+    DTransform3, DVec2, DVec3, Dim2, Dim3, FixedScene2, FixedScene3, Growable, Inherit, Keep,
+    Local, NodeId, Quat, Rot2, Scene, Scene2, Scene3, Space, Transform2, Transform3, Vec2, Vec3,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -15,6 +16,8 @@ pub const JSON_2D: &str = include_str!("../fixtures/scene-1-2d.json");
 pub const JSON_3D: &str = include_str!("../fixtures/scene-1-3d.json");
 pub const BYTES_2D: &[u8] = include_bytes!("../fixtures/scene-1-2d.postcard");
 pub const BYTES_3D: &[u8] = include_bytes!("../fixtures/scene-1-3d.postcard");
+pub const JSON_3D_F64: &str = include_str!("../fixtures/scene-1-3d-f64.json");
+pub const BYTES_3D_F64: &[u8] = include_bytes!("../fixtures/scene-1-3d-f64.postcard");
 
 pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
     postcard::to_extend(value, Vec::new()).unwrap()
@@ -77,6 +80,45 @@ fn the_fixtures_read_and_write_as_specified() {
         scale: Vec3::new(2.0, 3.0, -1.0),
     };
     check_fixture::<Dim3>(JSON_3D, BYTES_3D, solid, Affine3::from_cols_array(&crate::counting()));
+}
+
+#[test]
+fn the_f64_fixtures_read_and_write_as_specified() {
+    let flat = DTransform2 {
+        translation: DVec2::new(149_597_870_700.001, -0.0),
+        rotation: DRot2::try_from_array([0.6, -0.8]).unwrap(),
+        scale: DVec2::new(2.0, 3.0),
+    };
+    let text = include_str!("../fixtures/scene-1-2d-f64.json");
+    let bytes = include_bytes!("../fixtures/scene-1-2d-f64.postcard");
+    check_fixture::<DDim2>(text, bytes, flat, DAffine2::from_cols_array(&crate::counting()));
+    let solid = DTransform3 {
+        translation: flat.translation.extend(0.5),
+        rotation: DQuat::from_xyzw(1.0, 2.0, 3.0, 4.0),
+        scale: DVec3::new(2.0, 3.0, -1.0),
+    };
+    check_fixture::<DDim3>(
+        JSON_3D_F64,
+        BYTES_3D_F64,
+        solid,
+        DAffine3::from_cols_array(&crate::counting()),
+    );
+}
+
+#[test]
+fn an_f64_scene_keeps_every_bit() {
+    let mut scene = DScene3::new();
+    let local = DTransform3::from_xyz(1.0 / 7.0, 5e-324, f64::MAX);
+    let root = scene.insert(None, local).unwrap();
+    scene.insert(Some(root), local.to_affine()).unwrap();
+    assert_eq!(reloaded::<DScene3>(&scene).map(|loaded| loaded.checksum()), [scene.checksum(); 3]);
+
+    let read = |cos: f64| {
+        let parts = json!({"translation": [0, 0], "rotation": [cos, 0], "scale": [1, 1]});
+        let local = serde_json::from_value::<Local<DDim2>>(json!({"Transform": parts}));
+        local.unwrap().to_transform().unwrap().rotation.cos()
+    };
+    assert_eq!([1.0 + 4e-15, 1.0 + 1e-13].map(read), [1.0 + 4e-15, 1.0]);
 }
 
 #[test]

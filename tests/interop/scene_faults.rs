@@ -1,13 +1,17 @@
 //! Damaged saves are refused, and leave the scene as it was.
 
-use kinetree::{Dim2, Dim3, FixedScene3, Growable, Local, Scene, Scene2, Scene3, Space};
+use kinetree::{
+    DDim3, DScene2, DScene3, Dim2, Dim3, FixedScene3, Growable, Local, Scene, Scene2, Scene3, Space,
+};
 use proptest::prelude::RngCore;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::scene::{BYTES_2D, BYTES_3D, JSON_2D, JSON_3D, changes, id, to_bytes};
+use crate::scene::{
+    BYTES_2D, BYTES_3D, BYTES_3D_F64, JSON_2D, JSON_3D, JSON_3D_F64, changes, id, to_bytes,
+};
 
 #[test]
 fn an_error_names_its_cause() {
@@ -44,6 +48,20 @@ fn an_error_names_its_cause() {
     ] {
         assert!(error.unwrap().to_string().contains(cause), "{cause}");
     }
+}
+
+#[test]
+fn a_scene_of_the_other_width_is_refused_by_name() {
+    for (error, cause) in [
+        (serde_json::from_str::<DScene3>(JSON_3D).err(), r#"space is "Dim3", not "DDim3""#),
+        (serde_json::from_str::<DScene2>(JSON_2D).err(), r#"space is "Dim2", not "DDim2""#),
+        (serde_json::from_str::<Scene3>(JSON_3D_F64).err(), r#"space is "DDim3", not "Dim3""#),
+    ] {
+        assert!(error.unwrap().to_string().contains(cause), "{cause}");
+    }
+    let refused = Some(postcard::Error::SerdeDeCustom);
+    assert_eq!(postcard::from_bytes::<DScene3>(BYTES_3D).err(), refused);
+    assert_eq!(postcard::from_bytes::<Scene3>(BYTES_3D_F64).err(), refused);
 }
 
 #[test]
@@ -125,6 +143,7 @@ fn damaged_data_gives_a_working_scene_or_changes_nothing() {
     let bytes = [0, 1, 2, 3, 4, 5, 6, 0x7f, 0x80, 0xff];
     fuzz::<Dim2>(BYTES_2D, &bytes, binary);
     fuzz::<Dim3>(BYTES_3D, &bytes, binary);
+    fuzz::<DDim3>(BYTES_3D_F64, &bytes, binary);
     fuzz::<Dim2>(JSON_2D.as_bytes(), b"0123456-e,]} ", |scene, data| {
         scene.load(&mut serde_json::Deserializer::from_slice(data)).is_ok()
     });

@@ -1,32 +1,30 @@
 use bytemuck::{NoUninit, Pod, bytes_of, cast_slice, pod_read_unaligned};
-use kinetree::{
-    Affine2, Affine3, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, Vec4,
-};
 
+use super::types::*;
 use crate::counting;
 
-fn floats<T: NoUninit>(value: T) -> Vec<f32> {
+fn floats<T: NoUninit>(value: T) -> Vec<Float> {
     cast_slice(&[value]).to_vec()
 }
 
 #[track_caller]
-fn is_stored_as<T: Pod + PartialEq + std::fmt::Debug>(value: T, want: &[f32]) {
+fn is_stored_as<T: Pod + PartialEq + std::fmt::Debug>(value: T, want: &[Float]) {
     assert_eq!(floats(value), want);
     assert_eq!(pod_read_unaligned::<T>(bytes_of(&value)), value);
 }
 
 #[test]
 fn plain_values_are_their_fields_in_order() {
-    is_stored_as(Vec2::new(1.0, 2.0), &counting::<2>());
-    is_stored_as(Vec3::new(1.0, 2.0, 3.0), &counting::<3>());
-    is_stored_as(Vec4::new(1.0, 2.0, 3.0, 4.0), &counting::<4>());
-    is_stored_as(Quat::from_xyzw(1.0, 2.0, 3.0, 4.0), &counting::<4>());
-    is_stored_as(Mat3::from_cols_array(&counting()), &counting::<9>());
-    is_stored_as(Mat4::from_cols_array(&counting()), &counting::<16>());
+    is_stored_as(Vec2::new(1.0, 2.0), &counting::<Float, 2>());
+    is_stored_as(Vec3::new(1.0, 2.0, 3.0), &counting::<Float, 3>());
+    is_stored_as(Vec4::new(1.0, 2.0, 3.0, 4.0), &counting::<Float, 4>());
+    is_stored_as(Quat::from_xyzw(1.0, 2.0, 3.0, 4.0), &counting::<Float, 4>());
+    is_stored_as(Mat3::from_cols_array(&counting()), &counting::<Float, 9>());
+    is_stored_as(Mat4::from_cols_array(&counting()), &counting::<Float, 16>());
     let transform = Transform3::from_xyz(1.0, 2.0, 3.0)
         .with_rotation(Quat::from_xyzw(4.0, 5.0, 6.0, 7.0))
         .with_scale(Vec3::new(8.0, 9.0, 10.0));
-    is_stored_as(transform, &counting::<10>());
+    is_stored_as(transform, &counting::<Float, 10>());
 }
 
 #[test]

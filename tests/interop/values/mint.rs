@@ -1,8 +1,8 @@
 use std::fmt::Debug;
 
-use kinetree::{Affine2, Affine3, Mat3, Mat4, Quat, Vec2, Vec3, Vec4};
 use mint::IntoMint;
 
+use super::types::*;
 use crate::counting;
 
 #[track_caller]
@@ -35,12 +35,24 @@ fn vectors_points_and_quaternions_keep_their_components() {
 
 #[test]
 fn column_matrices_hold_the_columns() {
-    converts(Mat3::from_cols_array(&counting()), mint::ColumnMatrix3::from(counting::<9>()));
-    converts(Mat4::from_cols_array(&counting()), mint::ColumnMatrix4::from(counting::<16>()));
-    converts(Affine2::from_cols_array(&counting()), mint::ColumnMatrix2x3::from(counting::<6>()));
-    converts(Affine3::from_cols_array(&counting()), mint::ColumnMatrix3x4::from(counting::<12>()));
-    prefers(Mat4::from_cols_array(&counting()), mint::ColumnMatrix4::from(counting::<16>()));
-    prefers(Affine3::from_cols_array(&counting()), mint::ColumnMatrix3x4::from(counting::<12>()));
+    converts(Mat3::from_cols_array(&counting()), mint::ColumnMatrix3::from(counting::<Float, 9>()));
+    converts(
+        Mat4::from_cols_array(&counting()),
+        mint::ColumnMatrix4::from(counting::<Float, 16>()),
+    );
+    converts(
+        Affine2::from_cols_array(&counting()),
+        mint::ColumnMatrix2x3::from(counting::<Float, 6>()),
+    );
+    converts(
+        Affine3::from_cols_array(&counting()),
+        mint::ColumnMatrix3x4::from(counting::<Float, 12>()),
+    );
+    prefers(Mat4::from_cols_array(&counting()), mint::ColumnMatrix4::from(counting::<Float, 16>()));
+    prefers(
+        Affine3::from_cols_array(&counting()),
+        mint::ColumnMatrix3x4::from(counting::<Float, 12>()),
+    );
 }
 
 #[test]
@@ -50,6 +62,6 @@ fn row_matrices_hold_the_rows() {
     let rows = [[1.0, 4.0, 7.0, 10.0], [2.0, 5.0, 8.0, 11.0], [3.0, 6.0, 9.0, 12.0]];
     converts(Affine3::from_cols_array(&counting()), mint::RowMatrix3x4::from(rows));
     let (small, large) = (Mat3::from_cols_array(&counting()), Mat4::from_cols_array(&counting()));
-    converts(small.transpose(), mint::RowMatrix3::from(counting::<9>()));
-    converts(large.transpose(), mint::RowMatrix4::from(counting::<16>()));
+    converts(small.transpose(), mint::RowMatrix3::from(counting::<Float, 9>()));
+    converts(large.transpose(), mint::RowMatrix4::from(counting::<Float, 16>()));
 }

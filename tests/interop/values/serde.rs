@@ -1,15 +1,13 @@
 use std::fmt::Debug;
 
-use kinetree::{
-    Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
-    Vec4,
-};
+use kinetree::{Angle, EulerRot};
 use proptest::array::uniform16;
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
+use super::types::*;
 use crate::counting;
-use crate::support::{generate, seeded};
+use crate::support::seeded;
 
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
 struct Everything {
@@ -34,9 +32,9 @@ fn everything() -> Everything {
     let quat = Quat::from_xyzw(0.1, -0.7, 0.5, -0.5);
     Everything {
         angle: Angle::from_degrees_f64(450.1),
-        vec2: counting().into(),
-        vec3: counting().into(),
-        vec4: counting().into(),
+        vec2: Vec2::from_array(counting()),
+        vec3: Vec3::from_array(counting()),
+        vec4: Vec4::from_array(counting()),
         rot2,
         quat,
         mat3: Mat3::from_cols_array(&counting()),
@@ -59,7 +57,7 @@ fn binary(value: &impl Serialize) -> Vec<u8> {
 
 #[test]
 fn the_text_form_is_version_1() {
-    let fixture = include_str!("../fixtures/format-1.json");
+    let fixture = include_str!("../../fixtures/format-1.json");
     let compact: String = fixture.split_whitespace().collect();
     assert_eq!(serde_json::to_string(&everything()).unwrap(), compact);
     assert_eq!(serde_json::from_str::<Everything>(fixture).unwrap(), everything());
@@ -67,7 +65,7 @@ fn the_text_form_is_version_1() {
 
 #[test]
 fn the_positional_form_is_version_1() {
-    let bytes: Vec<u8> = include_str!("../fixtures/format-1.postcard.hex")
+    let bytes: Vec<u8> = POSTCARD
         .lines()
         .flat_map(|line| line.split_whitespace().skip(1))
         .flat_map(|word| (0..word.len()).step_by(2).map(move |i| &word[i..i + 2]))
@@ -91,7 +89,7 @@ fn a_rot2_is_read_through_its_constructor() {
     assert!(refusal::<Rot2>("[0, 0]").contains("not both zero"));
     let flat = r#"{"translation": [0, 0], "rotation": [0, 0], "scale": [1, 1]}"#;
     assert!(refusal::<Transform2>(flat).contains("Rot2"));
-    for bad in [f32::NAN, f32::INFINITY] {
+    for bad in [Float::NAN, Float::INFINITY] {
         assert!(postcard::from_bytes::<Rot2>(&binary(&[bad, 1.0])).is_err());
     }
 }
@@ -125,29 +123,34 @@ fn survives_text<T: Serialize + DeserializeOwned>(value: T, source: &[u8]) {
     survives_binary(serde_json::from_str::<T>(&text).unwrap(), source);
 }
 
-fn finite() -> impl Strategy<Value = f32> {
-    use proptest::num::f32::*;
+fn finite() -> impl Strategy<Value = Float> {
+    use super::types::any_float::*;
     POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO
+}
+
+fn between(low: Float, high: Float) -> impl Strategy<Value = Float> {
+    low..high
 }
 
 proptest! {
     #![proptest_config(seeded(1000))]
 
     #[test]
-    fn any_bits_survive_a_binary_format(bits in uniform16(any::<u32>())) {
-        each_type!(survives_binary, bits.map(u32::to_le_bytes).as_flattened());
+    fn any_bits_survive_a_binary_format(bits in uniform16(any::<u64>())) {
+        each_type!(survives_binary, bits.map(u64::to_le_bytes).as_flattened());
     }
 
     #[test]
     fn finite_bits_survive_json(numbers in uniform16(finite())) {
-        each_type!(survives_text, numbers.map(f32::to_le_bytes).as_flattened());
+        each_type!(survives_text, numbers.map(Float::to_le_bytes).as_flattened());
     }
 
     #[test]
     fn a_rot2_keeps_its_bits_however_it_was_made(
-        transform in generate::transform2(), other in generate::rot2(), t in -3f32..3.0,
+        degrees in [-360f64..360.0, -360f64..360.0], scale in [between(0.6, 1.6), between(-1.6, 1.6)], t in between(-3.0, 3.0),
     ) {
-        let turn = transform.rotation;
+        let [turn, other] = degrees.map(|degrees| Rot2::from_angle(Angle::from_degrees_f64(degrees)));
+        let transform = Transform2::from_xy(t, -t).with_rotation(turn).with_scale(scale.into());
         let fitted = transform.to_affine().nearest_transform().rotation;
         for rotation in [turn, turn * other, turn.inverse(), turn.slerp(other, t), fitted] {
             let transform = transform.with_rotation(rotation);
