@@ -84,6 +84,8 @@ mod manual {
     struct Characters;
     #[doc = include_str!("../docs/conventions.md")]
     struct Conventions;
+    #[doc = include_str!("../docs/f64.md")]
+    struct F64;
     #[doc = include_str!("../docs/lessons.md")]
     struct Lessons;
     #[doc = include_str!("../docs/rollback.md")]

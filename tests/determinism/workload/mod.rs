@@ -8,6 +8,7 @@ mod motion;
 mod playback;
 mod rig;
 mod scene;
+mod scene64;
 
 use core::fmt::{self, Write};
 
@@ -30,6 +31,8 @@ const AREAS: &[Area] = &[
     ("checksums", scene::checksums),
     ("between-steps", scene::between_steps),
     ("compaction", scene::compaction),
+    ("scene2-f64", scene64::in_2d),
+    ("scene3-f64", scene64::in_3d),
     ("tracks", motion::tracks),
     ("paths", motion::paths),
     ("belts", motion::belts),
