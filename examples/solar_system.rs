@@ -1,4 +1,4 @@
-//! A ship docks with a station to a millimetre, while both orbit the Moon, the Moon the Earth, and
+//! Two ships dock to a millimetre while they orbit the Moon, the Moon the Earth, and
 //! the Earth the Sun. Lengths are in metres, at true scale.
 
 use kinetree::{Affine3, Angle, DQuat, DScene3, DTransform3, DVec3, Keep, SceneError};
@@ -10,11 +10,11 @@ fn main() -> Result<(), SceneError> {
     let mut scene = DScene3::new();
     let earth = scene.insert(None, DTransform3::from_xyz(1.496e11, 0.0, 0.0))?;
     let moon = scene.insert(Some(earth), DTransform3::from_xyz(3.844e8, 0.0, 0.0))?;
-    let station = scene.insert(Some(moon), DTransform3::from_xyz(1.84e6, 0.0, 0.0))?;
-    let port = scene.insert(Some(station), DTransform3::from_xyz(0.0, 0.0, 5.0))?;
+    let tanker = scene.insert(Some(moon), DTransform3::from_xyz(1.84e6, 0.0, 0.0))?;
+    let port = scene.insert(Some(tanker), DTransform3::from_xyz(0.0, 0.0, 5.0))?;
     let ship = scene.insert(Some(moon), DTransform3::from_xyz(1.84e6 + 3.0, 4.0, 27.5))?;
     let nose = scene.insert(Some(ship), DTransform3::from_xyz(0.0, 0.0, -2.0))?;
-    let periods = [(earth, 365.25 * DAY), (moon, 27.3 * DAY), (station, 7080.0), (ship, 7080.0)];
+    let periods = [(earth, 365.25 * DAY), (moon, 27.3 * DAY), (tanker, 7080.0), (ship, 7080.0)];
 
     // What a GPU would get: f32 matrices, relative to a camera on the nose.
     let mut seen = [Affine3::IDENTITY; 6];
@@ -38,7 +38,7 @@ fn main() -> Result<(), SceneError> {
         }
     }
 
-    scene.reparent(ship, Some(station), Keep::World)?;
+    scene.reparent(ship, Some(tanker), Keep::World)?;
     let [port, nose] = [scene.world(port)?, scene.world(nose)?].map(|world| world.translation());
     assert!(port.distance(nose) < 1e-3, "the ship missed the port");
     println!(
