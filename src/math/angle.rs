@@ -69,10 +69,10 @@ impl Angle {
         Self::atan2_f64(y, x)
     }
 
-    /// `self * factor` for either width. An operator for f64 would change what callers infer.
+    /// `self * factor`, kept finite. An operator for f64 would change what callers infer.
     #[inline]
-    pub(crate) fn times(self, factor: impl Into<f64>) -> Self {
-        Self::from_degrees_f64(self.degrees * factor.into())
+    pub(crate) fn times(self, factor: impl Real) -> Self {
+        Self::from_degrees_f64((factor * self.degrees).saturated())
     }
 
     /// The angle in degrees.

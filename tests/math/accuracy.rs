@@ -6,7 +6,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::common::*;
+use super::common::*;
 use crate::support::matrix::Matrix;
 use crate::support::{generate, seeded};
 

@@ -1,8 +1,8 @@
-use kinetree::{Mat4, Quat, Transform2, Transform3, Vec2, Vec3};
 use proptest::prelude::*;
 
-use crate::common::*;
-use crate::support::generate::{quat, transform2, transform3, vec3};
+use super::common::*;
+use super::generate::{quat, transform2, transform3, vec3};
+use super::*;
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
@@ -15,7 +15,7 @@ fn across(v: [f64; 3], axis: [f64; 3]) -> [f64; 3] {
 fn what_cannot_be_aimed_is_refused() {
     let (y, z) = (Vec3::Y, Vec3::Z);
     assert_eq!(Quat::look_to(z, z * -2.0, z, y), None);
-    for bad in [0.0, f32::NAN, f32::INFINITY].map(Vec3::splat) {
+    for bad in [0.0, Float::NAN, Float::INFINITY].map(Vec3::splat) {
         assert_eq!(
             [Quat::look_to(bad, y, z, y), Quat::look_to(z, bad, z, y), Quat::look_to(z, y, bad, y)],
             [None; 3]
@@ -33,7 +33,7 @@ fn what_cannot_be_aimed_is_refused() {
 #[test]
 fn a_flattened_object_aims_its_unscaled_axes() {
     let aimed = Transform3::from_scale(Vec3::ZERO).looking_at(Vec3::Z, Vec3::Y, Vec3::X, Vec3::Y);
-    assert_within(aimed.unwrap().rotation * Vec3::Z, [1.0, 0.0, 0.0], 2e-7);
+    assert_within(aimed.unwrap().rotation * Vec3::Z, [1.0, 0.0, 0.0], tol(2e-7));
     let aimed = Transform2::from_scale(Vec2::ZERO).looking_at(Vec2::X, Vec2::Y);
     assert_eq!(aimed.unwrap().rotation * Vec2::X, Vec2::Y);
 }
@@ -47,8 +47,8 @@ proptest! {
     ) {
         let got = Matrix::from(Quat::look_to(forward, own_up, to, up).unwrap());
         let [forward, own_up, to, up] = [forward, own_up, to, up].map(|v| unit(wide(v)));
-        assert!(angle_between(got.point(forward), to) < 2e-7);
-        assert!(angle_between(got.point(across(own_up, forward)), across(up, to)) < 2e-7);
+        assert!(angle_between(got.point(forward), to) < tol(2e-7));
+        assert!(angle_between(got.point(across(own_up, forward)), across(up, to)) < tol(2e-7) * plane_condition(forward, own_up).max(plane_condition(to, up)));
     }
 
     #[test]
@@ -56,8 +56,8 @@ proptest! {
         let (forward, own_up) = (own * Vec3::Z, own * Vec3::Y);
         for to in [to, forward, -forward] {
             let got = Quat::look_to(forward, own_up, to, to * factor).unwrap();
-            assert_within(got * forward, unit(wide(to)), 2e-6);
-            assert_near(got, Quat::from_rotation_arc(forward, to), 5e-7);
+            assert_within(got * forward, unit(wide(to)), tol(2e-6));
+            assert_near(got, Quat::from_rotation_arc(forward, to), tol(5e-7));
         }
     }
 
@@ -67,12 +67,12 @@ proptest! {
     ) {
         let aimed = t.looking_at(forward, forward.any_orthonormal_vector(), target, Vec3::Y).unwrap();
         let want = step(wide(target), wide(t.translation), -1.0);
-        assert!(angle_between(linear(aimed.into()).point(wide(forward)), want) < 5e-7);
+        assert!(angle_between(linear(aimed.into()).point(wide(forward)), want) < tol(5e-7));
         assert_eq!(aimed.with_rotation(t.rotation), t);
 
         let aimed = u.looking_at(forward.xy(), target.xy()).unwrap();
         let want = step(wide(target.with_z(0.0)), wide(u.translation.extend(0.0)), -1.0);
-        assert!(angle_between(linear(aimed.into()).point(wide(forward.with_z(0.0))), want) < 5e-7);
+        assert!(angle_between(linear(aimed.into()).point(wide(forward.with_z(0.0))), want) < tol(5e-7));
         assert_eq!(aimed.with_rotation(u.rotation), u);
     }
 
@@ -85,9 +85,9 @@ proptest! {
             Matrix([x, y, z, [0.0, 0.0, 0.0, 1.0]]) * Matrix::translation(wide(-eye))
         };
         let gap = step(wide(target), wide(eye), -1.0);
-        assert_near(Mat4::look_to_lh(eye, to, up).unwrap(), want(wide(to), 1.0), 1e-7);
-        assert_near(Mat4::look_to_rh(eye, to, up).unwrap(), want(wide(to), -1.0), 1e-7);
-        assert_near(Mat4::look_at_lh(eye, target, up).unwrap(), want(gap, 1.0), 1e-7);
-        assert_near(Mat4::look_at_rh(eye, target, up).unwrap(), want(gap, -1.0), 1e-7);
+        assert_near(Mat4::look_to_lh(eye, to, up).unwrap(), want(wide(to), 1.0), tol(1e-7) * plane_condition(wide(to), wide(up)));
+        assert_near(Mat4::look_to_rh(eye, to, up).unwrap(), want(wide(to), -1.0), tol(1e-7) * plane_condition(wide(to), wide(up)));
+        assert_near(Mat4::look_at_lh(eye, target, up).unwrap(), want(gap, 1.0), tol(1e-7) * plane_condition(gap, wide(up)));
+        assert_near(Mat4::look_at_rh(eye, target, up).unwrap(), want(gap, -1.0), tol(1e-7) * plane_condition(gap, wide(up)));
     }
 }

@@ -3,7 +3,7 @@ use std::f64::consts::PI;
 use kinetree::{Affine2, Affine3, Angle, Mat3, Mat4, Rot2, Vec2, Vec3};
 use proptest::prelude::*;
 
-use crate::common::*;
+use super::common::*;
 use crate::support::matrix::Matrix;
 use crate::support::seeded;
 

@@ -2,14 +2,11 @@
 
 use std::fmt::{Debug, Write};
 
-use kinetree::{
-    Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3,
-    Vec4,
-};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::common::ORDERS;
+use super::common::{ORDERS, within};
+use super::*;
 use crate::support::seeded;
 
 /// What finite input promises of a result.
@@ -35,13 +32,13 @@ macro_rules! calls {
 
 #[derive(Clone, Copy, Debug)]
 struct Input {
-    numbers: [f32; 32],
+    numbers: [Float; 32],
     degrees: [f64; 3],
     order: EulerRot,
 }
 
 impl Input {
-    fn at<const N: usize>(&self, start: usize) -> [f32; N] {
+    fn at<const N: usize>(&self, start: usize) -> [Float; N] {
         std::array::from_fn(|i| self.numbers[start + i])
     }
 
@@ -57,7 +54,7 @@ impl Input {
         [0, 4].map(|start| self.at(start).into())
     }
 
-    fn scalars(&self) -> [f32; 2] {
+    fn scalars(&self) -> [Float; 2] {
         self.at(18)
     }
 }
@@ -68,7 +65,9 @@ fn edited<T>(mut value: T, edit: impl FnOnce(&mut T)) -> T {
 }
 
 fn angles(input: &Input, report: Report) {
-    let ([a, b, c], [s, t]) = (input.angles(), input.scalars());
+    let [a, b, c] = input.angles();
+    // `Angle` takes f32 at either width.
+    let [s, t] = input.scalars().map(|s| by_width!(s, s.clamp(-3e38, 3e38) as f32));
     calls!(report, Finite:
         Angle::from_degrees(s), Angle::from_radians(s), Angle::atan2(s, t), a.sin_cos(), a.sin(),
         a.cos(), a.wrapped(), a.wrapped_positive(), a.abs(), a.min(b), a.max(b), a.clamp(b, c),
@@ -247,20 +246,30 @@ fn call_everything(input: &Input, report: Report) {
     }
 }
 
-fn finite() -> impl Strategy<Value = f32> + Clone {
-    let edges = vec![0.0, 1e-45, f32::MIN_POSITIVE, 1e-23, 1.0, 90.0, 180.0, 2e19, f32::MAX];
-    let any_size = (0..f32::INFINITY.to_bits()).prop_map(f32::from_bits);
-    (prop_oneof![select(edges), any_size, 0f32..2.0], any::<bool>())
+fn finite() -> impl Strategy<Value = Float> + Clone {
+    let edges = vec![
+        0.0,
+        Float::from_bits(1),
+        Float::MIN_POSITIVE,
+        by_width!(1e-23, 1e-162),
+        1.0,
+        90.0,
+        180.0,
+        by_width!(2e19, 2e154),
+        Float::MAX,
+    ];
+    let any_size = (0..Float::INFINITY.to_bits()).prop_map(Float::from_bits);
+    (prop_oneof![select(edges), any_size, within(0.0..2.0)], any::<bool>())
         .prop_map(|(size, flip)| if flip { -size } else { size })
 }
 
 /// Drawing from a pool that is often small makes zero, equal and parallel arguments common.
 fn input(
-    number: impl Strategy<Value = f32>,
+    number: impl Strategy<Value = Float> + 'static,
     degrees: impl Strategy<Value = f64>,
 ) -> impl Strategy<Value = Input> {
     use proptest::array::{uniform3, uniform32};
-    let pool = (uniform32(number), select(vec![1, 2, 3, 5, 32, 32]), uniform32(0..32usize));
+    let pool = (uniform32(number.boxed()), select(vec![1, 2, 3, 5, 32, 32]), uniform32(0..32usize));
     (pool, uniform3(degrees), select(&ORDERS[..])).prop_map(
         |((pool, size, picks), degrees, order)| Input {
             numbers: picks.map(|pick| pool[pick % size]),
@@ -271,9 +280,9 @@ fn input(
 }
 
 fn any_bits() -> impl Strategy<Value = Input> {
-    let special = || select(vec![f32::NAN, -f32::NAN, f32::INFINITY, f32::NEG_INFINITY]);
+    let special = || select(vec![Float::NAN, -Float::NAN, Float::INFINITY, Float::NEG_INFINITY]);
     input(
-        prop_oneof![4 => finite(), 1 => special(), 2 => any::<u32>().prop_map(f32::from_bits)],
+        prop_oneof![4 => finite(), 1 => special(), 2 => by_width!(any::<u32>(), any::<u64>()).prop_map(Float::from_bits)],
         prop_oneof![special().prop_map(f64::from), any::<u64>().prop_map(f64::from_bits)],
     )
 }

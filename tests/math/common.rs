@@ -1,12 +1,12 @@
 //! Generators, models and comparisons that several subjects share.
 
 use std::array::from_fn;
+use std::ops::Range;
 
-use kinetree::{Affine2, Affine3, Angle, EulerRot, Mat3, Mat4, Quat, Rot2, Vec2, Vec3};
 use proptest::array::{uniform3, uniform6, uniform12, uniform16};
 use proptest::prelude::*;
 
-use crate::support::generate;
+use super::*;
 use crate::support::matrix::Matrix;
 
 pub const ORDERS: [EulerRot; 12] = {
@@ -18,7 +18,26 @@ pub fn degrees(degrees: f64) -> Angle {
     Angle::from_degrees_f64(degrees)
 }
 
-pub fn wide<const N: usize>(value: impl Into<[f32; N]>) -> [f64; N] {
+pub fn radians(radians: Float) -> Angle {
+    Angle::from_radians_f64(radians.into())
+}
+
+/// A tolerance for f32, or its like for f64. That is five times as many roundings, since neither
+/// the library nor the model has digits to spare.
+pub fn tol(single: f64) -> f64 {
+    single * by_width!(1.0, 1e-8)
+}
+
+/// How much the rounding of two directions is magnified in the plane that they span. It shows only in f64.
+pub fn plane_condition<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
+    angle_between(a, b).sin().powi(by_width!(0, -1))
+}
+
+pub fn within(range: Range<Float>) -> Range<Float> {
+    range
+}
+
+pub fn wide<const N: usize>(value: impl Into<[Float; N]>) -> [f64; N] {
     value.into().map(f64::from)
 }
 
@@ -27,7 +46,12 @@ pub fn dot<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
 }
 
 pub fn length<const N: usize>(v: [f64; N]) -> f64 {
-    dot(v, v).sqrt()
+    let square = dot(v, v);
+    if (1e-290..1e290).contains(&square) {
+        square.sqrt()
+    } else {
+        v.into_iter().fold(0.0, f64::hypot)
+    }
 }
 
 pub fn unit<const N: usize>(v: [f64; N]) -> [f64; N] {
@@ -50,7 +74,7 @@ pub fn angle_between<const N: usize>(a: [f64; N], b: [f64; N]) -> f64 {
 }
 
 #[track_caller]
-pub fn assert_within<const N: usize>(got: impl Into<[f32; N]>, want: [f64; N], tolerance: f64) {
+pub fn assert_within<const N: usize>(got: impl Into<[Float; N]>, want: [f64; N], tolerance: f64) {
     let got = wide(got);
     let error = length(step(got, want, -1.0));
     assert!(error <= tolerance, "off by {error:e}\n got {got:?}\nwant {want:?}");
@@ -62,10 +86,10 @@ pub fn assert_radians(got: Angle, want: f64, tolerance: f64) {
     assert!((got - want).abs() <= tolerance, "got {got:e} rad, want {want:e}");
 }
 
-/// Equal up to sign, within 2e-6.
+/// Equal up to sign, within 2e-6 in f32.
 #[track_caller]
 pub fn assert_quat(got: Quat, want: [f64; 4]) {
-    assert_within(if dot(wide(got), want) < 0.0 { -got } else { got }, want, 2e-6);
+    assert_within(if dot(wide(got), want) < 0.0 { -got } else { got }, want, tol(2e-6));
 }
 
 pub fn turn(axis: Vec3, angle: Angle) -> Matrix {
@@ -74,6 +98,12 @@ pub fn turn(axis: Vec3, angle: Angle) -> Matrix {
 
 pub fn plane(rotation: Rot2) -> Matrix {
     Matrix::rotation([0.0, 0.0, 1.0], f64::from(rotation.sin()).atan2(rotation.cos().into()))
+}
+
+/// A dense 4×4 rotation: multiplication by a unit quaternion.
+pub fn rotation4(q: Quat) -> Matrix {
+    let [x, y, z, w] = unit(wide(q));
+    Matrix([[w, -z, y, x], [z, w, -x, y], [-y, x, w, z], [-x, -y, -z, w]])
 }
 
 pub fn transposed(matrix: Matrix) -> Matrix {
@@ -85,7 +115,7 @@ pub fn linear(matrix: Matrix) -> Matrix {
 }
 
 pub fn narrow(matrix: Matrix) -> Mat4 {
-    Mat4::from_cols_array_2d(&transposed(matrix).0.map(|column| column.map(|entry| entry as f32)))
+    Mat4::from_cols_array_2d(&transposed(matrix).0.map(|column| column.map(|entry| entry as Float)))
 }
 
 /// The axes that an order's name spells.
@@ -106,7 +136,7 @@ pub fn locks(order: EulerRot) -> [f64; 2] {
 }
 
 /// The textbook weighted sum.
-pub fn slerp_model(start: Quat, end: Quat, t: f32) -> [f64; 4] {
+pub fn slerp_model(start: Quat, end: Quat, t: Float) -> [f64; 4] {
     let (a, b, t) = (unit(wide(start)), unit(wide(end)), f64::from(t));
     let b = if dot(a, b) < 0.0 { b.map(|c| -c) } else { b };
     let arc = angle_between(a, b);
@@ -127,55 +157,56 @@ pub fn axis_error(got: impl Into<Matrix>, want: impl Into<Matrix>) -> f64 {
 }
 
 /// From 10^-`decades` to 10^`decades`, evenly in the exponent.
-pub fn magnitude(decades: f32) -> impl Strategy<Value = f32> + Clone {
-    (-decades..decades).prop_map(|exponent| 10f32.powf(exponent))
+pub fn magnitude(decades: Float) -> impl Strategy<Value = Float> + Clone {
+    (-decades..decades).prop_map(|exponent| (10.0 as Float).powf(exponent))
 }
 
-pub fn signed_magnitude(decades: f32) -> impl Strategy<Value = f32> + Clone {
+pub fn signed_magnitude(decades: Float) -> impl Strategy<Value = Float> + Clone {
     (magnitude(decades), any::<bool>()).prop_map(|(size, flip)| if flip { -size } else { size })
 }
 
-pub fn scale3(decades: f32) -> impl Strategy<Value = Vec3> + Clone {
+pub fn scale3(decades: Float) -> impl Strategy<Value = Vec3> + Clone {
     uniform3(signed_magnitude(decades)).prop_map(Vec3::from_array)
 }
 
 pub fn direction() -> impl Strategy<Value = Vec3> + Clone {
-    generate::quat().prop_map(|q| Matrix::from(q).column(0).map(|c| c as f32).into())
+    generate::quat().prop_map(|q| Matrix::from(q).column(0).map(|c| c as Float).into())
 }
 
-/// A direction with a length from 1e-30 to 1e30.
+/// A direction with a length from 1e-30 to 1e30, or in f64 from 1e-240 to 1e240.
 pub fn any_length3() -> impl Strategy<Value = Vec3> + Clone {
-    (direction(), magnitude(30.0)).prop_map(|(v, size)| v * size)
+    (direction(), magnitude(30.0 * RANGE)).prop_map(|(v, size)| v * size)
 }
 
 pub fn any_length2() -> impl Strategy<Value = Vec2> + Clone {
-    (generate::angle(), magnitude(30.0)).prop_map(|(angle, size)| Vec2::from_angle(angle) * size)
+    (generate::angle(), magnitude(30.0 * RANGE))
+        .prop_map(|(angle, size)| Vec2::from_angle(angle) * size)
 }
 
 /// Unit, a little off, or far off.
 pub fn any_length_quat() -> impl Strategy<Value = Quat> + Clone {
-    let size = prop_oneof![Just(1.0), 0.4f32..2.2, magnitude(30.0)];
+    let size = prop_oneof![Just(1.0), within(0.4..2.2), magnitude(30.0 * RANGE)];
     (generate::quat(), size).prop_map(|(q, size)| q * size)
 }
 
 /// Two rotations from 1e-7 rad to a half turn apart.
 pub fn quat_pair() -> impl Strategy<Value = (Quat, Quat)> + Clone {
     let gap = prop_oneof![
-        0f32..std::f32::consts::PI - 1e-3,
-        (-7f32..0.0).prop_map(|exponent| 10f32.powf(exponent))
+        0.0..std::f64::consts::PI as Float - 1e-3,
+        (within(by_width!(-7.0, -16.0)..0.0)).prop_map(|exponent| (10.0 as Float).powf(exponent))
     ];
     (generate::quat(), direction(), gap, any::<bool>()).prop_map(|(start, axis, gap, flip)| {
-        let end = start * Quat::from_axis_angle(axis, Angle::from_radians(gap));
+        let end = start * Quat::from_axis_angle(axis, radians(gap));
         (start, if flip { -end } else { end })
     })
 }
 
 pub fn affine2() -> impl Strategy<Value = Affine2> + Clone {
-    uniform6(-2f32..2.0).prop_map(|entries| Affine2::from_cols_array(&entries))
+    uniform6(within(-2.0..2.0)).prop_map(|entries| Affine2::from_cols_array(&entries))
 }
 
 pub fn affine3() -> impl Strategy<Value = Affine3> + Clone {
-    uniform12(-2f32..2.0).prop_map(|entries| Affine3::from_cols_array(&entries))
+    uniform12(within(-2.0..2.0)).prop_map(|entries| Affine3::from_cols_array(&entries))
 }
 
 pub fn mat3() -> impl Strategy<Value = Mat3> + Clone {
@@ -183,5 +214,5 @@ pub fn mat3() -> impl Strategy<Value = Mat3> + Clone {
 }
 
 pub fn mat4() -> impl Strategy<Value = Mat4> + Clone {
-    uniform16(-2f32..2.0).prop_map(|entries| Mat4::from_cols_array(&entries))
+    uniform16(within(-2.0..2.0)).prop_map(|entries| Mat4::from_cols_array(&entries))
 }

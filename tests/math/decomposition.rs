@@ -1,9 +1,9 @@
-use kinetree::{Affine2, Affine3, Mat3, Mat4, Quat, Transform2, Transform3, Vec2, Vec3};
 use proptest::array::{uniform3, uniform8};
 use proptest::prelude::*;
 
-use crate::common::*;
-use crate::support::generate::{quat, rot2, transform2, transform3};
+use super::common::*;
+use super::generate::{quat, rot2, transform2, transform3};
+use super::*;
 use crate::support::matrix::Matrix;
 use crate::support::seeded;
 
@@ -39,7 +39,7 @@ fn sometimes_zero(scale: Vec3, zeros: [bool; 3]) -> Vec3 {
 
 #[test]
 fn what_no_transform_holds_is_refused() {
-    for bad in [f32::NAN, f32::INFINITY] {
+    for bad in [Float::NAN, Float::INFINITY] {
         for flat in
             [Affine2::from_scale(Vec2::new(1.0, bad)), Affine2::from_translation(Vec2::splat(bad))]
         {
@@ -90,40 +90,40 @@ proptest! {
 
     #[test]
     fn mirrors_zeros_and_any_ratio_recompose(
-        t in transform3(), u in transform2(), scale in scale3(30.0), zeros in uniform3(prop::bool::weighted(0.25)),
+        t in transform3(), u in transform2(), scale in scale3(30.0 * RANGE), zeros in uniform3(prop::bool::weighted(0.25)),
     ) {
         let scale = sometimes_zero(scale, zeros);
         let sizes = |scale: Vec3| {
             let mirror = scale.signum().element_product() < 0.0 && scale.abs().min_element() > 0.0;
             scale.abs() * Vec3::ONE.with_x(if mirror { -1.0 } else { 1.0 })
         };
-        let has_sizes = |got: Vec3, scale| axis_error(Mat3::from_diagonal(got), Mat3::from_diagonal(sizes(scale))) < 1e-6;
+        let has_sizes = |got: Vec3, scale| axis_error(Mat3::from_diagonal(got), Mat3::from_diagonal(sizes(scale))) < tol(1e-6);
 
         let affine = t.with_scale(scale).to_affine();
         let got = affine.to_transform().unwrap();
-        assert!(axis_error(got, affine) < 1e-6 && has_sizes(got.scale, scale), "{got}");
+        assert!(axis_error(got, affine) < tol(1e-6) && has_sizes(got.scale, scale), "{got}");
         assert!(got.translation == t.translation && got.rotation.is_normalized());
         assert_eq!(affine.nearest_transform(), got);
         assert_eq!(affine.to_mat4().to_scale_rotation_translation(), Some((got.scale, got.rotation, got.translation)));
 
         let affine = u.with_scale(scale.xy()).to_affine();
         let got = affine.to_transform().unwrap();
-        assert!(axis_error(got, affine) < 1e-6 && has_sizes(got.scale.extend(1.0), scale.with_z(1.0)), "{got}");
+        assert!(axis_error(got, affine) < tol(1e-6) && has_sizes(got.scale.extend(1.0), scale.with_z(1.0)), "{got}");
         assert_eq!((got.translation, affine.nearest_transform()), (u.translation, got));
     }
 
     #[test]
-    fn one_zero_scale_leaves_the_rotation(q in quat(), r in rot2(), scale in scale3(30.0), zero in 0..3usize) {
+    fn one_zero_scale_leaves_the_rotation(q in quat(), r in rot2(), scale in scale3(30.0 * RANGE), zero in 0..3usize) {
         let scale = scale.abs() * (1.0 - Vec3::AXES[zero]);
         let got = Transform3::from_scale(scale).with_rotation(q).to_affine().to_transform().unwrap();
         assert_quat(got.rotation, wide(q));
         let got = Transform2::from_scale(scale.xy()).with_rotation(r).to_affine().to_transform().unwrap();
-        assert!(got.rotation.abs_diff_eq(r, 3e-7));
+        assert!(got.rotation.abs_diff_eq(r, tol(3e-7) as Float));
     }
 
     #[test]
-    fn shear_is_judged_by_angle_at_any_scale(q in quat(), r in rot2(), scale in scale3(30.0), pair in 0..3usize) {
-        for (lean, is_transform) in [(5e-6, true), (2e-5, false)] {
+    fn shear_is_judged_by_angle_at_any_scale(q in quat(), r in rot2(), scale in scale3(30.0 * RANGE), pair in 0..3usize) {
+        for (lean, is_transform) in [(by_width!(5e-6, 5e-13), true), (by_width!(2e-5, 2e-12), false)] {
             let mut shear = Mat3::IDENTITY.to_cols_array_2d();
             shear[pair][(pair + 1) % 3] = lean;
             let matrix = Mat3::from_quat(q) * Mat3::from_cols_array_2d(&shear) * Mat3::from_diagonal(scale);
@@ -145,7 +145,7 @@ proptest! {
         let affine = Affine3::from_mat3_translation(matrix, affine.translation());
         let got = affine.nearest_transform();
         let found = starts.map(|q| descend(affine.into(), q.into())).into_iter().fold(f64::INFINITY, f64::min);
-        let slack = 1e-7 * squared_distance(matrix, Mat3::ZERO);
+        let slack = tol(1e-7) * squared_distance(matrix, Mat3::ZERO);
         assert!(squared_distance(got, affine) <= found + slack, "{} against {found}", squared_distance(got, affine));
         assert!(got.scale.element_product() * affine.determinant() >= 0.0);
         assert_eq!(Quat::from_affine3(&affine), got.rotation);
@@ -159,8 +159,8 @@ proptest! {
     }
 
     #[test]
-    fn the_nearest_transform_does_not_depend_on_units(affine in affine3(), power in -100..100) {
-        let (factor, want) = (2f32.powi(power), affine.nearest_transform());
+    fn the_nearest_transform_does_not_depend_on_units(affine in affine3(), power in by_width!(-100..100, -900..900)) {
+        let (factor, want) = ((2.0 as Float).powi(power), affine.nearest_transform());
         let scaled = Affine3::from_mat3_translation(affine.matrix3() * factor, affine.translation());
         assert_eq!(scaled.nearest_transform(), want.with_scale(want.scale * factor));
     }

@@ -1,8 +1,8 @@
-use kinetree::{Angle, Mat3, Mat4, Quat};
 use proptest::prelude::*;
 
-use crate::common::*;
-use crate::support::generate::angle;
+use super::common::*;
+use super::generate::angle;
+use super::*;
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
@@ -25,9 +25,9 @@ proptest! {
     fn each_order_is_the_product_that_its_name_spells(a in angle(), b in angle(), c in angle()) {
         for order in ORDERS {
             let want = euler_model(order, (a, b, c));
-            assert_near(Quat::from_euler(order, a, b, c), want, 1e-6);
-            assert_near(Mat3::from_euler(order, a, b, c), want, 1e-6);
-            assert_near(Mat4::from_euler(order, a, b, c), want, 1e-6);
+            assert_near(Quat::from_euler(order, a, b, c), want, tol(1e-6));
+            assert_near(Mat3::from_euler(order, a, b, c), want, tol(1e-6));
+            assert_near(Mat4::from_euler(order, a, b, c), want, tol(1e-6));
         }
     }
 
@@ -38,7 +38,7 @@ proptest! {
             let (q, matrix) = (Quat::from_euler(order, a, b, c), Mat4::from_euler(order, a, b, c));
             for got in [q.to_euler(order), (-q).to_euler(order), matrix.to_euler(order)] {
                 for (got, want) in [(got.0, a), (got.1, b), (got.2, c)] {
-                    assert_radians(got, want.to_radians_f64(), 2e-6);
+                    assert_radians(got, want.to_radians_f64(), tol(2e-6));
                 }
             }
         }
@@ -61,18 +61,18 @@ proptest! {
                 let (q, matrix) = (Quat::from_euler(order, a, b, c), Mat3::from_euler(order, a, b, c));
                 for got in [q.to_euler(order), matrix.to_euler(order)] {
                     assert_eq!((got.1, got.2), (b, Angle::ZERO));
-                    assert_near(euler_model(order, got), euler_model(order, (a, b, c)), 1e-6);
+                    assert_near(euler_model(order, got), euler_model(order, (a, b, c)), tol(1e-6));
                 }
             }
         }
     }
 
     #[test]
-    fn near_the_lock_the_rotation_is_kept(a in angle(), offset in signed_magnitude(4.0), c in angle()) {
+    fn near_the_lock_the_rotation_is_kept(a in angle(), offset in signed_magnitude(by_width!(4.0, 8.0)), c in angle()) {
         for order in ORDERS {
             for lock in locks(order) {
-                let q = Quat::from_euler(order, a, degrees(lock + f64::from(offset) * 1e-4), c);
-                assert_near(euler_model(order, q.to_euler(order)), q, 5e-7);
+                let q = Quat::from_euler(order, a, degrees(lock + f64::from(offset) * by_width!(1e-4, 1e-8)), c);
+                assert_near(euler_model(order, q.to_euler(order)), q, tol(5e-7));
             }
         }
     }

@@ -1,20 +1,9 @@
-//! The math types against closed forms and the float64 model.
+//! The math types against closed forms and the float64 model, at both widths from one source.
 
 #[path = "../support/mod.rs"]
 mod support;
 
-mod accuracy;
-mod aiming;
-mod angles;
-mod any_input;
-mod common;
-mod decomposition;
-mod euler;
-mod hard_cases;
-mod inverse;
-mod matrices;
-mod projection;
-mod rotations;
-mod transforms;
-mod values;
-mod vectors;
+mod double;
+mod precise;
+mod single;
+mod widths;

@@ -1,8 +1,8 @@
-use kinetree::{Affine2, Affine3, Mat3, Mat4, Transform3, Vec2, Vec3};
 use proptest::prelude::*;
 
-use crate::common::*;
-use crate::support::generate::{rot2, transform2, transform3, vec2, vec3};
+use super::common::*;
+use super::generate::{rot2, transform2, transform3, vec2, vec3};
+use super::*;
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
@@ -17,8 +17,8 @@ proptest! {
     fn a_transform_is_its_affine(t in transform3(), q in any_length_quat(), u in transform2(), v in vec3(5.0)) {
         let t = t.with_rotation(q);
         let (space, flat) = (Affine3::from(t), Affine2::from(u));
-        assert_near(space, t, 1e-6);
-        assert_near(flat, u, 3e-7);
+        assert_near(space, t, tol(1e-6));
+        assert_near(flat, u, tol(3e-7));
         assert_eq!((Mat4::from(t), Mat3::from(u)), (space.to_mat4(), flat.to_mat3()));
         assert_eq!((space * t, flat * u), (space * space, flat * flat));
         assert_eq!([t.transform_point(v), t.transform_vector(v)], [space.transform_point(v), space.transform_vector(v)]);
@@ -35,10 +35,10 @@ proptest! {
         outer.rotate(q);
         inner.rotate_local(q);
         orbited.rotate_around(pivot, q);
-        assert_near(outer, about(t.translation, q.into()) * t.into(), 1e-6);
-        assert_near(inner.rotation, Matrix::from(own) * q.into(), 1e-6);
+        assert_near(outer, about(t.translation, q.into()) * t.into(), tol(1e-6));
+        assert_near(inner.rotation, Matrix::from(own) * q.into(), tol(1e-6));
         assert_eq!(inner.with_rotation(own), t);
-        assert_near(orbited, about(pivot, q.into()) * t.into(), 1e-6);
+        assert_near(orbited, about(pivot, q.into()) * t.into(), tol(1e-6));
     }
 
     #[test]
@@ -47,13 +47,13 @@ proptest! {
         outer.rotate(r);
         inner.rotate_local(r);
         orbited.rotate_around(pivot, r);
-        assert_near(outer, about(t.translation.extend(0.0), plane(r)) * t.into(), 5e-7);
+        assert_near(outer, about(t.translation.extend(0.0), plane(r)) * t.into(), tol(5e-7));
         assert_eq!(inner, outer);
-        assert_near(orbited, about(pivot.extend(0.0), plane(r)) * t.into(), 5e-7);
+        assert_near(orbited, about(pivot.extend(0.0), plane(r)) * t.into(), tol(5e-7));
     }
 
     #[test]
-    fn lerp_moves_each_part(a in transform3(), b in transform3(), c in transform2(), d in transform2(), t in 0f32..1.0) {
+    fn lerp_moves_each_part(a in transform3(), b in transform3(), c in transform2(), d in transform2(), t in within(0.0..1.0)) {
         let mixed = a.lerp(b, t);
         assert_eq!([mixed.translation, mixed.scale], [a.translation.lerp(b.translation, t), a.scale.lerp(b.scale, t)]);
         assert_quat(mixed.rotation, slerp_model(a.rotation, b.rotation, t));
@@ -63,13 +63,13 @@ proptest! {
 
     #[test]
     fn every_part_is_compared_and_checked(t in transform3(), u in transform2()) {
-        let changed = |by: f32| [
+        let changed = |by: Float| [
             t.with_translation(t.translation + by),
             t.with_scale(t.scale + by),
-            Transform3 { rotation: kinetree::Quat { w: t.rotation.w + by, ..t.rotation }, ..t },
+            Transform3 { rotation: Quat { w: t.rotation.w + by, ..t.rotation }, ..t },
         ];
         assert!(changed(0.5).iter().all(|other| other.abs_diff_eq(t, 0.6) && !other.abs_diff_eq(t, 0.4)));
-        assert!(t.is_finite() && !changed(f32::INFINITY).iter().any(Transform3::is_finite));
+        assert!(t.is_finite() && !changed(Float::INFINITY).iter().any(Transform3::is_finite));
         assert!(u.is_finite() && !u.with_scale(Vec2::INFINITY).is_finite());
     }
 }

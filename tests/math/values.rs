@@ -2,18 +2,15 @@
 
 use std::mem::offset_of;
 
-use kinetree::{
-    Affine2, Affine3, Angle, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, Vec4,
-};
-
-use crate::common::degrees;
+use super::common::degrees;
+use super::*;
 
 #[test]
 fn values_are_packed_floats_in_field_order() {
     macro_rules! layout {
         ($($name:ident $floats:literal $(, $field:ident $at:literal)*;)+) => {$(
-            assert_eq!((size_of::<$name>(), align_of::<$name>()), (4 * $floats, 4));
-            $(assert_eq!(offset_of!($name, $field), 4 * $at);)*
+            assert_eq!((size_of::<$name>(), align_of::<$name>()), (size_of::<Float>() * $floats, align_of::<Float>()));
+            $(assert_eq!(offset_of!($name, $field), size_of::<Float>() * $at);)*
         )+};
     }
     layout! {
@@ -38,7 +35,8 @@ fn constructors_work_in_constants() {
         .with_rotation(Quat::from_xyzw(0.0, 0.0, 1.0, 0.0))
         .with_scale(Vec3::splat(2.0));
     const WORLD: Affine3 = Affine3::from_scale(Vec3::new(-2.0, -2.0, 2.0)).with_translation(OFFSET);
-    const COLUMNS: [f32; 16] = Mat4::from_mat3_translation(WORLD.matrix3(), OFFSET).to_cols_array();
+    const COLUMNS: [Float; 16] =
+        Mat4::from_mat3_translation(WORLD.matrix3(), OFFSET).to_cols_array();
     const FLAT: Transform2 = Transform2::from_xy(1.0, 2.0);
     const HOMOGENEOUS: Mat3 = Affine2::from_translation(OFFSET.xy()).to_mat3();
     const RADIANS: f32 = Angle::from_degrees(180.0).to_radians();
@@ -57,7 +55,7 @@ fn defaults_change_nothing() {
 
 #[test]
 fn nan_is_told_from_infinity_in_every_part() {
-    for (number, is_nan) in [(f32::NAN, true), (f32::INFINITY, false)] {
+    for (number, is_nan) in [(Float::NAN, true), (Float::INFINITY, false)] {
         let solid = [
             Transform3::from_xyz(0.0, 0.0, number),
             Transform3::from_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, number)),
@@ -65,15 +63,15 @@ fn nan_is_told_from_infinity_in_every_part() {
         ];
         assert_eq!(solid.map(|transform| transform.is_nan()), [is_nan; 3]);
         assert_eq!(Transform2::from_xy(number, 0.0).is_nan(), is_nan);
-        assert_eq!(Angle::from_degrees(number).is_nan(), is_nan);
+        assert_eq!(degrees(number.into()).is_nan(), is_nan);
     }
 }
 
 #[test]
 fn components_keep_their_order() {
     let v = Vec4::from((1.0, 2.0, 3.0, 4.0));
-    assert_eq!(<[f32; 4]>::from(v), [1.0, 2.0, 3.0, 4.0]);
-    assert_eq!(<(f32, f32, f32)>::from(v.truncate()), (1.0, 2.0, 3.0));
+    assert_eq!(<[Float; 4]>::from(v), [1.0, 2.0, 3.0, 4.0]);
+    assert_eq!(<(Float, Float, Float)>::from(v.truncate()), (1.0, 2.0, 3.0));
     assert_eq!(
         [v.xy(), v.xyz().xz(), v.xyz().yz()].map(Vec2::to_array),
         [[1.0, 2.0], [1.0, 3.0], [2.0, 3.0]]
@@ -86,6 +84,8 @@ fn components_keep_their_order() {
 #[test]
 fn display_passes_on_the_precision() {
     assert_eq!(format!("{} {:.2}", degrees(0.1), degrees(450.0)), "0.1° 450.00°");
+    let turn = Rot2::from_angle(degrees(12.345_678_912_3));
+    assert_eq!(format!("{turn:.9}"), by_width!(format!("{:.9}", turn.to_angle()), "12.345678912°"));
     assert_eq!(format!("{:5.1}", Vec2::new(1.0, -2.5)), "[  1.0,  -2.5]");
     assert_eq!(
         Mat3::from_translation(Vec2::X * 5.0).to_string(),
@@ -107,10 +107,12 @@ fn debug_shows_an_affine_by_its_columns() {
     let flat = Affine2::from_cols_array(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0]);
     assert_eq!(
         format!("{flat:.0?}"),
-        "Affine2 { x_axis: [1, 2], y_axis: [3, 4], translation: [5, 6] }"
+        by_width!("", "D").to_owned()
+            + "Affine2 { x_axis: [1, 2], y_axis: [3, 4], translation: [5, 6] }"
     );
     assert_eq!(
         format!("{:.0?}", flat.extend(7.0)),
-        "Affine3 { x_axis: [1, 2, 0], y_axis: [3, 4, 0], z_axis: [0, 0, 1], translation: [5, 6, 7] }"
+        by_width!("", "D").to_owned()
+            + "Affine3 { x_axis: [1, 2, 0], y_axis: [3, 4, 0], z_axis: [0, 0, 1], translation: [5, 6, 7] }"
     );
 }

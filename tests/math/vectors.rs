@@ -1,27 +1,27 @@
 use std::array::from_fn;
 
-use kinetree::{Angle, Vec2, Vec3, Vec4};
 use proptest::prelude::*;
 
-use crate::common::*;
-use crate::support::{generate, seeded};
+use super::common::*;
+use super::*;
+use crate::support::seeded;
 
 macro_rules! any_size {
     ($($module:ident $name:ident $size:literal),+) => {$(mod $module {
         use super::*;
 
         fn vector() -> impl Strategy<Value = $name> {
-            proptest::array::uniform::<_, $size>(-4f32..4.0).prop_map($name::from_array)
+            proptest::array::uniform::<_, $size>(within(-4.0..4.0)).prop_map($name::from_array)
         }
 
         #[test]
         fn degenerate_cases_have_their_documented_results() {
             let (v, zero) = ($name::X * 2.0, $name::ZERO);
-            for bad in [zero, v.with_y(f32::NAN), v.with_y(f32::INFINITY)] {
+            for bad in [zero, v.with_y(Float::NAN), v.with_y(Float::INFINITY)] {
                 assert_eq!(bad.try_normalize(), None);
                 assert_eq!((bad.normalize_or_zero(), bad.normalize_or(v)), (zero, v));
             }
-            assert_eq!(($name::Y * 1e-45).try_normalize(), Some($name::Y));
+            assert_eq!(($name::Y * Float::from_bits(1)).try_normalize(), Some($name::Y));
             assert!($name::MAX.try_normalize().unwrap().is_normalized() && !v.is_normalized());
             assert_eq!([v.project_onto(zero), v.reject_from(zero), v.reflect(zero)], [zero, v, v]);
             assert_eq!([zero.clamp_length_min(1.0), v.clamp_length_max(-1.0)], [zero; 2]);
@@ -30,8 +30,8 @@ macro_rules! any_size {
             assert_eq!(v.move_towards(v, -1.0), v);
             assert_eq!($name::MIN.midpoint($name::MAX), zero);
             assert_eq!([v.min($name::INFINITY), v.max($name::NEG_INFINITY)], [v; 2]);
-            assert!(v.with_y(f32::NAN).is_nan() && !$name::INFINITY.is_nan());
-            assert!($name::MAX.is_finite() && !v.with_y(f32::INFINITY).is_finite());
+            assert!(v.with_y(Float::NAN).is_nan() && !$name::INFINITY.is_nan());
+            assert!($name::MAX.is_finite() && !v.with_y(Float::INFINITY).is_finite());
             assert!(v.abs_diff_eq(v.with_y(0.5), 0.5) && !v.abs_diff_eq(v.with_y(0.5), 0.4));
         }
 
@@ -39,8 +39,8 @@ macro_rules! any_size {
             #![proptest_config(seeded(1000))]
 
             #[test]
-            fn componentwise_functions_act_as_on_f32(a in vector(), b in vector(), s in 0.5f32..4.0) {
-                let each = |f: &dyn Fn(f32, f32) -> f32| {
+            fn componentwise_functions_act_as_on_floats(a in vector(), b in vector(), s in within(0.5..4.0)) {
+                let each = |f: &dyn Fn(Float, Float) -> Float| {
                     $name::from_array(from_fn(|i| f(a.to_array()[i], b.to_array()[i])))
                 };
                 assert_eq!([a + b, a - b], [each(&|a, b| a + b), each(&|a, b| a - b)]);
@@ -48,44 +48,44 @@ macro_rules! any_size {
                 assert_eq!([a + s, a - s], [each(&|a, _| a + s), each(&|a, _| a - s)]);
                 assert_eq!([a * s, a / s], [each(&|a, _| a * s), each(&|a, _| a / s)]);
                 assert_eq!([s - a, s / a], [each(&|a, _| s - a), each(&|a, _| s / a)]);
-                assert_eq!([a.min(b), a.max(b)], [each(&f32::min), each(&f32::max)]);
-                assert_eq!(a.copysign(b), each(&f32::copysign));
+                assert_eq!([a.min(b), a.max(b)], [each(&Float::min), each(&Float::max)]);
+                assert_eq!(a.copysign(b), each(&Float::copysign));
                 assert_eq!(a.clamp(-b.abs(), b.abs()), each(&|a, b| a.clamp(-b.abs(), b.abs())));
                 assert_eq!([-a, a.abs()], [each(&|a, _| -a), each(&|a, _| a.abs())]);
-                assert_eq!([a.signum(), a.recip()], [a.map(f32::signum), a.map(f32::recip)]);
-                assert_eq!([a.floor(), a.ceil()], [a.map(f32::floor), a.map(f32::ceil)]);
-                assert_eq!(a.round(), a.map(f32::round));
+                assert_eq!([a.signum(), a.recip()], [a.map(Float::signum), a.map(Float::recip)]);
+                assert_eq!([a.floor(), a.ceil()], [a.map(Float::floor), a.map(Float::ceil)]);
+                assert_eq!(a.round(), a.map(Float::round));
                 assert_eq!([a, b].iter().sum::<$name>(), a + b);
                 let mut edited = a;
                 edited -= b;
                 edited *= s;
                 assert_eq!(edited, (a - b) * s);
                 let (list, numbers) = (a.to_array().into_iter(), wide(a).into_iter());
-                assert_eq!(Some(a.min_element()), list.clone().reduce(f32::min));
-                assert_eq!(Some(a.max_element()), list.reduce(f32::max));
-                assert_within([a.element_sum()], [numbers.clone().sum()], 2e-6);
-                assert_within([a.element_product()], [numbers.product()], 2e-5);
+                assert_eq!(Some(a.min_element()), list.clone().reduce(Float::min));
+                assert_eq!(Some(a.max_element()), list.reduce(Float::max));
+                assert_within([a.element_sum()], [numbers.clone().sum()], tol(2e-6));
+                assert_within([a.element_product()], [numbers.product()], tol(2e-5));
             }
 
             #[test]
             fn squares_match_float64(a in vector(), b in vector()) {
                 let gap = step(wide(a), wide(b), -1.0);
-                assert_within([a.dot(b)], [dot(wide(a), wide(b))], 1e-5);
-                assert_within([a.length_squared()], [dot(wide(a), wide(a))], 1e-5);
-                assert_within([a.distance_squared(b)], [dot(gap, gap)], 4e-5);
+                assert_within([a.dot(b)], [dot(wide(a), wide(b))], tol(1e-5));
+                assert_within([a.length_squared()], [dot(wide(a), wide(a))], tol(1e-5));
+                assert_within([a.distance_squared(b)], [dot(gap, gap)], tol(4e-5));
             }
 
             #[test]
             fn geometry_is_the_same_at_every_scale(
-                a in vector(), b in vector(), size in magnitude(35.0), other in magnitude(35.0),
-                t in -2f32..3.0,
+                a in vector(), b in vector(), size in magnitude(35.0 * RANGE), other in magnitude(35.0 * RANGE),
+                t in within(-2.0..3.0),
             ) {
                 let (a, b, axis) = (a * size, b * size, b * other);
                 let (from, gap) = (wide(a), step(wide(b), wide(a), -1.0));
-                let tolerance = 2e-7 * length(from);
+                let tolerance = tol(2e-7) * length(from);
                 assert_within([a.length()], [length(from)], tolerance);
-                assert_within([a.distance(b)], [length(gap)], 2e-7 * length(gap));
-                assert_within(a.normalize_or_zero(), unit(from), 2e-7);
+                assert_within([a.distance(b)], [length(gap)], tol(2e-7) * length(gap));
+                assert_within(a.normalize_or_zero(), unit(from), tol(2e-7));
 
                 let normal = unit(wide(axis));
                 let along = dot(from, normal);
@@ -94,9 +94,9 @@ macro_rules! any_size {
                 assert_within(a.reflect(axis), step(from, normal, -2.0 * along), tolerance);
 
                 let kept = length(from).clamp((2.0 * size).into(), (4.0 * size).into());
-                assert_within(a.clamp_length(2.0 * size, 4.0 * size), unit(from).map(|c| c * kept), 1e-7 * kept);
+                assert_within(a.clamp_length(2.0 * size, 4.0 * size), unit(from).map(|c| c * kept), tol(1e-7) * kept);
 
-                let tolerance = 5e-7 * (length(from) + length(gap) + f64::from(size));
+                let tolerance = tol(5e-7) * (length(from) + length(gap) + f64::from(size));
                 assert_within(a.lerp(b, t), step(from, gap, t.into()), tolerance);
                 assert_eq!([a.lerp(b, 0.0), a.lerp(b, 1.0), a.lerp(a, t)], [a, b, a]);
                 let share = (f64::from(t * size) / length(gap)).min(1.0);
@@ -129,10 +129,10 @@ fn zero_has_no_direction_to_turn() {
 #[test]
 fn opposite_directions_can_be_turned_towards() {
     let turned = Vec3::X.rotate_towards(Vec3::NEG_X, Angle::QUARTER_TURN);
-    assert_within([turned.x, turned.length()], [0.0, 1.0], 3e-7);
+    assert_within([turned.x, turned.length()], [0.0, 1.0], tol(3e-7));
     assert_eq!(Vec2::X.rotate_towards(Vec2::NEG_X, Angle::QUARTER_TURN), Vec2::Y);
     let halfway = Vec3::ONE.slerp(Vec3::ONE * -3.0, 0.5);
-    assert_within([halfway.element_sum(), halfway.length()], [0.0, 12f64.sqrt()], 5e-7);
+    assert_within([halfway.element_sum(), halfway.length()], [0.0, 12f64.sqrt()], tol(5e-7));
     assert_eq!(Vec3::X.angle_to(Vec3::NEG_X, Vec3::NEG_Z), Angle::HALF_TURN);
 }
 
@@ -142,8 +142,8 @@ proptest! {
     #[test]
     fn cross_products_match_float64(a in generate::vec3(2.0), b in generate::vec3(2.0)) {
         let want = cross(wide(a), wide(b));
-        assert_within(a.cross(b), want, 1e-6);
-        assert_within([a.xy().perp_dot(b.xy())], [want[2]], 1e-6);
+        assert_within(a.cross(b), want, tol(1e-6));
+        assert_within([a.xy().perp_dot(b.xy())], [want[2]], tol(1e-6));
         assert_eq!(a.xy().perp(), Vec3::Z.cross(a).xy());
     }
 
@@ -153,23 +153,23 @@ proptest! {
     ) {
         let b = (a + nudge * (a.length() * size * 1e-3)) * factor;
         assert_radians(a.angle_between(b), angle_between(wide(a), wide(b)), 1e-13);
-        let sign = cross(wide(a), wide(b))[2];
+        let sign = cross(unit(wide(a)), unit(wide(b)))[2];
         assert_radians(a.xy().angle_to(b.xy()), angle_between(wide(a.xy()), wide(b.xy())).copysign(sign), 1e-13);
     }
 
     #[test]
     fn turning_towards_keeps_the_length_and_the_plane(
-        a in any_length3(), b in any_length3(), limit in -1f32..4.0,
+        a in any_length3(), b in any_length3(), limit in within(-1.0..4.0),
     ) {
-        fn want<const N: usize>(a: [f64; N], b: [f64; N], limit: f32) -> [f64; N] {
+        fn want<const N: usize>(a: [f64; N], b: [f64; N], limit: Float) -> [f64; N] {
             let (sin, cos) = angle_between(a, b).min(limit.max(0.0).into()).sin_cos();
             let across = unit(step(b, unit(a), -dot(b, unit(a))));
             step(a.map(|c| c * cos), across, sin * length(a))
         }
-        let (angle, tolerance) = (Angle::from_radians(limit), 1e-6 * length(wide(a)));
-        assert_within(a.rotate_towards(b, angle), want(wide(a), wide(b), limit), tolerance);
+        let (angle, tolerance) = (radians(limit), tol(1e-6) * length(wide(a)));
+        assert_within(a.rotate_towards(b, angle), want(wide(a), wide(b), limit), tolerance * plane_condition(wide(a), wide(b)));
         let (a, b) = (a.xy(), b.xy());
-        assert_within(a.rotate_towards(b, angle), want(wide(a), wide(b), limit), tolerance);
+        assert_within(a.rotate_towards(b, angle), want(wide(a), wide(b), limit), tolerance * plane_condition(wide(a), wide(b)));
     }
 
     #[test]
@@ -178,28 +178,28 @@ proptest! {
     ) {
         let normal = unit(wide(axis));
         let [from, to] = [a, b].map(|v| step(wide(v), normal, -dot(wide(v), normal)));
-        let want = angle_between(from, to).copysign(dot(cross(from, to), normal));
+        let want = angle_between(from, to).copysign(dot(cross(unit(from), unit(to)), normal));
         assert_radians(a.angle_to(b, axis), want, 1e-12);
     }
 
     #[test]
     fn slerp_turns_and_stretches_evenly(
-        a in any_length3(), b in direction(), stretch in magnitude(2.0), t in -2f32..3.0,
+        a in any_length3(), b in direction(), stretch in magnitude(2.0), t in within(-2.0..3.0),
     ) {
         let b = b * (a.length() * stretch);
         let (from, to, share) = (wide(a), wide(b), f64::from(t));
         let (arc, size) = (angle_between(from, to), length(from) * (1.0 - share) + length(to) * share);
         let weight = |share: f64| size * (share * arc).sin() / arc.sin();
         let want = step(unit(from).map(|c| c * weight(1.0 - share)), unit(to), weight(share));
-        assert_within(a.slerp(b, t), want, 3e-7 * size.abs());
+        assert_within(a.slerp(b, t), want, tol(3e-7) * size.abs());
         assert_eq!([a.slerp(b, 0.0), a.slerp(b, 1.0), a.slerp(a, t)], [a, b, a]);
     }
 
     #[test]
-    fn any_orthonormal_pair_is_right_handed(v in prop_oneof![any_length3(), scale3(38.0)]) {
+    fn any_orthonormal_pair_is_right_handed(v in prop_oneof![any_length3(), scale3(38.0 * RANGE)]) {
         let (a, b) = v.any_orthonormal_pair();
         assert_eq!(a, v.any_orthonormal_vector());
-        assert_within(a, cross(wide(b), unit(wide(v))), 2e-7);
-        assert!(length(step(cross(wide(a), wide(b)), unit(wide(v)), -1.0)) < 2e-7);
+        assert_within(a, cross(wide(b), unit(wide(v))), tol(2e-7));
+        assert!(length(step(cross(wide(a), wide(b)), unit(wide(v)), -1.0)) < tol(2e-7));
     }
 }

@@ -29,7 +29,7 @@ impl Matrix {
 
     /// Rodrigues' formula.
     pub fn rotation(axis: [f64; 3], radians: f64) -> Self {
-        let length = axis.iter().map(|a| a * a).sum::<f64>().sqrt();
+        let length = axis.into_iter().fold(0.0, f64::hypot);
         if length == 0.0 {
             return Self::identity();
         }
@@ -142,7 +142,7 @@ macro_rules! models {
         impl From<$quat> for Matrix {
             fn from(rotation: $quat) -> Self {
                 let [x, y, z, w] = rotation.to_array().map(f64::from);
-                Self::rotation([x, y, z], 2.0 * (x * x + y * y + z * z).sqrt().atan2(w))
+                Self::rotation([x, y, z], 2.0 * x.hypot(y).hypot(z).atan2(w))
             }
         }
 

@@ -36,24 +36,22 @@ fn permanent([x, y, z, w]: [Quad; 4]) -> Quad {
 
 type WideColumn = [Wide; 4];
 
-/// Products of two f32 values are exact in f64, so for those this is rounded once however much cancels.
-fn wide_minor(a: WideColumn, b: WideColumn, i: usize, j: usize) -> Wide {
-    a[i] * b[j] - a[j] * b[i]
-}
-
 /// The determinant and the total size of its terms, by Laplace's expansion in pairs of columns.
 /// With all factors accurate, it holds up for a matrix that is thin in three directions.
 fn wide_determinant([x, y, z, w]: [WideColumn; 4]) -> (Wide, Wide) {
-    [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]]
-        .into_iter()
-        .map(|[i, j, k, l]| wide_minor(x, y, i, j) * wide_minor(z, w, k, l))
-        .fold((Wide::ZERO, Wide::ZERO), |(sum, size), term| (sum + term, size + term.abs()))
+    let splits =
+        [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 2, 0, 3], [1, 3, 2, 0], [2, 3, 0, 1]];
+    Wide::sum_of_minor_products(
+        splits
+            .into_iter()
+            .map(|[i, j, k, l]| [[[x[i], y[j]], [x[j], y[i]]], [[z[k], w[l]], [z[l], w[k]]]]),
+    )
 }
 
 /// The cofactors of a column, from the other three.
 fn wide_cofactors(a: WideColumn, b: WideColumn, c: WideColumn) -> WideColumn {
     from_fn(|i| {
-        let minor = |j: usize, k: usize| wide_minor(b, c, i ^ j, i ^ k);
+        let minor = |j: usize, k: usize| Wide::minor([b[i ^ j], c[i ^ k]], [b[i ^ k], c[i ^ j]]);
         a[i ^ 1] * minor(2, 3) + a[i ^ 2] * minor(3, 1) + a[i ^ 3] * minor(1, 2)
     })
 }

@@ -29,18 +29,18 @@ impl Quat {
             [sum, difference].map(|[x, y]| Real::sqrt(x * x + y * y));
         let [half_sum, half_difference] = [sum, difference].map(|[x, y]| Angle::atan2_wide(y, x));
         let middle = Angle::atan2_wide(difference_length, sum_length) * 2.0;
-        let lock = Wide::from(Wide::ROUNDING);
-        let (first, third) = if difference_length <= lock * sum_length {
-            (half_sum * 2.0, Angle::ZERO)
+        let lock = Wide::from(by_width!(Wide::ROUNDING, Wide::ROUNDING / 2.0));
+        let (first, middle, third) = if difference_length <= lock * sum_length {
+            (half_sum * 2.0, by_width!(middle, Angle::ZERO), Angle::ZERO)
         } else if sum_length <= lock * difference_length {
-            (half_difference * 2.0, Angle::ZERO)
+            (half_difference * 2.0, by_width!(middle, Angle::HALF_TURN), Angle::ZERO)
         } else {
-            (half_sum + half_difference, half_sum - half_difference)
+            (half_sum + half_difference, middle, half_sum - half_difference)
         };
         if repeats {
             (first.wrapped(), middle, third.wrapped())
         } else {
-            (first.wrapped(), middle - Angle::QUARTER_TURN, third.times(-parity).wrapped())
+            (first.wrapped(), middle - Angle::QUARTER_TURN, third.times(wide(-parity)).wrapped())
         }
     }
 }

@@ -104,7 +104,7 @@ impl Rot2 {
         } else if t == 1.0 {
             end
         } else {
-            self * Self::from_angle(gap.times(t))
+            self * Self::from_angle(gap.times(wide(t)))
         }
     }
 
@@ -153,6 +153,7 @@ conversion!(|angle: Angle| -> Rot2 { Rot2::from_angle(angle) });
 /// The angle, as in `45°`.
 impl fmt::Display for Rot2 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.to_angle().fmt(f)
+        (self.to_angle().to_degrees_f64() as Float).fmt(f)?;
+        f.write_str("°")
     }
 }

@@ -47,7 +47,7 @@ fn extrapolate(start: Quad, end: Quad, t: Float) -> Quat {
     } else {
         let sine = float::sqrt(square);
         let arc = Angle::from_radians_f64(float::atan(sine / dot(start, end).abs()).into());
-        let (sin, cos) = sin_cos(arc.times(t));
+        let (sin, cos) = sin_cos(arc.times(wide(t)));
         start * Quad::splat(cos) + across * Quad::splat(sin / sine)
     };
     let result = Quat::from_array(result.to_array());
@@ -105,7 +105,8 @@ impl Quat {
     pub fn lerp(self, end: Self, t: Float) -> Self {
         let (start, end) = self.unit_pair(end);
         // Beyond this the direction no longer changes, and the mix could overflow.
-        let t = t.clamp(-1e30, 1e30);
+        let reach: Float = by_width!(1e30, 1e300);
+        let t = t.clamp(-reach, reach);
         Self::from_vec4(
             Vec4::from_array(start.to_array()).lerp(Vec4::from_array(end.to_array()), t),
         )

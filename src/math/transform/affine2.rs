@@ -142,7 +142,7 @@ impl Affine2 {
 
     /// The factor on areas, negative for a mirror.
     pub fn determinant(&self) -> Float {
-        narrow(self.x_axis().perp().wide_dot(self.y_axis()))
+        narrow(self.x_axis().wide_perp_dot(self.y_axis()))
     }
 
     /// The inverse. `None` if the affine is singular to within rounding, whatever its scale,
@@ -188,7 +188,7 @@ conversion!(|affine: Affine2| -> Mat3 { affine.to_mat3() });
 
 impl fmt::Debug for Affine2 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Affine2")
+        f.debug_struct(by_width!("Affine2", "DAffine2"))
             .field("x_axis", &self.x_axis().to_array())
             .field("y_axis", &self.y_axis().to_array())
             .field("translation", &self.translation().to_array())

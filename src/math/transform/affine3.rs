@@ -168,7 +168,7 @@ conversion!(|affine: Affine3| -> Mat4 { affine.to_mat4() });
 
 impl fmt::Debug for Affine3 {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Affine3")
+        f.debug_struct(by_width!("Affine3", "DAffine3"))
             .field("x_axis", &self.x_axis().to_array())
             .field("y_axis", &self.y_axis().to_array())
             .field("z_axis", &self.z_axis().to_array())

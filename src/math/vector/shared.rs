@@ -324,7 +324,11 @@ macro_rules! vector {
                 let (min, max) = (wide(min), wide(float::max(max, 0.0)));
                 let wanted = if length < min { min } else { length };
                 let wanted = if wanted > max { max } else { wanted };
-                if wanted == length || length == 0.0 { self } else { self.wide_scale(wanted / length) }
+                if wanted == length || length == 0.0 {
+                    return self;
+                }
+                // In f64 a rounded factor could carry a component past the largest float.
+                by_width!(self.wide_scale(wanted / length), self.map(|c| narrow(wide(c) / length * wanted)))
             }
 
             /// This vector, shortened to `max` if it is longer.

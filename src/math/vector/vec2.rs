@@ -56,9 +56,14 @@ impl Vec2 {
         self.perp().dot(other)
     }
 
+    #[inline]
+    pub(crate) fn wide_perp_dot(self, other: Self) -> Wide {
+        Wide::minor([wide(self.x), wide(other.y)], [wide(self.y), wide(other.x)])
+    }
+
     /// The signed turn from this direction to `other`, from -180° to 180°. Zero if either is zero.
     pub fn angle_to(self, other: Self) -> Angle {
-        Angle::atan2_wide(self.perp().wide_dot(other), self.wide_dot(other))
+        Angle::atan2_wide(self.wide_perp_dot(other), self.wide_dot(other))
     }
 
     /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.

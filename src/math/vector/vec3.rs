@@ -84,7 +84,7 @@ impl Vec3 {
     pub fn angle_to(self, other: Self, axis: Self) -> Angle {
         let axis = axis.widen();
         // Each cross product drops the part along the axis, and turns the rest by the same 90°.
-        let (from, to) = (axis.cross(self.widen()), axis.cross(other.widen()));
+        let (from, to) = (axis.minors(self.widen()), axis.minors(other.widen()));
         Angle::atan2_wide(from.cross(to).dot(axis), from.dot(to) * axis.length())
     }
 
@@ -94,12 +94,14 @@ impl Vec3 {
     pub fn slerp(self, end: Self, t: Float) -> Self {
         let (from, to) = (self.widen(), end.widen());
         let (start_length, end_length) = (from.length(), to.length());
-        if start_length == 0.0 || end_length == 0.0 || t == 0.0 || t == 1.0 {
+        // Rounding to f32 restores equal ends by itself.
+        let stays = by_width!(false, self == end);
+        if stays || start_length == 0.0 || end_length == 0.0 || t == 0.0 || t == 1.0 {
             return self.lerp(end, t);
         }
         let across =
-            from.cross(to).cross(from).try_normalize().unwrap_or_else(|| from.any_orthonormal());
-        let (sin, cos) = sin_cos(from.angle_between(to).times(t));
+            from.minors(to).cross(from).try_normalize().unwrap_or_else(|| from.any_orthonormal());
+        let (sin, cos) = sin_cos(from.angle_between(to).times(wide(t)));
         let length = start_length + (end_length - start_length) * wide(t);
         ((from * (wide(cos) / start_length) + across * wide(sin)) * length).narrow()
     }

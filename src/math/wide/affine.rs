@@ -5,7 +5,8 @@ use super::{Real, WideVec};
 /// False if changing each entry by two roundings could make the determinant zero, or if it is only
 /// the noise of its `terms`. Neither depends on the scale of any row or column.
 pub(crate) fn is_regular<W: Real>(determinant: W, sensitivity: W, terms: W) -> bool {
-    determinant.abs() > sensitivity * (2.0 * W::ROUNDING) + terms * (16.0 * f64::EPSILON)
+    let noise = 16.0 * W::threshold(f64::EPSILON, f64::EPSILON * f64::EPSILON);
+    determinant.abs() > sensitivity * (2.0 * W::ROUNDING) + terms * noise
 }
 
 /// A 2D affine is one that leaves z alone.
@@ -29,11 +30,11 @@ impl<W: Real> WideAffine<W> {
     /// The rows of the inverse, times the determinant.
     fn cofactors(&self) -> [WideVec<W>; 3] {
         let [x, y, z] = self.axes;
-        [y.cross(z), z.cross(x), x.cross(y)]
+        [y.minors(z), z.minors(x), x.minors(y)]
     }
 
     pub(crate) fn determinant(&self) -> W {
-        self.axes[0].dot(self.axes[1].cross(self.axes[2]))
+        self.axes[0].dot(self.axes[1].minors(self.axes[2]))
     }
 
     /// The inverse transpose up to a positive factor, so that it also serves a flattening matrix.

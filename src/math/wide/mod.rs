@@ -2,6 +2,7 @@
 //! rarer operations use them instead of thresholds. For f32 they are f64, and so also round only once.
 
 mod affine;
+mod compensated;
 mod frame;
 mod polar;
 mod real;

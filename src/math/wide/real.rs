@@ -38,6 +38,21 @@ pub(crate) trait Real:
     /// Two f64s with the signs and the ratio of these.
     fn in_proportion(self, other: Self) -> (f64, f64);
 
+    /// `a * b - c * d` for the values that it serves, accurate however much cancels.
+    #[inline]
+    fn minor([a, b]: [Self; 2], [c, d]: [Self; 2]) -> Self {
+        a * b - c * d
+    }
+
+    /// The sum of the products of the minors, each as given to [`minor`](Self::minor), and the
+    /// total magnitude of its terms.
+    #[inline]
+    fn sum_of_minor_products(terms: impl Iterator<Item = [[[Self; 2]; 2]; 2]>) -> (Self, Self) {
+        terms
+            .map(|[[a, b], [c, d]]| Self::minor(a, b) * Self::minor(c, d))
+            .fold((Self::ZERO, Self::ZERO), |(sum, size), term| (sum + term, size + term.abs()))
+    }
+
     /// Whichever threshold suits the values that it serves.
     #[inline]
     fn threshold(for_f32: f64, for_f64: f64) -> f64 {

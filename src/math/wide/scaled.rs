@@ -3,6 +3,7 @@
 use core::cmp::Ordering;
 use core::iter::Sum;
 
+use super::compensated;
 use super::real::{Operators, Real};
 
 const fn power_of_two(exponent: i64) -> f64 {
@@ -51,6 +52,18 @@ impl Scaled {
     #[inline]
     pub const fn times(self, other: Self) -> Self {
         Self::new(self.digits * other.digits, self.steps.saturating_add(other.steps))
+    }
+
+    /// The product, and what rounding took from it (Dekker).
+    pub(super) fn exact_product(self, other: Self) -> (Self, Self) {
+        let halves = |digits: f64| {
+            let spread = digits * (power_of_two(27) + 1.0);
+            let high = spread - (spread - digits);
+            (high, digits - high)
+        };
+        let ((a, b), (c, d)) = (halves(self.digits), halves(other.digits));
+        let rest = ((a * c - self.digits * other.digits) + a * d + b * c) + b * d;
+        (self.times(other), Self::new(rest, self.steps.saturating_add(other.steps)))
     }
 
     #[inline]
@@ -183,6 +196,14 @@ impl Real for Scaled {
     fn in_proportion(self, other: Self) -> (f64, f64) {
         let (a, b, _) = self.aligned(other);
         (a, b)
+    }
+
+    fn minor(first: [Self; 2], second: [Self; 2]) -> Self {
+        compensated::minor(first, second)
+    }
+
+    fn sum_of_minor_products(terms: impl Iterator<Item = [[[Self; 2]; 2]; 2]>) -> (Self, Self) {
+        compensated::sum_of_minor_products(terms)
     }
 }
 

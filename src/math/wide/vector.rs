@@ -25,6 +25,17 @@ impl<W: Real> WideVec<W> {
         Self([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
     }
 
+    /// The cross product of two vectors of the values served, accurate even if they are nearly parallel.
+    #[inline]
+    pub fn minors(self, other: Self) -> Self {
+        let ([ax, ay, az], [bx, by, bz]) = (self.0, other.0);
+        Self([
+            W::minor([ay, bz], [az, by]),
+            W::minor([az, bx], [ax, bz]),
+            W::minor([ax, by], [ay, bx]),
+        ])
+    }
+
     pub fn is_finite(self) -> bool {
         self.0.iter().all(|component| component.is_finite())
     }
@@ -46,7 +57,7 @@ impl<W: Real> WideVec<W> {
     }
 
     pub fn angle_between(self, other: Self) -> Angle {
-        Angle::atan2_wide(self.cross(other).length(), self.dot(other))
+        Angle::atan2_wide(self.minors(other).length(), self.dot(other))
     }
 
     /// The direction of the part at right angles to `unit`. `None` if the two are parallel to

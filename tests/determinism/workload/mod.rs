@@ -4,6 +4,7 @@
 mod hasher;
 mod lessons;
 mod math;
+mod math64;
 mod motion;
 mod playback;
 mod rig;
@@ -21,6 +22,7 @@ const AREAS: &[Area] = &[
     ("vectors", math::vectors),
     ("rotations", math::rotations),
     ("matrices", math::matrices),
+    ("math64", math64::values),
     ("scene2", scene::in_2d),
     ("scene3", scene::in_3d),
     ("inheritance2", scene::inheritance_2d),
