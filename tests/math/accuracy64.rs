@@ -108,7 +108,7 @@ fn euler_angles() {
     let offset =
         prop_oneof![-180f64..180.0, Just(0.0), small(-16.0), small(-16.0).prop_map(|x| -x)];
     let inputs = (select(&ORDERS[..]), generate::angle(), 0..2usize, offset, generate::angle());
-    holds("to_euler", 5e-15, inputs, |(order, a, end, offset, c)| {
+    holds("to_euler", 3e-15, inputs, |(order, a, end, offset, c)| {
         let start = Quat::from_euler(order, a, degrees(locks(order)[end] + offset), c);
         let angles = <[Angle; 3]>::from(start.to_euler(order));
         let turns: [[Precise; 4]; 3] = from_fn(|i| {

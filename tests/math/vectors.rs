@@ -191,7 +191,10 @@ proptest! {
         let (arc, size) = (angle_between(from, to), length(from) * (1.0 - share) + length(to) * share);
         let weight = |share: f64| size * (share * arc).sin() / arc.sin();
         let want = step(unit(from).map(|c| c * weight(1.0 - share)), unit(to), weight(share));
-        assert_within(a.slerp(b, t), want, tol(3e-7) * size.abs());
+        // In f64 the two lengths are rounded before they cancel.
+        let terms = length(from) * (1.0 - share).abs() + length(to) * share.abs();
+        let reach = [size.abs(), terms][by_width!(0, 1)] * plane_condition(from, to);
+        assert_within(a.slerp(b, t), want, tol(3e-7) * reach);
         assert_eq!([a.slerp(b, 0.0), a.slerp(b, 1.0), a.slerp(a, t)], [a, b, a]);
     }
 

@@ -102,7 +102,10 @@ impl Vec3 {
         let across =
             from.minors(to).cross(from).try_normalize().unwrap_or_else(|| from.any_orthonormal());
         let (sin, cos) = sin_cos(from.angle_between(to).times(wide(t)));
-        let length = start_length + (end_length - start_length) * wide(t);
+        // With no digits to spare, a short end is reached accurately only from its own side.
+        let (anchor, offset) =
+            if by_width!(false, t > 0.5) { (end_length, t - 1.0) } else { (start_length, t) };
+        let length = anchor + (end_length - start_length) * wide(offset);
         ((from * (wide(cos) / start_length) + across * wide(sin)) * length).narrow()
     }
 
