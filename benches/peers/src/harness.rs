@@ -113,14 +113,15 @@ impl Workload {
         let time_of =
             |wanted| self.contenders.iter().position(|(name, _)| *name == wanted).map(|i| best[i]);
         for ((name, _), nanoseconds) in self.contenders.iter().zip(&best) {
-            let ratios: String = (["kinetree", "kinetree-scene", "kinetree-clip", "kinetree-2threads"].into_iter())
-                .filter_map(|ours| {
-                    Some(format!(
-                        "  {:.2} x {ours}",
-                        nanoseconds / time_of(ours).filter(|_| ours != *name)?
-                    ))
-                })
-                .collect();
+            let ratios: String =
+                (["kinetree", "kinetree-scene", "kinetree-clip", "kinetree-2threads"].into_iter())
+                    .filter_map(|ours| {
+                        Some(format!(
+                            "  {:.2} x {ours}",
+                            nanoseconds / time_of(ours).filter(|_| ours != *name)?
+                        ))
+                    })
+                    .collect();
             let remarks = self.remarks.iter().filter(|(about, _)| about == name);
             let remarks: String = remarks.map(|(_, remark)| format!("  {remark}")).collect();
             println!("{workload} {name} {nanoseconds:.2}{ratios}{remarks}");

@@ -62,7 +62,10 @@ pub fn workload(nodes: u32, stride: usize) -> Workload {
             (tree.clone(), blank_worlds(nodes as usize)),
             move |(tree, worlds)| {
                 let run_all = |jobs: &mut [Job<_>]| jobs.par_iter_mut().for_each(Job::run);
-                pool.install(|| solver::solve_parallel(&tree.parents, &tree.locals, worlds, 2, run_all)).unwrap();
+                pool.install(|| {
+                    solver::solve_parallel(&tree.parents, &tree.locals, worlds, 2, run_all)
+                })
+                .unwrap();
             },
             |(_, worlds)| flatten(worlds, Affine3::to_cols_array),
         );

@@ -36,6 +36,7 @@ pub fn workload() -> Workload {
 fn glam_solve(parents: &[u32], locals: &[GlamLocal], worlds: &mut [glam::DAffine3]) {
     for (i, (&parent, &(scale, rotation, translation))) in parents.iter().zip(locals).enumerate() {
         let local = glam::DAffine3::from_scale_rotation_translation(scale, rotation, translation);
-        worlds[i] = if parent == solver::NO_PARENT { local } else { worlds[parent as usize] * local };
+        worlds[i] =
+            if parent == solver::NO_PARENT { local } else { worlds[parent as usize] * local };
     }
 }
