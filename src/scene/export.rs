@@ -28,8 +28,9 @@ impl<S: Storage> Scene<DDim3, S> {
     /// ```
     ///
     /// # Errors
-    /// [`SceneError::SingularParent`] if `origin` is flattened, and [`SceneError::LengthMismatch`] if
-    /// `worlds` is shorter than [`Solved::worlds`](super::Solved::worlds).
+    /// [`SceneError::SingularParent`] if `origin` is flattened, [`SceneError::NonFinite`] if its axes
+    /// overflow, and [`SceneError::LengthMismatch`] if `worlds` is shorter than
+    /// [`Solved::worlds`](super::Solved::worlds).
     #[doc(alias = "floating_origin", alias = "camera_relative")]
     pub fn write_relative(&self, origin: NodeId, worlds: &mut [Affine3]) -> Result<(), SceneError> {
         self.export(origin, worlds)
@@ -40,7 +41,7 @@ impl<S: Storage> Scene<DDim2, S> {
     /// Writes every node's [`relative`](Self::relative) to `origin` in f32, as in 3D.
     ///
     /// # Errors
-    /// [`SceneError::SingularParent`], [`SceneError::LengthMismatch`].
+    /// [`SceneError::SingularParent`], [`SceneError::NonFinite`], [`SceneError::LengthMismatch`].
     pub fn write_relative(&self, origin: NodeId, worlds: &mut [Affine2]) -> Result<(), SceneError> {
         self.export(origin, worlds)
     }
@@ -106,6 +107,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         SceneError::check_length(used, worlds.len().min(used))?;
         self.exact_world(origin).check_invertible()?;
         let view = E::extend(&self.world_at(origin)).with_translation(DVec3::ZERO);
+        SceneError::check_finite(view.is_finite())?;
         let view = view.try_inverse().ok_or(SceneError::SingularParent)?;
         let step = |slot: u32| {
             let frame = self.inherit_at(slot).frame::<D>(self.world_at(links.parent(slot)));

@@ -1,9 +1,13 @@
 //! Instances and jobs give the bits of one plain solve.
 
 use kinetree::solver::{self, Job, NO_PARENT};
-use kinetree::{Affine3, Placement, SceneError, Space, Transform2, Transform3, Vec3};
+use kinetree::{
+    Affine3, DAffine3, DDim3, DQuat, DTransform3, DVec3, Placement, SceneError, Space, Transform2,
+    Transform3, Vec3,
+};
 
 use crate::spaces::{TestSpace, in_every_space};
+use crate::support::matrix::assert_near;
 
 /// Ordinary locals, with a few signed zeros and mirrors.
 fn local<D: TestSpace>(i: usize) -> D::Transform {
@@ -100,6 +104,29 @@ fn instances_with_odd_rotations_have_the_bits_of_each_alone() {
         Transform3 { translation: Vec3::new(z, x, y), rotation, scale: Vec3::new(y, z, x) }
     };
     check_instances(&[NO_PARENT, 0, 1, 0, 3], &(0..500).map(tilted).collect::<Vec<_>>());
+}
+
+#[test]
+fn an_f64_rotation_of_any_length_only_rotates() -> Result<(), SceneError> {
+    let unit = |i: usize| {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|k| ((i * 31 + k * k * 17 + 1) as f64).sin());
+        let rotation = DQuat::from_xyzw(x, y, z, w).normalize_or_identity();
+        DTransform3 { translation: DVec3::new(z, x, y), rotation, scale: DVec3::new(y, z, x) }
+    };
+    let lengths = [0.0, 1e-300, 1e-160, 1e-150, 1e-25, 1.0 + 1e-9, 3e20, 1e150, 1e160, 1e308];
+    let length = |i: usize| lengths.get(i % 29).copied().unwrap_or(1.0);
+    let locals: Vec<_> =
+        (0..500).map(|i| unit(i).with_rotation(unit(i).rotation * length(i))).collect();
+    let [mut roots, mut children] = [(); 2].map(|()| blank::<DDim3>(500));
+    solver::solve(&[NO_PARENT; 500], &locals, &mut roots)?;
+    solver::solve_children(&DAffine3::IDENTITY, &locals, &mut children)?;
+    for (i, local) in locals.iter().enumerate() {
+        let want = if length(i) == 0.0 { unit(i).with_rotation(DQuat::IDENTITY) } else { unit(i) };
+        assert_near(roots[i], want, 2e-15);
+        assert_eq!([roots[i], children[i]], [local.to_affine(); 2]);
+    }
+    check_instances(&[NO_PARENT, 0, 1, 0, 3], &locals);
+    Ok(())
 }
 
 fn on_threads<P: Placement + Sync>(jobs: &mut [Job<'_, P>])

@@ -1,7 +1,10 @@
 //! Each kind of bad input has its own error, and changes nothing.
 
 use kinetree::solver::{self, NO_PARENT};
-use kinetree::{Affine3, Fixed, Keep, Quat, Scene, SceneError, Transform2, Transform3, Vec3};
+use kinetree::{
+    Affine3, DAffine3, DQuat, DTransform3, DVec3, Fixed, Keep, Quat, Scene, SceneError, Transform2,
+    Transform3, Vec3,
+};
 
 use crate::spaces::{Graph, in_every_space};
 
@@ -99,24 +102,33 @@ in_every_space! {
     }
 }
 
-#[test]
-fn a_bad_number_is_found_wherever_it_is_and_huge_ones_are_not_bad() {
-    let mut worlds = [Affine3::IDENTITY; 11];
-    for at in 0..11 * 10 {
-        for (value, want) in [(f32::NAN, false), (f32::NEG_INFINITY, false), (f32::MAX, true)] {
-            let mut numbers = [f32::MAX / 2.0; 11 * 10];
-            numbers[at] = value;
-            let locals: Vec<_> = (numbers.chunks(10))
-                .map(|n| Transform3 {
-                    translation: Vec3::new(n[0], n[1], n[2]),
-                    rotation: Quat::from_xyzw(n[3], n[4], n[5], n[6]),
-                    scale: Vec3::new(n[7], n[8], n[9]),
-                })
-                .collect();
-            assert_eq!(solver::solve(&[NO_PARENT; 11], &locals, &mut worlds).is_ok(), want);
+macro_rules! finds_bad_numbers {
+    ($name:ident: $float:ident $vec3:ident $quat:ident $transform3:ident $affine3:ident) => {
+        #[test]
+        fn $name() {
+            let mut worlds = [$affine3::IDENTITY; 11];
+            for at in 0..11 * 10 {
+                for (value, want) in
+                    [($float::NAN, false), ($float::NEG_INFINITY, false), ($float::MAX, true)]
+                {
+                    let mut numbers = [$float::MAX / 2.0; 11 * 10];
+                    numbers[at] = value;
+                    let locals: Vec<_> = (numbers.chunks(10))
+                        .map(|n| $transform3 {
+                            translation: $vec3::new(n[0], n[1], n[2]),
+                            rotation: $quat::from_xyzw(n[3], n[4], n[5], n[6]),
+                            scale: $vec3::new(n[7], n[8], n[9]),
+                        })
+                        .collect();
+                    assert_eq!(solver::solve(&[NO_PARENT; 11], &locals, &mut worlds).is_ok(), want);
+                }
+            }
         }
-    }
+    };
 }
+
+finds_bad_numbers!(a_bad_number_is_found_wherever_it_is_and_huge_ones_are_not_bad: f32 Vec3 Quat Transform3 Affine3);
+finds_bad_numbers!(a_bad_f64_is_found_wherever_it_is_and_huge_ones_are_not_bad: f64 DVec3 DQuat DTransform3 DAffine3);
 
 #[test]
 fn planar_children_are_checked() {

@@ -96,19 +96,22 @@ fn an_error_writes_nothing<D: Exports>() -> Result<(), SceneError> {
     let flat = scene.insert(None, D::planar([1.0, 2.0], 20.0, [0.0, 1.0]))?;
     let below = scene.insert(Some(flat), D::turned(37.0))?;
     let sound = scene.insert(None, D::at(1.0, 0.0))?;
+    let huge = scene.insert(None, D::scaled(1e200, 1e200))?;
+    let overflowed = scene.insert(Some(huge), D::scaled(1e200, 1e200))?;
     let gone = scene.insert(None, D::at(2.0, 0.0))?;
     scene.remove(gone)?;
     for (origin, length, error) in [
-        (gone, 4, SceneError::StaleId(gone)),
-        (sound, 3, SceneError::LengthMismatch { expected: 4, found: 3 }),
-        (flat, 4, SceneError::SingularParent),
-        (below, 4, SceneError::SingularParent),
+        (gone, 6, SceneError::StaleId(gone)),
+        (sound, 5, SceneError::LengthMismatch { expected: 6, found: 5 }),
+        (overflowed, 6, SceneError::NonFinite),
+        (flat, 6, SceneError::SingularParent),
+        (below, 6, SceneError::SingularParent),
     ] {
         let (outcome, worlds) = D::export(&scene, origin, length);
         assert_eq!(outcome, Err(error));
         assert!(worlds.iter().all(|world| world.0[..2] == [[0.0; 4]; 2]));
     }
     scene.set_inherit(below, Inherit::Unscaled)?;
-    D::export(&scene, below, 4).0?;
-    D::export(&scene, sound, 4).0
+    D::export(&scene, below, 6).0?;
+    D::export(&scene, sound, 6).0
 }
