@@ -48,7 +48,11 @@ pub(super) fn orbited<D: Space>(
     *D::parts(&mut turn).1 = rotation;
     let (turn, point) = (D::widen_transform(&turn), D::widen_vector(point));
     let offset = (placement.translation - point).anchored_about(D::axis(rotation));
-    WideAffine { translation: point + turn.transform_vector(offset), ..turn * *placement }
+    let offset = turn.transform_vector(offset).keeping_orbit(offset, D::axis(rotation));
+    WideAffine {
+        translation: point + offset,
+        ..(turn * *placement).keeping_turned_shape(placement)
+    }
 }
 
 /// The local to store for `new`, as like `old` as it can be: each part that has not changed keeps

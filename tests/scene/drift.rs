@@ -10,8 +10,10 @@ use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::{Matrix, assert_near};
 use crate::support::seeded;
 
-pub fn frames() -> usize {
-    std::env::var("KINETREE_FRAMES").map_or(20_000, |frames| frames.parse().unwrap())
+/// An edit in f64 takes several times as long.
+pub fn frames<D: TestSpace>() -> usize {
+    std::env::var("KINETREE_FRAMES")
+        .map_or(D::by_width(20_000, 5_000), |frames| frames.parse().unwrap())
 }
 
 /// The dot products of the axes, which no rotation changes.
@@ -71,7 +73,7 @@ fn an_orbiting_affine_stays_rigid() -> Result<(), SceneError> {
     let turn = Quat::from_axis_angle(Vec3::new(0.0, 1.0, 0.4), Angle::from_degrees(1.0));
     let mut scene = Scene3::new();
     let id = scene.insert(None, Affine3::from_translation(Vec3::X))?;
-    for _ in 0..frames() {
+    for _ in 0..frames::<kinetree::Dim3>() {
         scene.rotate_around(id, Vec3::ZERO, turn)?;
         assert!(scene.transform(id)?.scale.abs_diff_eq(Vec3::ONE, 1e-6));
     }
@@ -87,7 +89,7 @@ in_every_space! {
             scene.set_world(id, D::nearest(scene.world(id)?))?;
             for part in 0..3 {
                 let before = D::parts(scene.transform(id)?);
-                for frame in 0..frames() {
+                for frame in 0..frames::<D>() {
                     let (mut parts, new) = (D::parts(D::nearest(scene.world(id)?)), D::parts([a, b][frame / 3 % 2]));
                     match part {
                         0 => parts.0 = new.0,
@@ -109,7 +111,7 @@ in_every_space! {
             let local = D::affine(local) * D::affine(if is_sheared { other } else { D::at(0.0, 0.0) });
             let (mut scene, id) = node_under::<D>(&parents, is_uneven, local);
             let (start, turn) = (D::model(scene.world(id)?), D::affine(rotation_of::<D>(turn)));
-            for _ in 0..frames() {
+            for _ in 0..frames::<D>() {
                 scene.set_world(id, turn * scene.world(id)?)?;
             }
             assert_near(shape(D::model(scene.world(id)?)), shape(start), D::tolerance(1e-5));
@@ -121,7 +123,7 @@ in_every_space! {
             let local: Local<D> = [local.into(), D::affine(local).into(), (D::affine(local) * D::affine(other)).into()][kind as usize];
             let turn = if is_periodic { D::about_z(1.0) } else { D::parts(turn).1 };
             let (mut scene, id) = node_under::<D>(&parents, is_uneven, local);
-            for _ in 0..frames() {
+            for _ in 0..frames::<D>() {
                 scene.rotate_around(id, Default::default(), turn)?;
             }
             let (start, end) = (D::model(local), D::model(scene.local(id)?));
@@ -129,7 +131,7 @@ in_every_space! {
             prop_assert!((radius(end) / radius(start) - 1.0).abs() < D::tolerance(2e-6));
 
             let start = D::model(scene.relative(id, None)?);
-            for _ in 0..frames() {
+            for _ in 0..frames::<D>() {
                 scene.rotate_around_world(id, Default::default(), turn)?;
             }
             let end = D::model(scene.relative(id, None)?);
@@ -141,7 +143,7 @@ in_every_space! {
     fn turning_in_place_keeps_the_scale_and_a_unit_rotation<D>() {
         proptest!(seeded(4), |((_, [local, a, b], _) in cases::<D>())| {
             let (mut scene, id) = node_under::<D>(&[], false, D::affine(local));
-            for _ in 0..frames() {
+            for _ in 0..frames::<D>() {
                 scene.rotate(id, D::parts(a).1)?;
                 scene.rotate_local(id, D::parts(b).1)?;
             }
@@ -154,11 +156,13 @@ in_every_space! {
             let (mut scene, id) = node_under::<D>(&parents, is_uneven, local);
             let homes = [Some(scene.insert(None, other)?), scene.parent(id)?];
             let start = D::model(scene.world(id)?);
-            for frame in 0..frames() {
+            for frame in 0..frames::<D>() {
                 scene.reparent(id, homes[frame % 2], Keep::World)?;
             }
             assert_near(linear(D::model(scene.world(id)?)), linear(start), D::tolerance(1e-5));
-            assert_near(D::model(scene.world(id)?), start, D::tolerance(1e-5));
+            // In f64 no narrower store absorbs the rounding of the products, so it adds up in the position.
+            let creep = D::by_width(0.0, 1e-15 * frames::<D>() as f64);
+            assert_near(D::model(scene.world(id)?), start, D::tolerance(1e-5) + creep);
         });
     }
 

@@ -78,7 +78,7 @@ in_every_space! {
         let parent = scene.insert(Some(top), D::planar([3.0, 1.0], 50.0, [1.5, 0.5]))?;
         let local = D::planar([0.3, 0.7], 110.0, [0.9, 1.3]);
         let node = scene.insert(Some(parent), local)?;
-        for frame in 0..crate::drift::frames() {
+        for frame in 0..crate::drift::frames::<D>() {
             scene.set_rotation(top, D::about_z(frame as f64 * 0.37))?;
             let [x, y, z] = D::model(Local::Affine(scene.world(node)?)).column(3);
             scene.set_world_translation(node, D::vector(DVec3::new(x, y, z)))?;

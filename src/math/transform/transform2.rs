@@ -55,8 +55,9 @@ impl Transform2 {
     fn orbit(position: Vec2, centre: Vec2, rotation: Rot2) -> Vec2 {
         let [position, centre] = [position, centre].map(|point| point.extend(0.0).widen());
         let turn = WideAffine::from_transform2(&Self::from_rotation(rotation));
-        let offset = (position - centre).anchored_about(Vec3::Z.widen() * rotation.sin().into());
-        (centre + turn.transform_vector(offset)).narrow().truncate()
+        let axis = Vec3::Z.widen() * rotation.sin().into();
+        let offset = (position - centre).anchored_about(axis);
+        (centre + turn.transform_vector(offset).keeping_orbit(offset, axis)).narrow().truncate()
     }
 }
 

@@ -53,8 +53,9 @@ impl Transform3 {
     }
 
     fn orbit(position: Vec3, centre: Vec3, rotation: Quat) -> Vec3 {
-        let offset = (position.widen() - centre.widen()).anchored_about(rotation.xyz().widen());
-        (centre.widen() + rotation.rotate_wide(offset)).narrow()
+        let axis = rotation.xyz().widen();
+        let offset = (position.widen() - centre.widen()).anchored_about(axis);
+        (centre.widen() + rotation.rotate_wide(offset).keeping_orbit(offset, axis)).narrow()
     }
 }
 

@@ -36,6 +36,22 @@ impl<W: Real> WideVec<W> {
         let lift = if is_exact { W::ZERO } else { anchored(height, magnitude) - height };
         self + axis * lift + across * (anchored(radius, magnitude) / radius - 1.0)
     }
+
+    /// This offset, which is `before` turned about `axis`, with the height and radius that it had. In f64
+    /// the turn's own rounding is the same every frame, and can outweigh the anchor.
+    pub fn keeping_orbit(self, before: Self, axis: Self) -> Self {
+        if !W::SERVES_F64 {
+            return self;
+        }
+        let Some(axis) = axis.try_normalize() else { return self };
+        let [(height, across), (old_height, old_across)] =
+            [self, before].map(|offset| (offset.dot(axis), offset - axis * offset.dot(axis)));
+        let radius = across.length();
+        if radius <= height.abs() * W::ROUNDING {
+            return self;
+        }
+        self + axis * (old_height - height) + across * ((old_across.length() - radius) / radius)
+    }
 }
 
 /// Three axes as directions at right angles, and each axis's coordinates along those.
@@ -77,6 +93,15 @@ impl<W: Real> WideAffine<W> {
     /// This affine with its shape [`anchored`].
     pub(crate) fn anchored(&self) -> Self {
         self.reshaped(|axis, _, coordinate| anchored(coordinate, self.axes[axis].length()))
+    }
+
+    /// This affine, which is `before` turned, with the shape that it had; see [`WideVec::keeping_orbit`].
+    pub(crate) fn keeping_turned_shape(self, before: &Self) -> Self {
+        if !W::SERVES_F64 {
+            return self;
+        }
+        let coordinates = Shape::of(before.axes).coordinates;
+        self.reshaped(|i, j, _| coordinates[i][j])
     }
 
     /// Takes the shape of `exact` wherever this affine has that of `rounded`, to within `tolerance`.
