@@ -3,6 +3,9 @@
 #![no_std]
 
 // The lane type is private, so its source is compiled in here to be checked on this target.
+#[allow(dead_code, unused_imports, reason = "the lanes use only its square root")]
+#[path = "../../../src/float.rs"]
+mod float;
 #[path = "../../../src/simd/tests/operations.rs"]
 mod operations;
 #[allow(dead_code, reason = "only the lane operations are used")]
