@@ -19,6 +19,7 @@
 //! | a hierarchy | [`Scene`], or [`solver`] for your own storage |
 //! | keyframes, paths, belts, smoothing | [`motion`] |
 //! | clips, blending, skinning, aim, IK | [`rig`] |
+//! | robot arms: forward and inverse kinematics | [`kinematics`] |
 //! | worked simulations | [`lessons`] |
 //!
 //! # Conventions
@@ -51,6 +52,7 @@ extern crate std;
 mod back_end_tests;
 mod float;
 mod interop;
+pub mod kinematics;
 pub mod lessons;
 mod math;
 pub mod motion;
@@ -88,6 +90,8 @@ mod manual {
     struct F64;
     #[doc = include_str!("../docs/lessons.md")]
     struct Lessons;
+    #[doc = include_str!("../docs/robots.md")]
+    struct Robots;
     #[doc = include_str!("../docs/rollback.md")]
     struct Rollback;
     #[doc = include_str!("../docs/scene.md")]

@@ -33,18 +33,30 @@ pub struct Workload {
     operations: usize,
     /// How far two contenders' numbers may differ, relative to those above one.
     tolerance: f32,
+    rounds: usize,
     /// What to print after a contender's time.
     remarks: Vec<(&'static str, String)>,
 }
 
 impl Workload {
     pub fn new(operations: usize) -> Self {
-        Self { contenders: Vec::new(), operations, tolerance: 1e-4, remarks: Vec::new() }
+        Self {
+            contenders: Vec::new(),
+            operations,
+            tolerance: 1e-4,
+            rounds: ROUNDS,
+            remarks: Vec::new(),
+        }
     }
 
     /// For a workload in which a contender approximates by design.
     pub fn with_tolerance(self, tolerance: f32) -> Self {
         Self { tolerance, ..self }
+    }
+
+    /// For a workload whose one run is long enough to be steady.
+    pub fn with_rounds(self, rounds: usize) -> Self {
+        Self { rounds, ..self }
     }
 
     pub fn remark(&mut self, name: &'static str, remark: String) {
@@ -101,7 +113,7 @@ impl Workload {
             })
             .collect();
         let mut best = vec![f64::INFINITY; calls.len()];
-        for _ in 0..ROUNDS {
+        for _ in 0..self.rounds {
             for (((_, job), &calls), best) in self.contenders.iter_mut().zip(&calls).zip(&mut best)
             {
                 // Everyone starts with its own data in the caches.

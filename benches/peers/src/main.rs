@@ -6,6 +6,7 @@ mod character;
 mod churn;
 mod engines;
 mod harness;
+mod ik;
 mod instances;
 mod math;
 mod rig;
@@ -34,6 +35,8 @@ fn main() -> ExitCode {
         ("churn-1k", || churn::churned(1_000)),
         ("churn-100k", || churn::churned(100_000)),
         ("hole-100k", || churn::with_a_hole(100_000)),
+        ("ik-ur5", ik::ur5),
+        ("ik-panda", ik::panda),
         ("rig64", || rig::workload(1)),
         ("crowd", || rig::workload(1_000)),
     ];

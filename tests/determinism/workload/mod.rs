@@ -2,6 +2,7 @@
 //! It must fit a chip with 16 KB of RAM.
 
 mod hasher;
+mod kinematics;
 mod lessons;
 mod math;
 mod math64;
@@ -42,6 +43,7 @@ const AREAS: &[Area] = &[
     ("playback", playback::playback),
     ("ik", rig::aim_and_ik),
     ("packed-clips", playback::packed_clips),
+    ("chains", kinematics::chains),
     ("shm", lessons::shm),
     ("heading", lessons::heading),
     ("tank", lessons::tank),

@@ -1,0 +1,71 @@
+use core::fmt;
+
+use crate::space::SceneError;
+
+/// Why a chain refused a call. Nothing was changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ChainError {
+    /// A given value, or a result, is NaN or infinite.
+    NonFinite,
+    /// A joint's axis is zero.
+    InvalidAxis {
+        /// The joint at fault.
+        joint: usize,
+    },
+    /// A joint's limits leave it no finite position.
+    InvalidLimits {
+        /// The joint at fault.
+        joint: usize,
+    },
+    /// An origin has a scale other than one, and links are rigid.
+    Scaled {
+        /// The joint at fault, or the number of joints for the tool.
+        joint: usize,
+    },
+    /// The goal has a zero axis, a mirrored or flat pose, or a negative tolerance.
+    InvalidGoal,
+    /// A slice does not have one item for each joint.
+    LengthMismatch {
+        /// The number of joints.
+        expected: usize,
+        /// The length given.
+        found: usize,
+    },
+    /// The scene refused a node.
+    Scene(SceneError),
+}
+
+impl ChainError {
+    pub(super) fn check_finite(is_finite: bool) -> Result<(), Self> {
+        if is_finite { Ok(()) } else { Err(Self::NonFinite) }
+    }
+}
+
+impl From<SceneError> for ChainError {
+    fn from(error: SceneError) -> Self {
+        Self::Scene(error)
+    }
+}
+
+impl fmt::Display for ChainError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NonFinite => f.write_str("a value is NaN or infinite"),
+            Self::InvalidAxis { joint } => write!(f, "the axis of joint {joint} is zero"),
+            Self::InvalidLimits { joint } => {
+                write!(f, "the limits of joint {joint} leave it no position")
+            }
+            Self::Scaled { joint } => write!(f, "link {joint} is scaled, and must be rigid"),
+            Self::InvalidGoal => f.write_str(
+                "the goal has a zero axis, a mirrored or flat pose, or a negative tolerance",
+            ),
+            Self::LengthMismatch { expected, found } => {
+                write!(f, "a slice has {found} items for {expected} joints")
+            }
+            Self::Scene(error) => error.fmt(f),
+        }
+    }
+}
+
+impl core::error::Error for ChainError {}

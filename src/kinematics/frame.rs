@@ -1,0 +1,37 @@
+//! Rigid placements whose rotations are known to be unit, and so need no division or check.
+
+use crate::math::{DAffine3, DQuat, DTransform3, DVec3};
+
+#[derive(Clone, Copy)]
+pub(super) struct Frame {
+    pub rotation: DQuat,
+    pub translation: DVec3,
+}
+
+impl Frame {
+    pub const IDENTITY: Self = Self { rotation: DQuat::IDENTITY, translation: DVec3::ZERO };
+
+    #[inline]
+    pub fn then(self, next: &DTransform3) -> Self {
+        Self {
+            rotation: self.rotation * next.rotation,
+            translation: self.translation + self.turn(next.translation),
+        }
+    }
+
+    #[inline]
+    pub fn turn(&self, vector: DVec3) -> DVec3 {
+        let (axis, w) = (self.rotation.xyz(), self.rotation.w);
+        let across = cross(axis + axis, vector);
+        vector + across * w + cross(axis, across)
+    }
+
+    pub fn to_affine(self) -> DAffine3 {
+        DAffine3::from_rotation_translation(self.rotation, self.translation)
+    }
+}
+
+#[inline]
+pub(super) fn cross(a: DVec3, b: DVec3) -> DVec3 {
+    DVec3::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
+}

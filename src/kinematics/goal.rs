@@ -1,0 +1,169 @@
+//! What inverse kinematics is asked for, and how near it came.
+
+use super::ChainError;
+use super::frame::{Frame, cross};
+use crate::math::{Angle, DAffine3, DQuat, DVec3, WideVec};
+
+/// Where [`Chain::solve`](super::Chain::solve) should put the tool, in the frame of the chain's base.
+/// [`Scene::relative`](crate::Scene::relative) brings a target there from any other frame.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    pub(super) position: DVec3,
+    attitude: GivenAttitude,
+    /// `None` for a fraction of the chain's length.
+    pub(super) distance: Option<f64>,
+    pub(super) angle: Angle,
+    pub(super) steps: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum GivenAttitude {
+    Any,
+    Axis([DVec3; 2]),
+    Pose(DAffine3),
+}
+
+impl Goal {
+    /// A position, with the tool turned in any way.
+    pub const fn position(position: DVec3) -> Self {
+        Self {
+            position,
+            attitude: GivenAttitude::Any,
+            distance: None,
+            angle: Angle::from_radians_f64(1e-6),
+            steps: 5000,
+        }
+    }
+
+    /// A position and a rotation, as a transform or an affine. Its scale does not count.
+    pub fn pose(pose: impl Into<DAffine3>) -> Self {
+        let pose = pose.into();
+        Self { attitude: GivenAttitude::Pose(pose), ..Self::position(pose.translation()) }
+    }
+
+    /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
+    pub const fn position_and_axis(position: DVec3, tool_axis: DVec3, direction: DVec3) -> Self {
+        Self { attitude: GivenAttitude::Axis([tool_axis, direction]), ..Self::position(position) }
+    }
+
+    /// How near counts as reached. By default it is a millionth of the chain's length, and 1e-6 rad.
+    #[must_use]
+    pub const fn with_tolerance(self, distance: f64, angle: Angle) -> Self {
+        Self { distance: Some(distance), angle, ..self }
+    }
+
+    /// The most steps to take, which bounds the time: 5,000 by default. Tracking a moving goal takes
+    /// about five, and one that is out of reach takes them all.
+    #[must_use]
+    #[doc(alias = "max_iterations", alias = "timeout")]
+    pub const fn with_effort(self, steps: u32) -> Self {
+        Self { steps, ..self }
+    }
+
+    /// Checks the whole goal.
+    pub(super) fn attitude(&self) -> Result<Attitude, ChainError> {
+        let distance = self.distance.unwrap_or(0.0);
+        ChainError::check_finite(
+            self.position.is_finite() && !distance.is_nan() && !self.angle.is_nan(),
+        )?;
+        let attitude = match self.attitude {
+            GivenAttitude::Any => Some(Attitude::Any),
+            GivenAttitude::Axis([own, wanted]) => {
+                ChainError::check_finite(own.is_finite() && wanted.is_finite())?;
+                own.try_normalize()
+                    .zip(wanted.try_normalize())
+                    .map(|(own, wanted)| Attitude::Axis { own, wanted })
+            }
+            GivenAttitude::Pose(pose) => {
+                ChainError::check_finite(pose.is_finite())?;
+                rotation_of(&pose).map(Attitude::Rotation)
+            }
+        };
+        attitude
+            .filter(|_| distance >= 0.0 && self.angle >= Angle::ZERO)
+            .ok_or(ChainError::InvalidGoal)
+    }
+}
+
+/// `None` if the pose is mirrored or flat.
+fn rotation_of(pose: &DAffine3) -> Option<DQuat> {
+    let [x, y, z] = [
+        pose.x_axis().try_normalize()?,
+        pose.y_axis().try_normalize()?,
+        pose.z_axis().try_normalize()?,
+    ];
+    let volume = x.dot(cross(y, z));
+    // A decomposition costs as much as several steps, so a rigid pose goes without.
+    if cross(x, y).abs_diff_eq(z, 1e-14) && x.dot(y).abs() < 1e-14 {
+        return Some(DQuat::from_frame(
+            [x, y, z].map(|axis| WideVec(axis.to_array().map(Into::into))),
+        ));
+    }
+    (volume > 1e-6).then(|| DQuat::from_affine3(pose))
+}
+
+/// How the tool should be turned, in unit vectors and rotations.
+#[derive(Clone, Copy)]
+pub(super) enum Attitude {
+    Any,
+    Axis { own: DVec3, wanted: DVec3 },
+    Rotation(DQuat),
+}
+
+impl Attitude {
+    /// The turn that is left, as its axis times twice the sine of half its angle.
+    #[inline]
+    pub fn error(&self, tool: &Frame) -> DVec3 {
+        match *self {
+            Self::Any => DVec3::ZERO,
+            Self::Axis { own, wanted } => {
+                let own = tool.turn(own);
+                let axis = cross(own, wanted)
+                    .try_normalize()
+                    .unwrap_or_else(|| own.any_orthonormal_vector());
+                axis * own.distance(wanted)
+            }
+            Self::Rotation(wanted) => {
+                let turn = wanted * tool.rotation.conjugate();
+                turn.xyz() * 2f64.copysign(turn.w)
+            }
+        }
+    }
+
+    pub fn angle_left(&self, tool: &Frame) -> Angle {
+        match *self {
+            Self::Any => Angle::ZERO,
+            Self::Axis { own, wanted } => tool.turn(own).angle_between(wanted),
+            Self::Rotation(wanted) => {
+                let turn = wanted * tool.rotation.conjugate();
+                Angle::atan2_f64(turn.xyz().length(), turn.w.abs()) * 2.0
+            }
+        }
+    }
+}
+
+/// How near [`Chain::solve`](super::Chain::solve) came to its goal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use = "the goal may be out of reach"]
+pub struct Solution {
+    pub(super) is_reached: bool,
+    pub(super) distance: f64,
+    pub(super) angle: Angle,
+}
+
+impl Solution {
+    /// Whether the tool is within the goal's tolerance.
+    pub const fn is_reached(&self) -> bool {
+        self.is_reached
+    }
+
+    /// How far the tool is from the goal's position.
+    pub const fn distance(&self) -> f64 {
+        self.distance
+    }
+
+    /// How far the tool is from the goal's rotation or axis.
+    pub const fn angle(&self) -> Angle {
+        self.angle
+    }
+}

@@ -1,0 +1,62 @@
+use kinetree::{DScene3, DTransform3};
+
+use crate::arms::{self, Random};
+use crate::support::matrix::Matrix;
+
+#[test]
+fn the_tool_the_links_and_the_scene_match_the_model() {
+    let mut random = Random(1);
+    for arm in arms::all() {
+        let (chain, mut scene) = (arm.chain(), DScene3::new());
+        let mut nodes = Vec::new();
+        arm.links.iter().for_each(|_| {
+            nodes.push(scene.insert(nodes.last().copied(), DTransform3::IDENTITY).unwrap())
+        });
+        for _ in 0..20 {
+            // Beyond the limits too.
+            let positions: Vec<f64> =
+                arm.random(&mut random).iter().map(|position| 3.0 * position).collect();
+            let want = arm.model(&positions);
+            chain.apply_to_scene(&mut scene, &nodes, &positions).unwrap();
+            let links: Vec<_> = chain.links(&positions).unwrap().collect();
+            assert_eq!(links.len(), nodes.len());
+            for ((link, &node), want) in links.into_iter().zip(&nodes).zip(&want) {
+                assert!(
+                    want.distance(link) < 2e-14
+                        && want.distance(scene.world(node).unwrap()) < 2e-14
+                );
+            }
+            assert!(
+                Matrix::from(chain.forward(&positions).unwrap()).distance(want[nodes.len()])
+                    < 2e-14
+            );
+        }
+    }
+}
+
+#[test]
+fn the_jacobian_is_the_models_rate_of_change() {
+    const STEP: f64 = 1e-5;
+    let mut random = Random(2);
+    for arm in arms::all() {
+        let (chain, positions) = (arm.chain(), arm.random(&mut random));
+        let columns: Vec<_> = chain.jacobian(&positions).unwrap().collect();
+        assert_eq!(columns.len(), positions.len());
+        for (joint, column) in columns.into_iter().enumerate() {
+            let [before, after] = [-STEP, STEP].map(|step| {
+                let mut moved = positions.clone();
+                moved[joint] += step;
+                arm.model(&moved)[positions.len()]
+            });
+            let turn = (after * before.inverse().unwrap()).0;
+            let [x, y, z] = [0, 1, 2].map(|i| after.column(3)[i] - before.column(3)[i]);
+            let spin = |i: usize, j: usize| (turn[j][i] - turn[i][j]) / 2.0;
+            let change = [x, y, z, spin(1, 2), spin(2, 0), spin(0, 1)];
+            assert!(
+                (0..6).all(|i| (change[i] / (2.0 * STEP) - column[i]).abs() < 1e-8),
+                "{}",
+                arm.name
+            );
+        }
+    }
+}
