@@ -6,7 +6,7 @@ pub(crate) use libm::{
 };
 #[cfg(feature = "alloc")]
 pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
-pub(crate) use libm::{expm1 as exp_m1_f64, sincos as sin_cos_f64};
+pub(crate) use libm::{exp as exp_f64, expm1 as exp_m1_f64, sincos as sin_cos_f64};
 
 /// The f64 forms of the functions that the value types use, under the same names.
 pub(crate) mod double {

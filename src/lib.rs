@@ -17,7 +17,7 @@
 //! |---|---|
 //! | math | [`Angle`], [`Vec3`], [`Quat`], [`Mat4`], [`Affine3`], [`Transform3`] and their 2D kin |
 //! | a hierarchy | [`Scene`], or [`solver`] for your own storage |
-//! | keyframes, paths, belts, smoothing | [`motion`] |
+//! | keyframes, paths, belts, smoothing, stamped histories | [`motion`] |
 //! | clips, blending, skinning, aim, IK | [`rig`] |
 //! | robot arms: forward and inverse kinematics | [`kinematics`] |
 //! | worked simulations | [`lessons`] |
@@ -96,4 +96,6 @@ mod manual {
     struct Rollback;
     #[doc = include_str!("../docs/scene.md")]
     struct Scene;
+    #[doc = include_str!("../docs/time.md")]
+    struct Time;
 }

@@ -1,6 +1,6 @@
-//! Values that change over time or distance: keyframes, paths, belts and smoothing.
+//! Values that change over time or distance: keyframes, paths, belts, smoothing, springs and histories.
 //!
-//! Nothing here needs a scene, and nothing allocates. Only belts depend on the
+//! Nothing here allocates, and only a lookup through [`History`]s needs a scene. Only belts depend on the
 //! [`solver`](crate::solver): [`Belt::links`] hands their links straight to it.
 //!
 //! Finite input gives a finite result or an error. Where a cubic track or a path swings beyond the
@@ -8,17 +8,21 @@
 
 mod animatable;
 mod belt;
+mod history;
 mod oscillator;
 mod path;
 mod smoothing;
+mod spring;
 mod track;
 mod wrap;
 
 pub use animatable::Animatable;
 pub use belt::{Belt, BeltError, BeltSegment, Pulley};
+pub use history::{History, HistoryEntry, HistoryError, LookupError};
 pub use oscillator::{Oscillator, OscillatorError};
 pub use path::{Curve, CurvePoint, Path, PathError, PathSample, Station};
 pub use smoothing::{Smoothing, SmoothingError};
+pub use spring::{Spring, SpringError, SpringValue};
 pub(crate) use track::Segment;
 pub(crate) use track::bisect;
 pub use track::{Cursor, Interpolation, Track, TrackError};

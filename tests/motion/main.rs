@@ -1,4 +1,4 @@
-//! Tracks, paths, smoothing and the oscillator.
+//! Tracks, paths, smoothing, springs, histories and the oscillator.
 
 #[path = "../support/mod.rs"]
 mod support;
@@ -6,9 +6,12 @@ mod support;
 mod any_input;
 mod drift;
 mod floats;
+mod history;
+mod nearest;
 mod oscillator;
 mod path;
 mod path_frames;
 mod repeats;
 mod smoothing;
+mod spring;
 mod track;

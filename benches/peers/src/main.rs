@@ -6,6 +6,7 @@ mod character;
 mod churn;
 mod engines;
 mod harness;
+mod history;
 mod ik;
 mod instances;
 mod math;
@@ -37,6 +38,8 @@ fn main() -> ExitCode {
         ("hole-100k", || churn::with_a_hole(100_000)),
         ("ik-ur5", ik::ur5),
         ("ik-panda", ik::panda),
+        ("history", || history::workload(0.01)),
+        ("history-coarse", || history::workload(1.0)),
         ("rig64", || rig::workload(1)),
         ("crowd", || rig::workload(1_000)),
     ];

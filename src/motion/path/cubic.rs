@@ -89,6 +89,18 @@ impl Cubic {
         self.start + velocities * (t / 3.0)
     }
 
+    /// The segment stays within their hull.
+    pub fn control_points(&self) -> [WideVec; 4] {
+        let [leaving, _, arriving] = self.velocities.map(|velocity| velocity * (1.0 / 3.0));
+        [self.start, self.start + leaving, self.end - arriving, self.end]
+    }
+
+    /// The position's coefficients, from the constant term up.
+    pub fn powers(&self) -> [WideVec; 4] {
+        let [a, b, c] = self.velocities;
+        [self.start, a, b - a, ((c - b) - (b - a)) * (1.0 / 3.0)]
+    }
+
     /// The middle control point of the velocity between two parameters.
     fn blossom(&self, from: f64, to: f64) -> WideVec {
         let [a, b, c] = self.velocities;

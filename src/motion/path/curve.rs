@@ -150,7 +150,7 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
             .flat_map(|(first, segment)| segment.pieces().map(move |piece| (first, segment, piece)))
     }
 
-    fn point(&self, index: usize) -> WideVec {
+    pub(super) fn point(&self, index: usize) -> WideVec {
         self.points[index % self.points.len()].into_space().widen()
     }
 

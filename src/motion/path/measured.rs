@@ -12,10 +12,10 @@ const REVERSAL: f64 = -0.999_95;
 /// One entry of a [`Path`]'s table, of at most 40 bytes. Start a table with [`Station::EMPTY`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Station {
-    distance: f64,
-    first_point: usize,
+    pub(super) distance: f64,
+    pub(super) first_point: usize,
     /// Where its piece starts. It ends where the next one on the same segment starts, or at 1.
-    from: f32,
+    pub(super) from: f32,
     is_stalled: bool,
     up: Vec3,
 }
@@ -165,7 +165,7 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// largest finite value.
     pub fn sample(&self, distance: impl Into<f64>) -> PathSample<V> {
         let distance = self.wrap.apply(distance.into(), 0.0, self.length);
-        let stations = &self.table.as_ref()[..self.stations];
+        let stations = self.stations();
         let passed = stations.partition_point(|station| station.distance <= distance);
         let (station, next) = (stations[passed - 1], stations.get(passed));
         let to = next
@@ -186,9 +186,13 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
         }
     }
 
+    pub(super) fn stations(&self) -> &[Station] {
+        &self.table.as_ref()[..self.stations]
+    }
+
     /// The segment of the station `index`. Its neighbours come from the table, which has no
     /// repeated points to step over.
-    fn segment(&self, stations: &[Station], index: usize) -> Cubic {
+    pub(super) fn segment(&self, stations: &[Station], index: usize) -> Cubic {
         let first = stations[index].first_point;
         let lap_before = if self.curve.is_closed() { stations } else { &[] };
         let behind =

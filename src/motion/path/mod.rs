@@ -3,6 +3,7 @@
 mod cubic;
 mod curve;
 mod measured;
+mod nearest;
 mod repeats;
 
 pub use curve::{Curve, CurvePoint, PathError};

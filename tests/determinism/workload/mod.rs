@@ -2,6 +2,7 @@
 //! It must fit a chip with 16 KB of RAM.
 
 mod hasher;
+mod history;
 mod kinematics;
 mod lessons;
 mod math;
@@ -39,6 +40,9 @@ const AREAS: &[Area] = &[
     ("tracks", motion::tracks),
     ("paths", motion::paths),
     ("belts", motion::belts),
+    ("springs", motion::springs),
+    ("nearest-places", motion::nearest_places),
+    ("history", history::lookups),
     ("blending", rig::blending),
     ("playback", playback::playback),
     ("ik", rig::aim_and_ik),

@@ -2,7 +2,7 @@
 
 use kinetree::motion::{
     Animatable, Belt, BeltSegment, Cursor, Curve, Interpolation, Oscillator, Path, Pulley,
-    Smoothing, Station, Track, Wrap,
+    Smoothing, Spring, Station, Track, Wrap,
 };
 use kinetree::{Affine3, Angle, Transform2, Vec2, Vec3, solver};
 
@@ -67,6 +67,32 @@ pub fn paths(h: &mut Hasher) {
             Path::new(Curve::catmull_rom(&flat), &mut table[..]).unwrap().with_wrap(Wrap::PingPong);
         for _ in 0..12 {
             add!(h: path.sample(h.unit() * 9.0 * size).to_transform(Vec2::Y));
+        }
+    }
+}
+
+pub fn nearest_places(h: &mut Hasher) {
+    let mut table = [Station::EMPTY; 64];
+    for size in [1.0, 1e-12, 1e9] {
+        let points = [(); 4].map(|()| h.vec3() * size);
+        for curve in
+            [Curve::polyline(&points), Curve::bezier(&points), Curve::catmull_rom(&points).closed()]
+        {
+            let path = Path::new(curve, &mut table[..]).unwrap();
+            for _ in 0..6 {
+                add!(h: path.nearest(h.vec3() * size));
+            }
+        }
+    }
+}
+
+pub fn springs(h: &mut Hasher) {
+    for damping_ratio in [0.0, 0.4, 1.0, 1.001, 30.0] {
+        let mut point = Spring::new(h.vec3(), 1.5, damping_ratio).unwrap();
+        let mut angle = Spring::new(h.angle(), 0.2, damping_ratio).unwrap();
+        for _ in 0..30 {
+            let dt = h.unit().abs() * h.magnitude();
+            add!(h: point.step(h.vec3(), dt), point.velocity(), angle.step(h.angle(), dt), angle.velocity());
         }
     }
 }

@@ -1,0 +1,8 @@
+//! Where a link was, and where one frame was relative to another.
+
+mod buffer;
+mod lookup;
+mod slerp;
+
+pub use buffer::{History, HistoryEntry, HistoryError};
+pub use lookup::LookupError;
