@@ -1,12 +1,14 @@
 //! The only caller of libm, and the scalar helpers whose `core` forms differ between targets or panic.
 
 pub(crate) use libm::{
+    acos as acos_f64, exp as exp_f64, expm1 as exp_m1_f64, sincos as sin_cos_f64,
+};
+pub(crate) use libm::{
     atan2 as atan2_f64, atanf as atan, ceilf as ceil, floorf as floor, roundf as round,
     sqrt as sqrt_f64, sqrtf as sqrt,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
-pub(crate) use libm::{exp as exp_f64, expm1 as exp_m1_f64, sincos as sin_cos_f64};
 
 /// The f64 forms of the functions that the value types use, under the same names.
 pub(crate) mod double {

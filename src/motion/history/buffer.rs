@@ -4,7 +4,7 @@ use core::fmt;
 use core::ops::RangeInclusive;
 
 use super::slerp::slerp;
-use crate::math::DTransform3;
+use crate::math::{DTransform3, DVec3};
 
 /// Room for one sample of a [`History`], 88 bytes. Fill new storage with [`HistoryEntry::EMPTY`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -99,7 +99,7 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     ///
     /// # Errors
     /// [`HistoryError::Empty`], [`HistoryError::TooEarly`] and [`HistoryError::TooLate`].
-    #[inline]
+    #[inline(always)]
     pub fn sample(&self, time: i64) -> Result<DTransform3, HistoryError> {
         let (first, last) = self.span().ok_or(HistoryError::Empty)?.into_inner();
         if time < first {
@@ -109,21 +109,24 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         } else if time == last {
             return Ok(self.entry(self.len - 1).transform);
         }
-        let guess = fraction(first, last, time) * (self.len - 1) as f64;
-        let rank = self.rank_at(time, (guess as usize).min(self.len - 2));
-        let (before, after) = (self.entry(rank), self.entry(rank + 1));
+        let (before, after) = self.around(time, fraction(first, last, time));
         let (start, end) = (&before.transform, &after.transform);
         if time == before.stamp {
             return Ok(*start);
         }
         let t = fraction(before.stamp, after.stamp, time);
+        let moved = start.translation + (end.translation - start.translation) * t;
         Ok(DTransform3 {
-            translation: start.translation.lerp(end.translation, t),
+            translation: if moved.is_finite() {
+                moved
+            } else {
+                careful_lerp(start.translation, end.translation, t)
+            },
             rotation: slerp(start.rotation, end.rotation, t),
             scale: if start.scale == end.scale {
                 end.scale
             } else {
-                start.scale.lerp(end.scale, t)
+                careful_lerp(start.scale, end.scale, t)
             },
         })
     }
@@ -141,9 +144,25 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         (self.oldest, self.len) = (0, 0);
     }
 
+    /// The two samples around a time that is a share of the way through the span, short of its end.
+    #[inline(always)]
+    fn around(&self, time: i64, share: f64) -> (&HistoryEntry, &HistoryEntry) {
+        // At a steady rate this is the nearest sample. Its neighbours are fetched along with it.
+        let newest = self.len - 1;
+        let guess = ((share * newest as f64 + 0.5) as u32 as usize).min(newest);
+        let earlier = self.entry(guess.saturating_sub(1));
+        let (nearest, later) = (self.entry(guess), self.entry(newest.min(guess + 1)));
+        if (earlier.stamp..later.stamp).contains(&time) {
+            // A table avoids an unpredictable branch.
+            return [(earlier, nearest), (nearest, later)][usize::from(nearest.stamp <= time)];
+        }
+        let rank = self.rank_at(time, guess.min(newest - 1));
+        (self.entry(rank), self.entry(rank + 1))
+    }
+
     /// The last sample at or before a time that is before the newest: found by doubling steps away
     /// from `guess`, then by halving.
-    #[inline]
+    #[inline(never)]
     fn rank_at(&self, time: i64, guess: usize) -> usize {
         let is_passed = |rank| self.entry(rank).stamp <= time;
         let (mut low, mut high, mut step) = (guess, guess + 1, 1);
@@ -179,6 +198,12 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         let index = self.index(rank);
         self.storage.as_mut()[index] = entry;
     }
+}
+
+/// Out of line, since the usual sample has no use for its guard against overflow.
+#[cold]
+fn careful_lerp(start: DVec3, end: DVec3, t: f64) -> DVec3 {
+    start.lerp(end, t)
 }
 
 /// The differences are taken in integers, since f64 holds Unix time only to 256 ns.

@@ -3,7 +3,7 @@
 use core::fmt;
 
 use super::buffer::{History, HistoryEntry, HistoryError};
-use crate::math::{DAffine3, DQuat, DTransform3, DVec3};
+use crate::math::{DAffine3, DQuat, DTransform3, DVec3, WideVec};
 use crate::scene::{Scene, Storage};
 use crate::space::{DDim3, Geometry, Inherit, Local, LocalChain, NodeId, SceneError};
 
@@ -47,71 +47,127 @@ impl<S: Storage> Scene<DDim3, S> {
             (Some(from), Some(to)) => self.common_ancestor(from, to)?,
             _ => None,
         };
-        // A node's local at that time, and its parent.
-        let link = |node| {
-            let parent = self.parent(node)?;
-            if self.inherit(node)? != Inherit::All && parent.is_some() {
-                return Err(LookupError::PartialInheritance { node });
-            }
-            let local = match history_of(node).map(|history| history.sample(time)) {
-                Some(Ok(transform)) => Local::Transform(transform),
-                Some(Err(error)) => return Err(LookupError::History { node, error }),
-                None => self.local(node)?,
-            };
-            Ok((local, parent))
-        };
-        match rigid_between([from, to], ancestor, &link)? {
+        let links = Links { scene: self, ancestor, time, history_of };
+        match links.rigid_between(from, to)? {
             Some(map) if map.is_finite() => Ok(map),
-            _ => affine_between([from, to], ancestor, &link),
+            _ => links.affine_between(from, to),
         }
     }
 }
 
-type Link = Result<(Local<DDim3>, Option<NodeId>), LookupError>;
-
-/// In plain f64. `None` if a link does more than turn and move.
-#[inline]
-fn rigid_between(
-    ends: [Option<NodeId>; 2],
+/// The links below a common ancestor, at one time.
+struct Links<'s, S: Storage, F> {
+    scene: &'s Scene<DDim3, S>,
     ancestor: Option<NodeId>,
-    link: &impl Fn(NodeId) -> Link,
-) -> Result<Option<DAffine3>, LookupError> {
-    let mut poses = [(DQuat::IDENTITY, DVec3::ZERO); 2];
-    for (mut next, (rotation, position)) in ends.into_iter().zip(&mut poses) {
-        while let Some(node) = next.filter(|_| next != ancestor) {
-            let (Local::Transform(local), parent) = link(node)? else { return Ok(None) };
-            if local.scale != DVec3::ONE {
-                return Ok(None);
+    time: i64,
+    history_of: F,
+}
+
+impl<'a, S: Storage, T, F> Links<'_, S, F>
+where
+    T: AsRef<[HistoryEntry]> + ?Sized + 'a,
+    F: Fn(NodeId) -> Option<&'a History<T>>,
+{
+    #[inline(always)]
+    fn parent(&self, node: NodeId) -> Result<Option<NodeId>, LookupError> {
+        let parent = self.scene.parent(node)?;
+        if self.scene.inherit(node)? != Inherit::All && parent.is_some() {
+            return Err(LookupError::PartialInheritance { node });
+        }
+        Ok(parent)
+    }
+
+    /// In plain f64. `None` if a link does more than turn and move.
+    #[inline]
+    fn rigid_between(
+        &self,
+        from: Option<NodeId>,
+        to: Option<NodeId>,
+    ) -> Result<Option<DAffine3>, LookupError> {
+        let Some(from) = self.rigid_chain(from)? else { return Ok(None) };
+        let Some(to) = self.rigid_chain(to)? else { return Ok(None) };
+        let back = to.rotation.inverse();
+        let moved = DTransform3::from_translation(back * (from.position - to.position));
+        Ok(Some(moved.with_rotation(back * from.rotation).to_affine()))
+    }
+
+    #[inline(always)]
+    fn rigid_chain(&self, mut next: Option<NodeId>) -> Result<Option<Rigid>, LookupError> {
+        let mut chain = None;
+        while let Some(node) = next.filter(|_| next != self.ancestor) {
+            next = self.parent(node)?;
+            let link = match (self.history_of)(node) {
+                Some(history) => Rigid::new(&self.sample(node, history)?),
+                None => match self.scene.local(node)? {
+                    Local::Transform(local) => {
+                        Rigid::new(&local.with_rotation(local.rotation.unit()))
+                    }
+                    Local::Affine(_) => None,
+                },
+            };
+            let Some(link) = link else { return Ok(None) };
+            chain = Some(chain.map_or(link, |below| link.times(below)));
+        }
+        Ok(chain.or(Rigid::new(&DTransform3::IDENTITY)))
+    }
+
+    #[inline(always)]
+    fn sample(&self, node: NodeId, history: &History<T>) -> Result<DTransform3, LookupError> {
+        history.sample(self.time).map_err(|error| LookupError::History { node, error })
+    }
+
+    /// With the arithmetic of [`Scene::relative`], which knows a flattened frame and does not
+    /// overflow on the way.
+    #[cold]
+    fn affine_between(
+        &self,
+        from: Option<NodeId>,
+        to: Option<NodeId>,
+    ) -> Result<DAffine3, LookupError> {
+        let mut chains = [LocalChain::EMPTY; 2];
+        for (mut next, chain) in [from, to].into_iter().zip(&mut chains) {
+            while let Some(node) = next.filter(|_| next != self.ancestor) {
+                next = self.parent(node)?;
+                let local = match (self.history_of)(node) {
+                    Some(history) => Local::Transform(self.sample(node, history)?),
+                    None => self.scene.local(node)?,
+                };
+                *chain = chain.under(local.widen());
             }
-            let turn = local.rotation.unit();
-            (*rotation, *position) = (turn * *rotation, turn * *position + local.translation);
-            next = parent;
         }
+        let [from, to] = chains;
+        let map = DDim3::narrow_affine(&to.inverse_times(&from.map)?);
+        SceneError::check_finite(map.is_finite())?;
+        Ok(map)
     }
-    let [(from_rotation, from_position), (to_rotation, to_position)] = poses;
-    let back = to_rotation.inverse();
-    let moved = DTransform3::from_translation(back * (from_position - to_position));
-    Ok(Some(moved.with_rotation(back * from_rotation).to_affine()))
 }
 
-/// With the arithmetic of [`Scene::relative`], which knows a flattened frame and does not overflow on the way.
-#[cold]
-fn affine_between(
-    ends: [Option<NodeId>; 2],
-    ancestor: Option<NodeId>,
-    link: &impl Fn(NodeId) -> Link,
-) -> Result<DAffine3, LookupError> {
-    let mut chains = [LocalChain::EMPTY; 2];
-    for (mut next, chain) in ends.into_iter().zip(&mut chains) {
-        while let Some(node) = next.filter(|_| next != ancestor) {
-            let (local, parent) = link(node)?;
-            (*chain, next) = (chain.under(local.widen()), parent);
+/// A turn and then a move. Its product guards against nothing, so check the last result.
+#[derive(Clone, Copy)]
+struct Rigid {
+    rotation: DQuat,
+    position: DVec3,
+}
+
+impl Rigid {
+    /// For a local whose rotation has unit length. `None` if it is scaled.
+    #[inline(always)]
+    fn new(local: &DTransform3) -> Option<Self> {
+        (local.scale == DVec3::ONE)
+            .then_some(Self { rotation: local.rotation, position: local.translation })
+    }
+
+    #[inline(always)]
+    fn times(self, below: Self) -> Self {
+        let (axis, point) =
+            (WideVec(self.rotation.xyz().to_array()), WideVec(below.position.to_array()));
+        let across = axis.cross(point + point);
+        let turned = point + across * self.rotation.w + axis.cross(across);
+        Self {
+            rotation: self.rotation * below.rotation,
+            position: DVec3::from_array(turned.0) + self.position,
         }
     }
-    let [from, to] = chains;
-    let map = DDim3::narrow_affine(&to.inverse_times(&from.map)?);
-    SceneError::check_finite(map.is_finite())?;
-    Ok(map)
 }
 
 /// Why [`Scene::relative_at`] has no answer. A link is named by its child node.
