@@ -39,7 +39,7 @@ pub use jobs::{Job, solve_parallel};
 pub(crate) use lanes::{TransformLanes, solve_groups};
 pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
 pub use planar::PlanarLocals;
-pub(crate) use planar::{PlanarSource, Planes};
+pub(crate) use planar::{Planes, Source};
 pub(crate) use slots::solve_slots;
 pub(crate) use spaces::Solve;
 

@@ -9,9 +9,10 @@ use crate::space::Numbers;
 /// reference to a slice, array or vector of [`Transform2`], or the
 /// [links of a belt](crate::motion::Belt::links). Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait PlanarLocals: PlanarSource {}
+pub trait PlanarLocals: Source {}
 
-pub(crate) trait PlanarSource: Copy {
+// cargo-semver-checks takes a new name here for a new supertrait.
+pub(crate) trait Source: Copy {
     fn count(self) -> usize;
     fn is_finite(self) -> bool;
     /// Writes every local to `planes`, in rising order.
@@ -20,7 +21,7 @@ pub(crate) trait PlanarSource: Copy {
 
 impl<T: AsRef<[Transform2]> + ?Sized> PlanarLocals for &T {}
 
-impl<T: AsRef<[Transform2]> + ?Sized> PlanarSource for &T {
+impl<T: AsRef<[Transform2]> + ?Sized> Source for &T {
     fn count(self) -> usize {
         self.as_ref().len()
     }
@@ -57,7 +58,7 @@ fn halves(&Transform2 { translation, rotation, scale }: &Transform2) -> [[f32; 4
 #[inline]
 pub(super) fn solve_planes(
     parent: &Affine3,
-    locals: impl PlanarSource,
+    locals: impl Source,
     depths: &[f32],
     worlds: &mut [Affine3],
 ) {
@@ -83,7 +84,7 @@ struct PlanarProducts<'a, S, const N: usize> {
     worlds: [&'a mut [Affine3]; N],
 }
 
-impl<S: PlanarSource, const N: usize> Kernel for PlanarProducts<'_, S, N> {
+impl<S: Source, const N: usize> Kernel for PlanarProducts<'_, S, N> {
     type Output = ();
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use crate::float;
 use crate::math::trig::sin_cos_quarters;
 use crate::math::{Rot2, Transform2, Vec2};
 use crate::simd::{Kernel, Lanes, pick};
-use crate::solver::{PlanarLocals, PlanarSource, Planes};
+use crate::solver::{PlanarLocals, Planes, Source};
 
 /// The pose at the start of a segment, and how it goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -75,7 +75,7 @@ impl Kernel for Place<'_> {
 
 impl PlanarLocals for Links<'_> {}
 
-impl PlanarSource for Links<'_> {
+impl Source for Links<'_> {
     #[inline]
     fn count(self) -> usize {
         self.count as usize
