@@ -28,7 +28,7 @@ each!(value: NodeId, Local<Dim2>, Local<Dim3>, FixedScene2<4>, FixedScene3<4>, S
 each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);
 each!(value: Track<Quat>, Cursor, Curve<Vec2>, Path<Vec3, [Station; 4]>, Belt<4>, Oscillator, Smoothing);
 each!(value: Spring<Vec3>, History<[HistoryEntry; 4]>);
-each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, TwoBoneIk2, TwoBoneIk3);
+each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, ChainIk2, ChainIk3, TwoBoneIk2, TwoBoneIk3);
 each!(value: shm::Shm, heading::Heading, tank::Tank, cube::Cube, flight::Flight);
 
 each!(error: ProjectionError, SceneError, RigError, ConfigError, cube::NotationError);

@@ -34,7 +34,7 @@ pub enum RigError {
     /// The hierarchy is at fault: a stale id, a sheared joint, a flattened parent, or a parent
     /// array with a cycle or an entry out of range.
     Scene(SceneError),
-    /// A mixing weight is negative.
+    /// A weight or a softness is negative, or the weight of an aim or IK is above 1.
     InvalidWeight,
     /// A range of time ends before it starts.
     InvalidRange,
@@ -52,6 +52,11 @@ impl RigError {
 
     pub(super) fn check_joint(joint: usize, count: usize) -> Result<(), Self> {
         if joint < count { Ok(()) } else { Err(Self::JointOutOfRange { joint, count }) }
+    }
+
+    pub(super) fn check_weight(weight: f32) -> Result<(), Self> {
+        Self::check_finite(weight.is_finite())?;
+        if (0.0..=1.0).contains(&weight) { Ok(()) } else { Err(Self::InvalidWeight) }
     }
 
     pub(super) fn check_finite(is_finite: bool) -> Result<(), Self> {
@@ -79,10 +84,15 @@ impl fmt::Display for RigError {
                 f.write_str("an axis is zero, or along the direction it should turn")
             }
             Self::InvalidLimits => f.write_str("no angle is within the limits"),
-            Self::NotALimb => f.write_str("the limb's joints are not each below the one before"),
+            Self::NotALimb => f.write_str(
+                "the limb's joints are not each below the one before, \
+                 or a bone inherits too little to turn with them",
+            ),
             Self::ZeroLengthBone => f.write_str("a bone of the limb has a length of zero"),
             Self::Scene(error) => error.fmt(f),
-            Self::InvalidWeight => f.write_str("a weight is negative"),
+            Self::InvalidWeight => {
+                f.write_str("a weight or a softness is negative, or an aim or IK weight is above 1")
+            }
             Self::InvalidRange => f.write_str("the range of time ends before it starts"),
             Self::UnsortedMarks { index } => {
                 write!(f, "mark {index} is earlier than the one before it")

@@ -1,4 +1,4 @@
-//! Animating a hierarchy: clips, blending, skinning palettes, aim and two-bone IK, in 2D and 3D.
+//! Animating a hierarchy: clips, blending, skinning palettes, aim and IK, in 2D and 3D.
 //!
 //! A *pose* is a slice with one local transform for each joint. Where the hierarchy matters it
 //! comes with a parent array, as in the [`solver`](crate::solver) but in any order. Clips, palettes,
@@ -29,7 +29,9 @@ pub use clip::{Channel, Channel2, Channel3, ChannelTrack, Clip, Clip2, Clip3};
 #[cfg(feature = "alloc")]
 pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
 pub use error::RigError;
-pub use ik::{Aim, Aim2, Aim3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3};
+pub use ik::{
+    Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3,
+};
 pub use mixing::{PoseLayer, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
 pub use palette::{palette, palette_from_scene};

@@ -1,6 +1,6 @@
 //! Whatever floats aim and IK get, they give a finite pose, or an error and the pose as it was.
 
-use kinetree::rig::{Aim2, Aim3, TwoBoneIk2, TwoBoneIk3};
+use kinetree::rig::{Aim2, Aim3, ChainIk2, ChainIk3, TwoBoneIk2, TwoBoneIk3};
 use kinetree::{Angle, FixedScene2, FixedScene3, Local, Quat, Rot2, Transform2, Transform3, Vec3};
 use proptest::array::{uniform2, uniform3, uniform4};
 use proptest::prelude::*;
@@ -26,7 +26,14 @@ fn limits() -> impl Strategy<Value = [Angle; 2]> {
 
 /// Runs `$solver` on a pose and, if that is finite, on a scene, which must agree.
 macro_rules! check {
-    ($scene:ident, $start:expr, $solver:expr, $target:expr, $joints:expr, $nodes:expr) => {{
+    ($scene:ident, $start:expr, $solver:expr, $target:expr, $joints:expr, $nodes:expr $(, $frame:expr)?) => {{
+        $(
+            let mut pose = $start;
+            if $solver.apply_in_frame(&PARENTS[..4], &mut pose, $joints, $frame, $target).is_err() {
+                prop_assert_eq!(format!("{pose:?}"), format!("{:?}", $start));
+            }
+            prop_assert!((0..4).all(|i| pose[i].is_finite() || !$start[i].is_finite()));
+        )?
         let mut pose = $start;
         let result = $solver.apply(&PARENTS[..4], &mut pose, $joints, $target);
         if result.is_err() {
@@ -67,6 +74,40 @@ proptest! {
         }
         if let Ok(aim) = Aim2::hinge(pole, min, max) {
             check!(FixedScene2, start, aim.with_rest(start[3].rotation), target, 2, |ids: [_; 4]| ids[2]);
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn with_options_in_3d(parts in uniform4(uniform3(vector())), [target, pole, eye, amounts] in uniform4(vector()), frame in 0..5usize) {
+        let start = parts.map(|[translation, v, scale]| Transform3 { translation, rotation: Quat::from_vec4(v.extend(v.x * v.y)), scale });
+        for weight in [1.0, amounts.x.abs()] {
+            let ik = TwoBoneIk3::from_pole_point(pole).with_softness(amounts.y.abs()).with_weight(weight);
+            check!(FixedScene3, start, ik, target, [1, 2, 3], |[_, a, b, c]: [_; 4]| [a, b, c], frame);
+            check!(FixedScene3, start, ChainIk3::new().with_weight(weight), target, [0, 3], |[a, _, _, b]: [_; 4]| [a, b], frame);
+            let limit = Angle::from_degrees(amounts.z * 90.0);
+            for aim in [Aim3::hinge(pole, amounts, -limit, limit), Aim3::cone(pole, limit)].into_iter().flatten() {
+                check!(FixedScene3, start, aim.with_offset(eye).with_weight(weight), target, 2, |ids: [_; 4]| ids[2], frame);
+            }
+        }
+    }
+
+    #[test]
+    fn with_options_in_2d(parts in uniform4(uniform2(vector())), [target, eye, amounts] in uniform3(vector()), frame in 0..5usize) {
+        let start = parts.map(|[place, scale]| Transform2 {
+            translation: place.truncate(), rotation: Rot2::from_angle(Angle::from_degrees(place.z)), scale: scale.truncate(),
+        });
+        let target = target.truncate();
+        for weight in [1.0, amounts.x.abs()] {
+            let ik = TwoBoneIk2::CLOCKWISE.with_softness(amounts.y.abs()).with_weight(weight);
+            check!(FixedScene2, start, ik, target, [1, 2, 3], |[_, a, b, c]: [_; 4]| [a, b, c], frame);
+            check!(FixedScene2, start, ChainIk2::new().with_weight(weight), target, [0, 3], |[a, _, _, b]: [_; 4]| [a, b], frame);
+            if let Ok(aim) = Aim2::hinge(amounts.truncate(), -Angle::HALF_TURN, Angle::ZERO) {
+                check!(FixedScene2, start, aim.with_offset(eye.truncate()).with_weight(weight), target, 2, |ids: [_; 4]| ids[2], frame);
+            }
         }
     }
 }

@@ -2,7 +2,9 @@
 
 use super::Reach;
 use super::hierarchy::{Hierarchy, Pose, finite_vector};
+use super::target_space::TargetSpace;
 use super::turn::Turn;
+use crate::float;
 use crate::math::{Angle, Quat, Vec2, Vec3, WideVec};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
@@ -50,6 +52,8 @@ pub struct Aim<D: RigSpace> {
     min: Angle,
     max: Angle,
     rest: D::Rotation,
+    offset: D::Vector,
+    weight: f32,
 }
 
 impl Aim2 {
@@ -104,7 +108,8 @@ impl<D: RigSpace> Aim<D> {
         } else if min > max {
             Err(RigError::InvalidLimits)
         } else {
-            Ok(Self { forward, hinge, min, max, rest: D::Rotation::default() })
+            let (rest, offset) = (D::Rotation::default(), D::narrow_vector(WideVec::ZERO));
+            Ok(Self { forward, hinge, min, max, rest, offset, weight: 1.0 })
         }
     }
 
@@ -113,6 +118,21 @@ impl<D: RigSpace> Aim<D> {
     #[must_use]
     pub const fn with_rest(self, rest: D::Rotation) -> Self {
         Self { rest, ..self }
+    }
+
+    /// Aims the ray that starts at `offset`, in the joint's own coordinates: an eye or a muzzle
+    /// beside the pivot. A target nearer to the pivot than that ray comes is [`Reach::TooNear`], and
+    /// the ray's nearest point turns towards it.
+    #[must_use]
+    pub const fn with_offset(self, offset: D::Vector) -> Self {
+        Self { offset, ..self }
+    }
+
+    /// Turns by only this fraction of the angle from the [rest rotation](Self::with_rest).
+    /// A weight outside 0 to 1 is refused when applied, with [`RigError::InvalidWeight`].
+    #[must_use]
+    pub const fn with_weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
     }
 
     /// The local rotation from which its angles count.
@@ -137,7 +157,7 @@ impl<D: RigSpace> Aim<D> {
         joint: usize,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, joint, target)
+        self.solve(&mut Pose::new(parents, pose)?, joint, None, target)
     }
 
     /// Sets the rotation of a node. `target` is in world space.
@@ -151,7 +171,38 @@ impl<D: RigSpace> Aim<D> {
         joint: NodeId,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, joint, target)
+        self.solve(scene, joint, None, target)
+    }
+
+    /// As [`apply`](Self::apply), with the target in the coordinates that the joint `frame` has
+    /// before the call. This stays exact however far both are from the origin.
+    ///
+    /// # Errors
+    /// As [`apply`](Self::apply).
+    pub fn apply_in_frame(
+        &self,
+        parents: &[u32],
+        pose: &mut [D::Transform],
+        joint: usize,
+        frame: usize,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(&mut Pose::new(parents, pose)?, joint, Some(frame), target)
+    }
+
+    /// As [`apply_to_scene`](Self::apply_to_scene), with the target in the coordinates that the node
+    /// `frame` has before the call. This stays exact however far both are from the origin.
+    ///
+    /// # Errors
+    /// As [`apply_to_scene`](Self::apply_to_scene).
+    pub fn apply_to_scene_in_frame<S: Storage>(
+        &self,
+        scene: &mut Scene<D, S>,
+        joint: NodeId,
+        frame: NodeId,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(scene, joint, Some(frame), target)
     }
 
     /// Works in the parent's space, since an affine map keeps a ray on its target.
@@ -159,40 +210,65 @@ impl<D: RigSpace> Aim<D> {
         &self,
         hierarchy: &mut K,
         joint: K::Joint,
+        frame: Option<K::Joint>,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
+        RigError::check_weight(self.weight)?;
         let (mut local, parent) = hierarchy.turnable(joint)?;
         *D::parts(&mut local).1 = self.rest;
         RigError::check_finite(all_finite(&[local]))?;
         let (position, forward, hinge) = self.at_rest(local);
-        let world = hierarchy.world(position, joint, parent)?;
-        let target = finite_vector::<D>(target)?;
+        let (space, world) = TargetSpace::find(hierarchy, position, joint, parent, frame)?;
+        let target = space.read::<D>(target)?;
+        let eye = D::widen_transform(&local).transform_vector(finite_vector::<D>(self.offset)?);
         let offset = world.point_below(target)?;
         let range = offset.length();
 
-        let (axis, forward, offset) = match hinge {
-            Some(axis) => {
-                (axis, forward - axis * forward.dot(axis), offset - axis * offset.dot(axis))
-            }
-            None => {
-                let across = offset.direction_across(forward).unwrap_or(forward.any_orthonormal());
-                (forward.cross(across), forward, offset)
-            }
-        };
+        let flat = |vector: WideVec| hinge.map_or(vector, |axis| vector - axis * vector.dot(axis));
+        let (forward, eye, offset) = (flat(forward), flat(eye), flat(offset));
         if world.is_noise(offset, range) {
             return Ok(Reach::NoDirection);
         }
-        let sine = forward.cross(offset).dot(axis);
-        let wanted =
-            Angle::atan2_f64(if hinge.is_some() { sine } else { sine.abs() }, forward.dot(offset));
-        let (angle, shortfall) = self.limited(wanted);
+        let sight = sight(eye, forward, offset.length());
+        let (axis, wanted) = match (hinge, sight) {
+            (Some(axis), _) => (axis, angle_about(axis, sight.unwrap_or(forward), offset)),
+            (None, Some(sight)) => swing_with_offset(forward, sight, offset),
+            (None, None) => {
+                let across = offset.direction_across(forward).unwrap_or(forward.any_orthonormal());
+                let axis = forward.cross(across);
+                (axis, Angle::atan2_f64(forward.cross(offset).dot(axis).abs(), forward.dot(offset)))
+            }
+        };
+        let (angle, shortfall) = self.weighted(self.limited(wanted));
 
         let turn = Turn::from_quat(Quat::from_axis_angle(axis.narrow(), angle));
         hierarchy.put(joint, turn.applied_to::<D>(local)?)?;
         let shortfall = shortfall.to_radians_f64();
         let is_hit = shortfall.abs() <= LARGEST_MISS
             && world.is_hit(target, axis.cross(offset) * shortfall, range);
-        Ok(if is_hit { Reach::Reached } else { Reach::Limited })
+        let is_inside = sight.is_some_and(|sight| {
+            !world.is_hit(target, offset * (sight.length() / offset.length() - 1.0), range)
+        });
+        Ok(match (is_hit, is_inside) {
+            (true, false) => Reach::Reached,
+            _ if self.weight < 1.0 => Reach::Partial,
+            (_, true) => Reach::TooNear,
+            (false, false) => Reach::Limited,
+        })
+    }
+
+    /// The weight's fraction of an allowed angle, and the turn that is then left.
+    fn weighted(&self, (mut angle, shortfall): (Angle, Angle)) -> (Angle, Angle) {
+        if self.weight == 1.0 {
+            return (angle, shortfall);
+        }
+        // The way from the rest must not cross the angles that the limits forbid.
+        let width = self.max - self.min;
+        if width < Angle::FULL_TURN && self.min.wrapped() + width >= Angle::FULL_TURN {
+            angle -= Angle::FULL_TURN;
+        }
+        let part = angle * self.weight;
+        (part, (shortfall + (angle - part)).wrapped())
     }
 
     /// The allowed angle that is nearest to `wanted`, and the turn that is left from there.
@@ -226,4 +302,31 @@ impl<D: RigSpace> Aim<D> {
             .filter(|forward| hinge.is_none_or(|axis| forward.direction_across(axis).is_some()));
         (scaled.translation, forward.unwrap_or_else(|| unit(self.forward)), hinge)
     }
+}
+
+/// The point of the ray from `eye` whose distance from the pivot is nearest to `range`. `None` for
+/// a ray from the pivot.
+fn sight(eye: WideVec, forward: WideVec, range: f64) -> Option<WideVec> {
+    let forward = forward.try_normalize().filter(|_| eye.length() > 0.0)?;
+    let start = eye.dot(forward);
+    let aside = eye - forward * start;
+    let square = (range - aside.length()) * (range + aside.length());
+    let ahead = if square > 0.0 { float::sqrt_f64(square) } else { 0.0 };
+    Some(aside + forward * if ahead > start { ahead } else { start })
+}
+
+/// Both vectors are at right angles to the unit `axis`.
+fn angle_about(axis: WideVec, from: WideVec, to: WideVec) -> Angle {
+    Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to))
+}
+
+/// The axis and angle that turn `sight` towards `target` with no twist about the unit `forward`.
+fn swing_with_offset(forward: WideVec, sight: WideVec, target: WideVec) -> (WideVec, Angle) {
+    let target = target * (sight.length() / target.length());
+    // A rotation moves each point at right angles to its axis.
+    let across = (target - sight).direction_across(forward).or(target.direction_across(forward));
+    let axis = forward.cross(across.unwrap_or(forward.any_orthonormal()));
+    let [from, to] = [sight, target].map(|vector| vector - axis * vector.dot(axis));
+    let angle = angle_about(axis, from, to);
+    if angle < Angle::ZERO { (-axis, -angle) } else { (axis, angle) }
 }

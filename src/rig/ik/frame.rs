@@ -74,6 +74,12 @@ impl Frame {
         placed
     }
 
+    /// The same coordinates, seen from a point of the world from which their origin is at `offset`.
+    pub fn seen_at(mut self, offset: WideVec) -> Self {
+        self.chain.map.translation = offset;
+        Self { aligned_extent: WideVec::ZERO, turned_extent: offset.length(), ..self }
+    }
+
     /// Whether it scales every direction alike, to within the fraction `tolerance`.
     pub fn is_even(&self, tolerance: f64) -> bool {
         let axes = &self.map().axes[..self.dimensions];

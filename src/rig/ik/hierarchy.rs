@@ -26,6 +26,10 @@ pub(super) trait Hierarchy<D: RigSpace> {
         Ok((local.to_transform().ok_or(SceneError::Sheared)?, parent))
     }
 
+    fn inherits_all(&self, _joint: Self::Joint) -> bool {
+        true
+    }
+
     /// For a joint inside a limb that does not inherit all: from the space of its local to its
     /// parent's coordinates.
     fn compensation(&self, _joint: Self::Joint) -> Result<Option<WideAffine>, RigError> {
@@ -67,7 +71,7 @@ pub(super) trait Hierarchy<D: RigSpace> {
     }
 }
 
-fn frame_at<D: RigSpace>(origin: WideVec) -> Frame {
+pub(super) fn frame_at<D: RigSpace>(origin: WideVec) -> Frame {
     Frame::at(origin, if D::IS_PLANAR { 2 } else { 3 })
 }
 
@@ -119,6 +123,10 @@ impl<D: RigSpace, S: Storage> Hierarchy<D> for Scene<D, S> {
 
     fn link(&self, joint: NodeId) -> Result<(Local<D>, Option<NodeId>), RigError> {
         Ok((self.local(joint)?, self.parent(joint)?))
+    }
+
+    fn inherits_all(&self, joint: NodeId) -> bool {
+        self.inherit(joint) == Ok(Inherit::All)
     }
 
     fn compensation(&self, joint: NodeId) -> Result<Option<WideAffine>, RigError> {

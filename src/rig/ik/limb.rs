@@ -7,6 +7,8 @@
 use super::bend::{self, Bend, FOLDED, STRAIGHT, Sweep};
 use super::frame::{Frame, ROUNDING};
 use super::hierarchy::Hierarchy;
+use super::spine::any_side;
+use super::target_space::TargetSpace;
 use super::turn::Turn;
 use crate::float;
 use crate::math::{WideAffine, WideVec};
@@ -16,7 +18,7 @@ use crate::rig::{RigError, RigSpace};
 const IN_LINE: f64 = 32.0 * ROUNDING;
 
 /// Squared scales that differ by a smaller fraction differ only by rounding.
-const EVEN: f64 = 8.0 * ROUNDING;
+pub(super) const EVEN: f64 = 8.0 * ROUNDING;
 
 /// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
 const KEPT_BEND: f64 = 1.0 / 4096.0;
@@ -33,11 +35,12 @@ pub(super) struct Fold {
 
 pub(super) struct Limb<D: RigSpace> {
     pub shoulder: D::Transform,
-    elbow: D::Transform,
+    pub elbow: D::Transform,
     /// The elbow's rotation, as a [`Turn::vector`].
     elbow_turn: WideVec,
     /// From the outer space to the world.
     pub world: Frame,
+    pub space: TargetSpace,
     /// From the inner space to the outer.
     arm: Frame,
     /// The inner directions of the upper bone and the lower.
@@ -54,6 +57,7 @@ impl<D: RigSpace> Limb<D> {
     pub fn measure<K: Hierarchy<D>>(
         hierarchy: &K,
         [shoulder, elbow, tip]: [K::Joint; 3],
+        frame: Option<K::Joint>,
     ) -> Result<Self, RigError> {
         let (shoulder_local, outer) = hierarchy.turnable(shoulder)?;
         let (elbow_local, inner) = hierarchy.turnable(elbow)?;
@@ -64,7 +68,8 @@ impl<D: RigSpace> Limb<D> {
             hierarchy.chain(tip_local.widen().translation, tip, wrist, Some(elbow))?;
         let (shoulder_map, elbow_map) =
             (D::widen_transform(&shoulder_local), D::widen_transform(&elbow_local));
-        let world = hierarchy.world(shoulder_map.translation, shoulder, outer)?;
+        let (space, world) =
+            TargetSpace::find(hierarchy, shoulder_map.translation, shoulder, outer, frame)?;
         let arm = arm.under(WideAffine { translation: WideVec::ZERO, ..shoulder_map });
         // An unscaled bone follows a joint rigidly only if that joint turns in an evenly scaled space.
         if ((is_arm_unscaled || is_hand_unscaled) && !world.is_even(EVEN))
@@ -84,6 +89,7 @@ impl<D: RigSpace> Limb<D> {
             elbow: elbow_local,
             elbow_turn: Turn::of::<D>(elbow_local).vector(),
             world,
+            space,
             arm,
             along,
             lower: lower_direction,
@@ -151,7 +157,7 @@ impl<D: RigSpace> Limb<D> {
     }
 
     pub fn any_side(&self) -> WideVec {
-        if D::IS_PLANAR { WideVec::AXES[2].cross(self.along) } else { self.along.any_orthonormal() }
+        any_side::<D>(self.along)
     }
 
     /// The fold towards `side` that puts the tip nearest to `distance` from the shoulder.

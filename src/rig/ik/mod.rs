@@ -2,13 +2,18 @@
 
 mod aim;
 mod bend;
+mod chain;
+mod chain_search;
 mod frame;
 mod hierarchy;
 mod limb;
 mod reach;
+mod spine;
+mod target_space;
 mod turn;
 mod two_bone;
 
 pub use aim::{Aim, Aim2, Aim3};
+pub use chain::{ChainIk, ChainIk2, ChainIk3};
 pub use reach::Reach;
 pub use two_bone::{TwoBoneIk, TwoBoneIk2, TwoBoneIk3};

@@ -1,5 +1,5 @@
-/// How near an [`Aim`](super::Aim) or a [`TwoBoneIk`](super::TwoBoneIk) came to its target. The
-/// pose is finite in every case.
+/// How near an [`Aim`](super::Aim), a [`TwoBoneIk`](super::TwoBoneIk) or a
+/// [`ChainIk`](super::ChainIk) came to its target. It describes the returned pose, which is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reach {
@@ -13,7 +13,11 @@ pub enum Reach {
     /// straight, unless the limb is unevenly scaled.
     TooFar,
     /// The limb cannot fold that tightly. It is at its shortest, with its tip towards the target.
+    /// For an aim, the target is nearer to the pivot than the ray from its offset ever comes.
     TooNear,
+    /// It stopped part of the way: a weight or softness held it back, or a chain's search found no
+    /// nearer pose.
+    Partial,
 }
 
 impl Reach {

@@ -13,6 +13,20 @@ impl Turn {
         Self(WideVec::AXES.map(|axis| rotation.rotate_wide(axis)))
     }
 
+    /// About `vector`, by nearly its length in radians, and always by less than a half turn.
+    pub fn from_small_vector(vector: WideVec) -> Self {
+        let half = vector * 0.5;
+        let factor = 2.0 / (1.0 + half.dot(half));
+        Self(
+            WideVec::AXES
+                .map(|axis| axis + (half.cross(axis) + half.cross(half.cross(axis))) * factor),
+        )
+    }
+
+    pub fn rotate(self, vector: WideVec) -> WideVec {
+        WideAffine { axes: self.0, translation: WideVec::ZERO }.transform_vector(vector)
+    }
+
     /// The rotation of `local`.
     pub fn of<D: RigSpace>(mut local: D::Transform) -> Self {
         *D::parts(&mut local).2 = D::narrow_vector(WideVec([1.0; 3]));

@@ -5,7 +5,8 @@ use super::frame::ROUNDING;
 use super::hierarchy::{Hierarchy, Pose, finite_vector};
 use super::limb::{Fold, Limb};
 use super::turn::Turn;
-use crate::math::{Quat, Vec3, WideVec};
+use crate::float;
+use crate::math::{Quat, Vec2, Vec3, WideVec};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -45,6 +46,20 @@ pub struct TwoBoneIk<D: RigSpace> {
     pole: D::Vector,
     pole_is_point: bool,
     bend_axis: Option<Vec3>,
+    softness: f32,
+    weight: f32,
+}
+
+impl TwoBoneIk2 {
+    /// Has no pole: the elbow always folds from x towards y of its parent's coordinates, so a mirrored
+    /// limb mirrors it.
+    #[doc(alias = "bend_direction")]
+    pub const COUNTERCLOCKWISE: Self =
+        Self { bend_axis: Some(Vec3::Z), ..Self::from_pole_vector(Vec2::ZERO) };
+
+    /// As [`COUNTERCLOCKWISE`](Self::COUNTERCLOCKWISE), to the other side.
+    pub const CLOCKWISE: Self =
+        Self { bend_axis: Some(Vec3::new(0.0, 0.0, -1.0)), ..Self::COUNTERCLOCKWISE };
 }
 
 impl TwoBoneIk3 {
@@ -66,12 +81,28 @@ impl TwoBoneIk3 {
 impl<D: RigSpace> TwoBoneIk<D> {
     /// The elbow points in the direction `pole`, in the target's space. Its length does not matter.
     pub const fn from_pole_vector(pole: D::Vector) -> Self {
-        Self { pole, pole_is_point: false, bend_axis: None }
+        Self { pole, pole_is_point: false, bend_axis: None, softness: 0.0, weight: 1.0 }
     }
 
     /// The elbow points towards the point `pole`, in the target's space.
     pub const fn from_pole_point(pole: D::Vector) -> Self {
-        Self { pole, pole_is_point: true, bend_axis: None }
+        Self { pole, pole_is_point: true, bend_axis: None, softness: 0.0, weight: 1.0 }
+    }
+
+    /// Eases into full stretch, so that the elbow does not snap straight. The tip starts to lag
+    /// behind its target `distance` short of the straight length, in the units of the shoulder's
+    /// parent. A negative one is refused when applied, with [`RigError::InvalidWeight`].
+    #[doc(alias = "soften")]
+    #[must_use]
+    pub const fn with_softness(self, distance: f32) -> Self {
+        Self { softness: distance, ..self }
+    }
+
+    /// Turns each joint by only this fraction of the way from the rotation that it has.
+    /// A weight outside 0 to 1 is refused when applied, with [`RigError::InvalidWeight`].
+    #[must_use]
+    pub const fn with_weight(self, weight: f32) -> Self {
+        Self { weight, ..self }
     }
 
     /// Poses the limb `[shoulder, elbow, tip]`. `target` is in the space that the pose's roots are in.
@@ -87,7 +118,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         limb: [usize; 3],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, limb, target)
+        self.solve(&mut Pose::new(parents, pose)?, limb, None, target)
     }
 
     /// Poses the nodes `[shoulder, elbow, tip]`. `target` is in world space.
@@ -102,29 +133,103 @@ impl<D: RigSpace> TwoBoneIk<D> {
         limb: [NodeId; 3],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, limb, target)
+        self.solve(scene, limb, None, target)
+    }
+
+    /// As [`apply`](Self::apply), with target and pole in the coordinates that the joint `frame` has
+    /// before the call. This stays exact however far both are from the origin.
+    ///
+    /// # Errors
+    /// As [`apply`](Self::apply).
+    pub fn apply_in_frame(
+        &self,
+        parents: &[u32],
+        pose: &mut [D::Transform],
+        limb: [usize; 3],
+        frame: usize,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(&mut Pose::new(parents, pose)?, limb, Some(frame), target)
+    }
+
+    /// As [`apply_to_scene`](Self::apply_to_scene), with target and pole in the coordinates that the node
+    /// `frame` has before the call. This stays exact however far both are from the origin.
+    ///
+    /// # Errors
+    /// As [`apply_to_scene`](Self::apply_to_scene).
+    pub fn apply_to_scene_in_frame<S: Storage>(
+        &self,
+        scene: &mut Scene<D, S>,
+        limb: [NodeId; 3],
+        frame: NodeId,
+        target: D::Vector,
+    ) -> Result<Reach, RigError> {
+        self.solve(scene, limb, Some(frame), target)
     }
 
     fn solve<K: Hierarchy<D>>(
         &self,
         hierarchy: &mut K,
         joints: [K::Joint; 3],
+        frame: Option<K::Joint>,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        let limb = Limb::measure(hierarchy, joints)?;
+        RigError::check_weight(self.weight)?;
+        RigError::check_finite(self.softness.is_finite())?;
+        if self.softness < 0.0 {
+            return Err(RigError::InvalidWeight);
+        }
+        let limb = Limb::measure(hierarchy, joints, frame)?;
         let goal = self.goal(&limb, target)?;
-        let fold = self.fold(&limb, &goal)?;
+        let softened = self.softened(goal.offset.length(), limb.length);
+        let fold = self.fold(&limb, &goal, softened.unwrap_or(goal.offset.length()))?;
         let (swing, tip) = swing(&limb, &goal, fold);
-        let locals = [swing.applied_to::<D>(limb.shoulder)?, limb.bent_elbow(fold)?];
-        hierarchy.put(joints[0], locals[0])?;
-        hierarchy.put(joints[1], locals[1])?;
-        Ok(verdict(&limb, &goal, tip))
+        let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
+        let elbow = self.weighted(limb.elbow, limb.bent_elbow(fold)?)?;
+        hierarchy.put(joints[0], shoulder)?;
+        hierarchy.put(joints[1], elbow)?;
+        if self.weight < 1.0 {
+            let is_hit = Limb::measure(hierarchy, joints, None)
+                .is_ok_and(|posed| verdict(&limb, &goal, posed.present_tip()).is_reached());
+            return Ok(if is_hit { Reach::Reached } else { Reach::Partial });
+        }
+        let is_held_back = softened.is_some() && tip.length() < limb.length * (1.0 - ROUNDING);
+        Ok(match verdict(&limb, &goal, tip) {
+            Reach::TooFar if is_held_back => Reach::Partial,
+            reach => reach,
+        })
+    }
+
+    /// The tip's distance for a target in the soft range. It nears `length` exponentially.
+    fn softened(&self, distance: f64, length: f64) -> Option<f64> {
+        let softness = f64::from(self.softness);
+        let softness = if softness < length { softness } else { length };
+        let excess = distance - (length - softness);
+        (softness > 0.0 && excess > 0.0)
+            .then(|| length - softness * (1.0 + float::exp_m1_f64(-excess / softness)))
+    }
+
+    fn weighted(
+        &self,
+        mut local: D::Transform,
+        solved: D::Transform,
+    ) -> Result<D::Transform, RigError> {
+        if self.weight == 1.0 {
+            return Ok(solved);
+        }
+        if self.weight > 0.0 {
+            let [from, to] = [local, solved].map(|local| D::into_3d(local).rotation.unit());
+            let rotation = from.slerp(to, self.weight);
+            RigError::check_finite(rotation.is_finite())?;
+            *D::parts(&mut local).1 = D::from_quat(rotation);
+        }
+        Ok(local)
     }
 
     fn goal(&self, limb: &Limb<D>, target: D::Vector) -> Result<Goal, RigError> {
-        let target = finite_vector::<D>(target)?;
+        let target = limb.space.read::<D>(target)?;
         let offset = limb.world.point_below(target)?;
-        let pole = finite_vector::<D>(self.pole)?;
+        let pole = limb.space.read::<D>(self.pole)?;
         let pole = if self.pole_is_point {
             limb.world.point_below(pole)?
         } else {
@@ -140,10 +245,9 @@ impl<D: RigSpace> TwoBoneIk<D> {
         Ok(Goal { target, offset, heading, pole })
     }
 
-    /// Bends the elbow so that the tip is as far from the shoulder as the target is. Under uneven
+    /// Bends the elbow so that the tip is at `distance` from the shoulder. Under uneven
     /// scale the side matters to that, so an elbow with no hinge yet tries every side.
-    fn fold(&self, limb: &Limb<D>, goal: &Goal) -> Result<Fold, RigError> {
-        let distance = goal.offset.length();
+    fn fold(&self, limb: &Limb<D>, goal: &Goal, distance: f64) -> Result<Fold, RigError> {
         if let Some(axis) = self.bend_axis {
             let axis = finite_vector::<Dim3>(axis)?.direction_across(limb.along);
             return Ok(limb.fold(axis.ok_or(RigError::InvalidAxis)?.cross(limb.along), distance));

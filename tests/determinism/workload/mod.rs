@@ -3,6 +3,7 @@
 
 mod hasher;
 mod history;
+mod ik;
 mod kinematics;
 mod lessons;
 mod math;
@@ -46,6 +47,8 @@ const AREAS: &[Area] = &[
     ("blending", rig::blending),
     ("playback", playback::playback),
     ("ik", rig::aim_and_ik),
+    ("ik-options", ik::options),
+    ("ik-chains", ik::chains),
     ("packed-clips", playback::packed_clips),
     ("chains", kinematics::chains),
     ("shm", lessons::shm),

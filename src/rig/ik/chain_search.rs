@@ -1,0 +1,139 @@
+//! Bringing a chain's tip to a goal: in closed form at the ends of its reach, and by damped least
+//! squares between them.
+
+use super::Reach;
+use super::frame::ROUNDING;
+use super::hierarchy::Hierarchy;
+use super::spine::{Pivot, Shape, Spine, any_side};
+use super::turn::Turn;
+use crate::float;
+use crate::math::WideVec;
+use crate::rig::{RigError, RigSpace};
+
+/// A search that stalls or runs out of steps starts again from a curled pose.
+const ATTEMPTS: usize = 4;
+const STEPS: usize = 64;
+
+/// The range of the damping, for a miss of the chain's whole length.
+const LEAST_DAMPING: f64 = 1.0 / 256.0;
+const MOST_DAMPING: f64 = 1024.0;
+
+/// Poses the chain and keeps `shape` up to date. The result says why, should the tip miss.
+pub(super) fn approach<D: RigSpace, K: Hierarchy<D>>(
+    spine: &mut Spine<'_, D, K>,
+    shape: &mut Shape,
+    goal: WideVec,
+) -> Result<Reach, RigError> {
+    let range = goal.length();
+    // The fraction of the length that is left to go.
+    let miss = |shape: &Shape| (goal - shape.tip).length() / shape.length;
+    if miss(shape) <= 8.0 * ROUNDING {
+        return Ok(Reach::Partial);
+    }
+    if shape.is_even && range >= shape.length {
+        return line_up(spine, goal, None).map(|()| Reach::TooFar);
+    }
+    if shape.is_even && range <= 2.0 * shape.longest.1 - shape.length {
+        return line_up(spine, goal, Some(shape.longest.0)).map(|()| Reach::TooNear);
+    }
+    for attempt in 0..ATTEMPTS {
+        // No small turn changes the length of a chain that is in line.
+        let excess = (shape.tip.length() - range) / shape.length;
+        let is_stuck = attempt > 0 && shape.is_even && miss(shape) > 1e-4;
+        let slack = 1.0 - range / shape.length;
+        if attempt % 2 == 1 && shape.is_even && slack < if is_stuck { 0.1 } else { 1e-4 } {
+            // Steps uncurl a chain slowly, and every answer this far out is close to straight.
+            line_up(spine, goal, None)?;
+            *shape = spine.shape()?;
+            curl(spine, shape, goal, slack)?;
+        } else if is_stuck {
+            curl(spine, shape, goal, miss(shape))?;
+        } else if shape.is_in_line && (excess > 0.0 || shape.is_even) {
+            curl(spine, shape, goal, excess.abs())?;
+        }
+        descend(spine, shape, goal)?;
+        if miss(shape) <= 8.0 * ROUNDING {
+            break;
+        }
+    }
+    Ok(Reach::Partial)
+}
+
+/// Lays every bone along the line to `goal`: forwards, or else backwards but for bone `only`.
+fn line_up<D: RigSpace, K: Hierarchy<D>>(
+    spine: &mut Spine<'_, D, K>,
+    goal: WideVec,
+    only: Option<usize>,
+) -> Result<(), RigError> {
+    let visit = |pivot: &Pivot| {
+        let (from, to) = if pivot.is_root {
+            (pivot.moved_lever.try_normalize()?, goal.try_normalize()?)
+        } else if only == Some(pivot.index) || only == Some(pivot.index + 1) {
+            (pivot.bone, -pivot.straight)
+        } else {
+            (pivot.bone, pivot.straight)
+        };
+        // A joint that is there already is not rounded again.
+        ((to - from).length() > 3.0 * ROUNDING).then(|| pivot.swing::<D>(from, to))
+    };
+    spine.walk(true, visit).map(drop)
+}
+
+/// Bends every joint alike towards the goal's side, by what shortens a straight chain by about the
+/// fraction `shortening`. The root turns back, which keeps the tip's direction.
+fn curl<D: RigSpace, K: Hierarchy<D>>(
+    spine: &mut Spine<'_, D, K>,
+    shape: &mut Shape,
+    goal: WideVec,
+    shortening: f64,
+) -> Result<(), RigError> {
+    let heading = shape.tip.try_normalize().unwrap_or(WideVec::AXES[0]);
+    let side = goal.direction_across(heading).unwrap_or_else(|| any_side::<D>(heading));
+    // An arc of angle a is longer than its chord by the fraction a² / 24.
+    let arc = float::sqrt_f64(24.0 * if shortening < 0.25 { shortening } else { 0.25 });
+    let bend = arc / shape.bones as f64;
+    spine.walk(true, |pivot| {
+        let angle = if pivot.is_root { -0.5 * (arc - bend) } else { bend };
+        Some(Turn::from_small_vector(pivot.response(side).try_normalize()? * angle))
+    })?;
+    *shape = spine.shape()?;
+    Ok(())
+}
+
+/// Levenberg–Marquardt steps, of which only those that come nearer are taken.
+fn descend<D: RigSpace, K: Hierarchy<D>>(
+    spine: &mut Spine<'_, D, K>,
+    shape: &mut Shape,
+    goal: WideVec,
+) -> Result<(), RigError> {
+    let mut damping = 0.25;
+    for _ in 0..STEPS {
+        let (gap, length) = (goal - shape.tip, shape.length);
+        let miss = gap.length();
+        if miss <= 2.0 * ROUNDING * length || damping > MOST_DAMPING {
+            break;
+        }
+        let pull = damped_solve(shape.compliance, damping * miss / length, gap)
+            * (1.0 / (length * length));
+        let step = |pivot: &Pivot| Some(Turn::from_small_vector(pivot.response(pull)));
+        let gain = miss - (goal - spine.walk(false, step)?).length();
+        if gain > ROUNDING * length {
+            spine.walk(true, step)?;
+            *shape = spine.shape()?;
+            if damping > LEAST_DAMPING {
+                damping *= 0.5;
+            }
+        } else {
+            damping *= 8.0;
+        }
+    }
+    Ok(())
+}
+
+/// Solves by Cramer's rule, with `damping` times the trace added to the diagonal.
+fn damped_solve(columns: [WideVec; 3], damping: f64, right: WideVec) -> WideVec {
+    let added = damping * (columns[0].0[0] + columns[1].0[1] + columns[2].0[2]);
+    let [x, y, z] = [0, 1, 2].map(|i| columns[i] + WideVec::AXES[i] * added);
+    let rows = [y.cross(z), z.cross(x), x.cross(y)];
+    WideVec(rows.map(|row| row.dot(right))) * (1.0 / x.dot(rows[0]))
+}

@@ -1,0 +1,41 @@
+//! The options of aim and IK, and chains.
+
+use kinetree::rig::{Aim2, Aim3, ChainIk2, ChainIk3, Reach, TwoBoneIk2, TwoBoneIk3};
+use kinetree::solver::NO_PARENT;
+use kinetree::{Vec2, Vec3};
+
+use super::hasher::{Hasher, add};
+
+const PARENTS: [u32; 6] = [NO_PARENT, 0, 1, 2, 3, 0];
+
+pub fn options(h: &mut Hasher) {
+    for round in 0..24 {
+        let (target, eye, limit) = (h.vec3() * 5.0, h.vec3(), h.angle().abs());
+        let (weight, frame) = ([1.0, 0.6][round % 2], h.below(6));
+        let mut pose = PARENTS.map(|_| h.transform3().with_scale(Vec3::ONE));
+        for aim in [Aim3::hinge(Vec3::X, Vec3::Z, -limit, limit), Aim3::cone(Vec3::Y, limit)] {
+            let aim = aim.unwrap().with_offset(eye).with_weight(weight);
+            add!(h: aim.apply_in_frame(&PARENTS, &mut pose, 1, frame, target).map(Reach::is_reached), pose);
+        }
+        let ik = TwoBoneIk3::from_pole_point(eye).with_softness(4.0).with_weight(weight);
+        add!(h: ik.apply_in_frame(&PARENTS, &mut pose, [1, 2, 3], frame, target).map(Reach::is_reached), pose);
+
+        let (mut pose, target) = (PARENTS.map(|_| h.transform2()), target.truncate());
+        let aim = Aim2::hinge(Vec2::X, -limit, limit).unwrap().with_offset(eye.truncate());
+        add!(h: aim.apply(&PARENTS, &mut pose, 1, target).map(Reach::is_reached), pose);
+        let ik = TwoBoneIk2::CLOCKWISE.with_softness(4.0).with_weight(weight);
+        add!(h: ik.apply(&PARENTS, &mut pose, [1, 2, 3], target).map(Reach::is_reached), pose);
+    }
+}
+
+pub fn chains(h: &mut Hasher) {
+    for round in 0..12 {
+        let (target, weight) = (h.vec3() * [2.0, 5.0, 90.0][round % 3], [1.0, 0.6][round % 2]);
+        let mut pose = PARENTS.map(|_| h.transform3().with_scale(Vec3::ONE));
+        let ik = ChainIk3::new().with_weight(weight);
+        add!(h: ik.apply_in_frame(&PARENTS, &mut pose, [0, 4], 5, target).map(Reach::is_reached), pose);
+        let mut pose = PARENTS.map(|_| h.transform2().with_scale(Vec2::ONE));
+        let ik = ChainIk2::new().with_weight(weight);
+        add!(h: ik.apply(&PARENTS, &mut pose, [0, 4], target.truncate()).map(Reach::is_reached), pose);
+    }
+}
