@@ -2,9 +2,9 @@
 
 use super::Reach;
 use super::hierarchy::{Hierarchy, Pose, finite_vector};
+use super::sight::{angle_about, sight, swing_with_offset};
 use super::target_space::TargetSpace;
 use super::turn::Turn;
-use crate::float;
 use crate::math::{Angle, Quat, Vec2, Vec3, WideVec};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
@@ -302,31 +302,4 @@ impl<D: RigSpace> Aim<D> {
             .filter(|forward| hinge.is_none_or(|axis| forward.direction_across(axis).is_some()));
         (scaled.translation, forward.unwrap_or_else(|| unit(self.forward)), hinge)
     }
-}
-
-/// The point of the ray from `eye` whose distance from the pivot is nearest to `range`. `None` for
-/// a ray from the pivot.
-fn sight(eye: WideVec, forward: WideVec, range: f64) -> Option<WideVec> {
-    let forward = forward.try_normalize().filter(|_| eye.length() > 0.0)?;
-    let start = eye.dot(forward);
-    let aside = eye - forward * start;
-    let square = (range - aside.length()) * (range + aside.length());
-    let ahead = if square > 0.0 { float::sqrt_f64(square) } else { 0.0 };
-    Some(aside + forward * if ahead > start { ahead } else { start })
-}
-
-/// Both vectors are at right angles to the unit `axis`.
-fn angle_about(axis: WideVec, from: WideVec, to: WideVec) -> Angle {
-    Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to))
-}
-
-/// The axis and angle that turn `sight` towards `target` with no twist about the unit `forward`.
-fn swing_with_offset(forward: WideVec, sight: WideVec, target: WideVec) -> (WideVec, Angle) {
-    let target = target * (sight.length() / target.length());
-    // A rotation moves each point at right angles to its axis.
-    let across = (target - sight).direction_across(forward).or(target.direction_across(forward));
-    let axis = forward.cross(across.unwrap_or(forward.any_orthonormal()));
-    let [from, to] = [sight, target].map(|vector| vector - axis * vector.dot(axis));
-    let angle = angle_about(axis, from, to);
-    if angle < Angle::ZERO { (-axis, -angle) } else { (axis, angle) }
 }

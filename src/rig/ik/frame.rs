@@ -6,6 +6,9 @@ use crate::space::LocalChain;
 
 pub(super) const ROUNDING: f64 = f32::EPSILON as f64;
 
+/// Squared scales that differ by a smaller fraction differ only by rounding.
+pub(super) const EVEN: f64 = 8.0 * ROUNDING;
+
 /// The fraction of a length by which the rounding of a few rotations can move its end.
 const TURN_ROUNDING: f64 = 8.0 * ROUNDING;
 

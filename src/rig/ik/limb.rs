@@ -5,7 +5,7 @@
 //! origin on the shoulder here.
 
 use super::bend::{self, Bend, FOLDED, STRAIGHT, Sweep};
-use super::frame::{Frame, ROUNDING};
+use super::frame::{EVEN, Frame, ROUNDING};
 use super::hierarchy::Hierarchy;
 use super::spine::any_side;
 use super::target_space::TargetSpace;
@@ -16,9 +16,6 @@ use crate::rig::{RigError, RigSpace};
 
 /// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
 const IN_LINE: f64 = 32.0 * ROUNDING;
-
-/// Squared scales that differ by a smaller fraction differ only by rounding.
-pub(super) const EVEN: f64 = 8.0 * ROUNDING;
 
 /// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
 const KEPT_BEND: f64 = 1.0 / 4096.0;

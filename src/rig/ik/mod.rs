@@ -8,6 +8,7 @@ mod frame;
 mod hierarchy;
 mod limb;
 mod reach;
+mod sight;
 mod spine;
 mod target_space;
 mod turn;

@@ -4,8 +4,8 @@
 
 use core::marker::PhantomData;
 
+use super::frame::EVEN;
 use super::hierarchy::{Hierarchy, frame_at};
-use super::limb::EVEN;
 use super::turn::Turn;
 use crate::math::{WideAffine, WideVec};
 use crate::rig::{RigError, RigSpace};
