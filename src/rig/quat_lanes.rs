@@ -10,6 +10,8 @@ pub(super) type Quats<L> = [L; 4];
 /// the other groups fill the wait.
 pub(super) const BLOCK: usize = if simd::IS_VECTOR_TARGET { 8 } else { 1 };
 
+pub(super) type Block<L> = simd::StackList<TransformLanes<L>, BLOCK>;
+
 #[inline(always)]
 pub(super) fn identity<L: Lanes>() -> Quats<L> {
     [L::splat(0.0), L::splat(0.0), L::splat(0.0), L::splat(1.0)]

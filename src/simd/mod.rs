@@ -7,6 +7,9 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
+#[allow(unused_imports, reason = "the targets' lane check compiles this file alone")]
+pub(crate) use stack::StackList;
+
 /// Implements the four arithmetic operators of a one-field lane type from its intrinsics.
 #[allow(unused_macros, reason = "targets without SIMD have no use for it")]
 macro_rules! intrinsic_operators {
@@ -67,6 +70,7 @@ mod neon;
 mod scalar;
 #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"))]
 mod sse2;
+mod stack;
 #[cfg(test)]
 mod tests;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]

@@ -3,7 +3,7 @@
 use crate::math::Transform3;
 use crate::math::kernels::{USABLE_SQUARE, quat_square};
 use crate::rig::packed::KeyPair;
-use crate::rig::quat_lanes::{self as quats, Slerp};
+use crate::rig::quat_lanes::{self as quats, Block, Slerp};
 use crate::rig::space::all_finite;
 use crate::rig::{PackedClip, RigError, RigSpace};
 use crate::simd::{Lanes, MAX_QUADS};
@@ -106,6 +106,9 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
             Source::Pose(pose) => checked_magnitude::<D>(pose, joints),
             Source::NonFiniteTime => Err(RigError::NonFinite),
         }?;
+        if self.mask.is_none() && (0.0..=MAX_ADDITIVE_WEIGHT).contains(&self.weight) {
+            return Ok(magnitude);
+        }
         let mask = self.mask.unwrap_or(&[1.0]);
         RigError::check_length(joints, self.mask.map_or(joints, <[f32]>::len))?;
         let allowed = match self.reference {
@@ -134,35 +137,38 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
         L::splat(self.weight) * L::load(&factors)
     }
 
-    /// Fills `groups` with the joints from `first` on. False if all their scales are known to be one.
+    /// Fills `block` with `count` groups of the joints from `first` on. False if all their scales are known to be one.
     /// It is out of line, for all paths to share one copy.
     #[inline(always)]
     pub(super) fn sample_block<L: Lanes>(
         &self,
         first: usize,
-        groups: &mut [TransformLanes<L>],
+        count: usize,
+        block: &mut Block<L>,
     ) -> bool {
         let pose = match &self.source {
             Source::Keys(keys) => {
                 return L::apart(
                     #[inline(always)]
-                    || keys.sample(first, groups),
+                    || keys.sample(first, count, block),
                 );
             }
             Source::Pose(pose) => *pose,
             Source::NonFiniteTime => return false,
         };
-        for (i, group) in groups.iter_mut().enumerate() {
-            *group = load_apart::<D, L>(pose, first + i * L::WIDTH);
-        }
+        block.refill(
+            count,
+            #[inline(always)]
+            |i| load_apart::<D, L>(pose, first + i * L::WIDTH),
+        );
         true
     }
 
     #[inline(always)]
     pub(super) fn sample<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
-        let mut group = [TransformLanes::zeros()];
-        self.sample_block(first, &mut group);
-        group[0]
+        let mut block = Block::new();
+        self.sample_block(first, 1, &mut block);
+        block.as_mut_slice()[0]
     }
 
     /// Adds this layer's difference from `reference` to `base`.

@@ -4,7 +4,7 @@ use super::average::{Arcs, Moments};
 use super::layer::{MAX_WIDTH, PoseLayer, TERMS, checked_magnitude, load_apart};
 use crate::float;
 use crate::math::Transform3;
-use crate::rig::quat_lanes::{self as quats, BLOCK, Slerp};
+use crate::rig::quat_lanes::{self as quats, BLOCK, Block, Slerp};
 use crate::rig::{RigError, RigSpace};
 use crate::simd::{self, Kernel, Lanes};
 use crate::solver::{self, TransformLanes};
@@ -144,24 +144,22 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
 
     /// Fills `mixed` with the mean of the joints from `first` on, and `is_set` with masks of those that have weight.
     #[inline(always)]
-    fn mean<L: Lanes>(
-        &self,
-        first: usize,
-        mixed: &mut [TransformLanes<L>],
-        is_set: &mut [L],
-        spare: &mut [TransformLanes<L>],
-    ) {
+    fn mean<L: Lanes>(&self, first: usize, mixed: &mut Block<L>, is_set: &mut [L]) {
+        let count = is_set.len();
         let start = |group: usize| first + group * L::WIDTH;
         match self.averaged {
             ([only, _], 1) => {
-                self.layers[only].sample_block(first, mixed);
+                self.layers[only].sample_block(first, count, mixed);
                 for (group, is_set) in is_set.iter_mut().enumerate() {
                     *is_set = L::splat(0.0).below(self.layers[only].weights(start(group)));
                 }
             }
             ([a, b], 2) => {
                 let (a, b) = (&self.layers[a], &self.layers[b]);
-                let is_scaled = a.sample_block(first, mixed) | b.sample_block(first, spare);
+                let mut other = Block::new();
+                let is_scaled =
+                    a.sample_block(first, count, mixed) | b.sample_block(first, count, &mut other);
+                let (mixed, spare) = (mixed.as_mut_slice(), other.as_mut_slice());
                 let alike = if a.mask.or(b.mask).is_none() { mixed.len() } else { 1 };
                 let mut group = 0;
                 while group < mixed.len() {
@@ -174,9 +172,15 @@ impl<'a, D: RigSpace> Mixer<'a, D> {
             _ => L::apart(
                 #[inline(always)]
                 || {
-                    for (group, (mixed, is_set)) in mixed.iter_mut().zip(is_set).enumerate() {
-                        (*mixed, *is_set) = self.many(start(group));
-                    }
+                    mixed.refill(
+                        count,
+                        #[inline(always)]
+                        |group| {
+                            let joints;
+                            (joints, is_set[group]) = self.many(start(group));
+                            joints
+                        },
+                    );
                 },
             ),
         }
@@ -332,13 +336,13 @@ impl<D: RigSpace> Kernel for Run<'_, D> {
     #[inline(always)]
     fn run<L: Lanes>(self) -> bool {
         let Self { mixer, mut output } = self;
-        let mut buffers = [[TransformLanes::<L>::zeros(); BLOCK]; 2];
-        let [mixed, spare] = &mut buffers;
+        let mut block = Block::<L>::new();
         let mut is_set = [L::splat(0.0); BLOCK];
         for first in (0..mixer.joints).step_by(BLOCK * L::WIDTH) {
             let groups = (mixer.joints - first).div_ceil(L::WIDTH).min(BLOCK);
-            let (mixed, is_set) = (&mut mixed[..groups], &mut is_set[..groups]);
-            mixer.mean(first, mixed, is_set, &mut spare[..groups]);
+            let is_set = &mut is_set[..groups];
+            mixer.mean(first, &mut block, is_set);
+            let mixed = block.as_mut_slice();
             let starts = (first..mixer.joints).step_by(L::WIDTH);
             if mixer.has_additive || !mixer.is_covered {
                 let fallback = output.fallback();

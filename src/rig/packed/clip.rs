@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 use super::format::Layout;
 use super::{KeyPair, PackError};
 use crate::math::Transform3;
+use crate::rig::quat_lanes::Block;
 use crate::rig::{RigError, RigSpace, Timeline};
 use crate::simd::{Lanes, MAX_QUADS, Quad};
-use crate::solver::TransformLanes;
 use crate::space::{Dim2, Dim3};
 
 /// A 2D packed clip.
@@ -78,9 +78,9 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         RigError::check_joint(joint, self.joint_count())?;
         self.timeline().root_motion::<D>(from, to, |time| {
             let (mut locals, lane) = ([Transform3::IDENTITY; 4 * MAX_QUADS], joint % Quad::WIDTH);
-            let mut group = [TransformLanes::<Quad>::zeros()];
-            self.keys_at(time).sample(joint - lane, &mut group);
-            group[0].store(&mut locals);
+            let mut block = Block::<Quad>::new();
+            self.keys_at(time).sample(joint - lane, 1, &mut block);
+            block.as_mut_slice()[0].store(&mut locals);
             D::from_3d(locals[lane])
         })
     }

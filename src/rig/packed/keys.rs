@@ -1,7 +1,7 @@
 //! From a packed clip's bytes to transforms in lanes.
 
 use super::format::{self, ENTRY_SIZE, GROUP, Layout, MARGIN, Row, word};
-use crate::rig::quat_lanes::{BLOCK, Quats, Slerp};
+use crate::rig::quat_lanes::{BLOCK, Block, Quats, Slerp};
 use crate::simd::Lanes;
 use crate::solver::TransformLanes;
 
@@ -45,62 +45,70 @@ impl<'a> KeyPair<'a> {
         }
     }
 
-    /// Fills `groups` with the joints from `first` on, which is a multiple of the lanes' width.
+    /// Fills `block` with `count` groups of the joints from `first` on, which is a multiple of the lanes' width.
     /// False if all their scales are one.
     #[inline(always)]
-    pub fn sample<L: Lanes>(&self, first: usize, groups: &mut [TransformLanes<L>]) -> bool {
+    pub fn sample<L: Lanes>(&self, first: usize, count: usize, block: &mut Block<L>) -> bool {
         let t = [L::splat(1.0 - self.fraction), L::splat(self.fraction)];
         let (mut ends, mut curved, mut is_scaled) = (None, 0, false);
         // With one length, the keys share their bounds checks.
         let keys = [self.keys[0], &self.keys[1][..self.keys[0].len()]];
         let mut entries = self.entries[first / GROUP * ENTRY_SIZE..].chunks_exact(ENTRY_SIZE);
         let mut entry = &[0; ENTRY_SIZE];
-        for (i, group) in groups.iter_mut().enumerate() {
-            let lane = if L::WIDTH == GROUP { 0 } else { (first + i * L::WIDTH) % GROUP };
-            if i == 0 || lane == 0 {
-                let Some(next) = entries.next().and_then(<[u8]>::first_chunk) else { break };
-                entry = next;
-            }
-            let in_key = word(entry, 4) as usize;
-            let mut reader = RowReader {
-                bytes: self.bytes,
-                keys: [&keys[0][in_key..], &keys[1][in_key..]],
-                entry,
-                constants_at: word(entry, 0) as usize,
-                lane,
-            };
-            let place = &mut group.translation;
-            place[0] = reader.between(0, t);
-            place[1] = reader.between(1, t);
-            place[2] = reader.between(2, t);
-            if entry[format::CURVED_AT] == 0 {
-                let rows = &mut group.rotation;
-                // Most rotations are stored in one of these ways, which then need no more branches.
-                match Row::sizes_of_three(entry, 3) {
-                    0x20_2020 => reader.rotation_between::<L, 0>(rows, t),
-                    0x22_2222 => reader.rotation_between::<L, 2>(rows, t),
-                    _ => {
-                        [rows[0], rows[1], rows[2]] =
-                            [reader.between(3, t), reader.between(4, t), reader.between(5, t)]
-                    }
+        let groups = block.refill(
+            count,
+            #[inline(always)]
+            |i| {
+                let mut group = TransformLanes::zeros();
+                let lane = if L::WIDTH == GROUP { 0 } else { (first + i * L::WIDTH) % GROUP };
+                if i == 0 || lane == 0 {
+                    let Some(next) = entries.next().and_then(<[u8]>::first_chunk) else {
+                        return group;
+                    };
+                    entry = next;
                 }
-            } else {
-                let ([ax, bx], [ay, by], [az, bz]) =
-                    (reader.ends(3), reader.ends(4), reader.ends(5));
-                let ends = match &mut ends {
-                    Some(ends) => ends,
-                    none => none.insert([[L::splat(0.0); 4]; BLOCK]),
+                let in_key = word(entry, 4) as usize;
+                let mut reader = RowReader {
+                    bytes: self.bytes,
+                    keys: [&keys[0][in_key..], &keys[1][in_key..]],
+                    entry,
+                    constants_at: word(entry, 0) as usize,
+                    lane,
                 };
-                (group.rotation, ends[i]) = ([ax, ay, az, az], unproject([bx, by, bz, bz]));
-                curved |= 1 << i;
-            }
-            group.scale = if Row::sizes_of_three(entry, 6) == 0 {
-                [L::splat(1.0); 3]
-            } else {
-                is_scaled = true;
-                [reader.between(6, t), reader.between(7, t), reader.between(8, t)]
-            };
-        }
+                let place = &mut group.translation;
+                place[0] = reader.between(0, t);
+                place[1] = reader.between(1, t);
+                place[2] = reader.between(2, t);
+                if entry[format::CURVED_AT] == 0 {
+                    let rows = &mut group.rotation;
+                    // Most rotations are stored in one of these ways, which then need no more branches.
+                    match Row::sizes_of_three(entry, 3) {
+                        0x20_2020 => reader.rotation_between::<L, 0>(rows, t),
+                        0x22_2222 => reader.rotation_between::<L, 2>(rows, t),
+                        _ => {
+                            [rows[0], rows[1], rows[2]] =
+                                [reader.between(3, t), reader.between(4, t), reader.between(5, t)]
+                        }
+                    }
+                } else {
+                    let ([ax, bx], [ay, by], [az, bz]) =
+                        (reader.ends(3), reader.ends(4), reader.ends(5));
+                    let ends = match &mut ends {
+                        Some(ends) => ends,
+                        none => none.insert([[L::splat(0.0); 4]; BLOCK]),
+                    };
+                    (group.rotation, ends[i]) = ([ax, ay, az, az], unproject([bx, by, bz, bz]));
+                    curved |= 1 << i;
+                }
+                group.scale = if Row::sizes_of_three(entry, 6) == 0 {
+                    [L::splat(1.0); 3]
+                } else {
+                    is_scaled = true;
+                    [reader.between(6, t), reader.between(7, t), reader.between(8, t)]
+                };
+                group
+            },
+        );
         for group in &mut *groups {
             group.rotation = unproject(group.rotation);
         }
