@@ -35,7 +35,8 @@
 //!
 //! # Features
 //!
-//! The crate never uses `std`. `alloc`, on by default, adds the growable scenes `Scene2` and `Scene3`.
+//! The crate never uses `std`. `alloc`, on by default, adds the growable scenes, such as `Scene3`, and what
+//! builds assets: `OwnedClip`, `Skeleton` and `PackedClip::pack`.
 //! `mint`, `bytemuck`, `serde` and `approx` implement those crates' traits for the math types.
 //! `serde` also saves and loads scenes.
 

@@ -1,7 +1,7 @@
 //! Packing the nodes into the first slots.
 
 use super::dirty::DirtyState;
-use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNREPORTED};
+use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNDONE, UNREPORTED};
 use super::links::{ChildLinks, NONE, OptionalSlot};
 use super::order::OrderState;
 use super::report::ReportState;
@@ -134,6 +134,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         let unreported = self.reported[kept..end].iter().rposition(|&seen| is_live(seen));
         let reportable = kept + unreported.map_or(0, |last| last + 1);
+        // A rollback or a load can give these slots' ids to other nodes, without passing over them.
+        self.flags[kept..reportable].iter_mut().for_each(|flags| *flags |= UNDONE);
         self.flags[reportable..end].fill(0);
         self.counters.report = ReportState::unlisted(reportable as u32);
         self.shrink_to(kept);

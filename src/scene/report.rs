@@ -93,7 +93,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
             self.list_unreported();
         }
         loop {
-            let last = self.counters.report.listed.checked_sub(1)?;
+            let Some(last) = self.counters.report.listed.checked_sub(1) else {
+                self.counters.report = ReportState::EMPTY;
+                return None;
+            };
             let slot = self.unreported[last as usize];
             let (flags, seen) = (&mut self.flags[slot as usize], &mut self.reported[slot as usize]);
             let generation = self.generations.get(slot as usize).copied().unwrap_or(0);

@@ -148,3 +148,18 @@ fn damaged_data_gives_a_working_scene_or_changes_nothing() {
         scene.load(&mut serde_json::Deserializer::from_slice(data)).is_ok()
     });
 }
+
+#[test]
+fn a_failed_load_keeps_the_removals_of_slots_that_were_given_back() {
+    let mut scene = kinetree::Scene3::new();
+    let ids = [(); 2].map(|()| scene.insert(None, kinetree::Transform3::IDENTITY).unwrap());
+    let mut cycle = serde_json::to_value(&scene).unwrap();
+    *cycle.pointer_mut("/table/0/node/parent").unwrap() = json!(0);
+    while scene.poll_change().is_some() {}
+    scene.clear();
+    scene.compact(|_, _| ());
+    let first = scene.poll_change();
+    assert!(scene.load(cycle).is_err());
+    let removals = ids.map(|id| Some(kinetree::Change::Removed(id)));
+    assert_eq!([first, scene.poll_change(), scene.poll_change()], [removals[0], removals[1], None]);
+}

@@ -74,6 +74,17 @@ in_every_space! {
         assert_eq!(arrow, bomb);
     }
 
+    fn an_id_from_before_a_compaction_that_is_given_out_again_is_a_new_node<D>() {
+        let mut scene = Graph::<D>::new();
+        let (empty, arrow) = (scene.clone(), scene.insert(None, D::at(0.0, 0.0))?);
+        assert_eq!(changes(&mut scene), [Change::Added(arrow)]);
+        scene.remove(arrow)?;
+        scene.compact(|_, _| ());
+        scene.restore(&empty)?;
+        assert_eq!(scene.insert(None, D::at(0.0, 0.0))?, arrow);
+        assert_eq!(changes(&mut scene), [Change::Removed(arrow), Change::Added(arrow)]);
+    }
+
     fn what_does_not_fit_changes_nothing<D>() {
         let (mut large, ids) = row::<D>(3);
         large.reparent(ids[1], Some(ids[0]), Keep::Local)?;

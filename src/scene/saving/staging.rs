@@ -218,6 +218,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
             }
         }
         // Slots past those in use may have removals to report.
-        self.counters.report.mark_many(self.capacity() as u32);
+        let end = self.counters.report.peak().max(self.capacity() as u32);
+        self.counters.report.mark_many(end);
     }
 }
