@@ -1,10 +1,10 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use super::frame::{Frame, cross};
 use super::joint::rigid;
 use super::search::search;
 use super::{ChainError, Goal, Joint, Solution};
+use crate::math::rigid::{Rigid, cross};
 use crate::math::{DAffine3, DTransform3};
 use crate::scene::{Scene, Storage};
 use crate::space::{DDim3, NodeId};
@@ -82,7 +82,7 @@ impl<J: Joints> Chain<J> {
     pub fn links(&self, positions: &[f64]) -> Result<impl Iterator<Item = DAffine3>, ChainError> {
         self.tool_frame(positions)?;
         Ok(self.joints().iter().zip(positions).scan(
-            Frame::IDENTITY,
+            Rigid::IDENTITY,
             |frame, (joint, &position)| {
                 joint.advance(frame, position);
                 Some(frame.to_affine())
@@ -101,7 +101,7 @@ impl<J: Joints> Chain<J> {
     ) -> Result<impl Iterator<Item = [f64; 6]> + Clone, ChainError> {
         let tip = self.tool_frame(positions)?.translation;
         let columns = self.joints().iter().zip(positions).scan(
-            Frame::IDENTITY,
+            Rigid::IDENTITY,
             move |frame, (joint, &position)| {
                 let axis = joint.advance(frame, position);
                 let linear = if joint.slides { axis } else { cross(axis, tip - frame.translation) };
@@ -129,7 +129,7 @@ impl<J: Joints> Chain<J> {
         for ((local, joint), &position) in
             scratch.as_mut().iter_mut().zip(self.joints()).zip(positions)
         {
-            let mut frame = Frame::IDENTITY;
+            let mut frame = Rigid::IDENTITY;
             joint.advance(&mut frame, position);
             (local.translation, local.rotation) = (frame.translation, frame.rotation);
         }
@@ -161,13 +161,13 @@ impl<J: Joints> Chain<J> {
         if found == expected { Ok(()) } else { Err(ChainError::LengthMismatch { expected, found }) }
     }
 
-    fn tool_frame(&self, positions: &[f64]) -> Result<Frame, ChainError> {
+    fn tool_frame(&self, positions: &[f64]) -> Result<Rigid, ChainError> {
         self.check_length(positions.len())?;
-        let mut frame = Frame::IDENTITY;
+        let mut frame = Rigid::IDENTITY;
         for (joint, &position) in self.joints().iter().zip(positions) {
             joint.advance(&mut frame, position);
         }
-        let tool = frame.then(&self.tool);
+        let tool = frame.then(Rigid::of(&self.tool));
         ChainError::check_finite(tool.translation.is_finite() && tool.rotation.is_finite())
             .map(|()| tool)
     }

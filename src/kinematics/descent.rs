@@ -1,8 +1,8 @@
 //! Levenberg-Marquardt steps down to the nearest least error, within the joints' limits.
 
 use super::Joint;
-use super::frame::{Frame, cross};
 use super::goal::Attitude;
+use crate::math::rigid::{Rigid, cross};
 use crate::math::{DTransform3, DVec3};
 
 /// A motion of the tool: along x, y and z in units of [`Descent::unit`], then about them.
@@ -78,18 +78,18 @@ impl Descent<'_> {
     }
 
     /// The tool at the trial positions, and its error.
-    fn measure(&mut self) -> (Frame, Twist) {
-        let mut frame = Frame::IDENTITY;
+    fn measure(&mut self) -> (Rigid, Twist) {
+        let mut frame = Rigid::IDENTITY;
         for (joint, slot) in self.joints.iter().zip(&mut *self.slots) {
             slot.axis = joint.advance(&mut frame, slot.trial);
             slot.place = frame.translation;
         }
-        let tool = frame.then(self.tool);
+        let tool = frame.then(Rigid::of(self.tool));
         (tool, twist((self.target - tool.translation) / self.unit, self.attitude.error(&tool)))
     }
 
     /// Moves to the trial positions, at which the tool was just measured.
-    fn accept(&mut self, tool: &Frame) {
+    fn accept(&mut self, tool: &Rigid) {
         let per_unit = 1.0 / self.unit;
         for (joint, slot) in self.joints.iter().zip(&mut *self.slots) {
             slot.position = slot.trial;

@@ -1,7 +1,7 @@
 //! What inverse kinematics is asked for, and how near it came.
 
 use super::ChainError;
-use super::frame::{Frame, cross};
+use crate::math::rigid::{Rigid, cross};
 use crate::math::{Angle, DAffine3, DQuat, DVec3, WideVec};
 
 /// Where [`Chain::solve`](super::Chain::solve) should put the tool, in the frame of the chain's base.
@@ -113,7 +113,7 @@ pub(super) enum Attitude {
 impl Attitude {
     /// The turn that is left, as its axis times twice the sine of half its angle.
     #[inline]
-    pub fn error(&self, tool: &Frame) -> DVec3 {
+    pub fn error(&self, tool: &Rigid) -> DVec3 {
         match *self {
             Self::Any => DVec3::ZERO,
             Self::Axis { own, wanted } => {
@@ -130,7 +130,7 @@ impl Attitude {
         }
     }
 
-    pub fn angle_left(&self, tool: &Frame) -> Angle {
+    pub fn angle_left(&self, tool: &Rigid) -> Angle {
         match *self {
             Self::Any => Angle::ZERO,
             Self::Axis { own, wanted } => tool.turn(own).angle_between(wanted),

@@ -1,6 +1,6 @@
 use super::ChainError;
-use super::frame::Frame;
 use crate::float;
+use crate::math::rigid::Rigid;
 use crate::math::{DQuat, DTransform3, DVec3};
 
 /// One joint of a [`Chain`](super::Chain): where it is mounted, how it moves, and how far. As in URDF.
@@ -54,8 +54,8 @@ impl Joint {
 
     /// Moves `frame` from the link before to this joint's, and returns the axis in the base's frame.
     #[inline]
-    pub(super) fn advance(&self, frame: &mut Frame, position: f64) -> DVec3 {
-        *frame = frame.then(&self.origin);
+    pub(super) fn advance(&self, frame: &mut Rigid, position: f64) -> DVec3 {
+        *frame = frame.then(Rigid::of(&self.origin));
         let axis = frame.turn(self.axis);
         if self.slides {
             frame.translation += axis * position;

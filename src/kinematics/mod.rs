@@ -18,7 +18,6 @@
 mod chain;
 mod descent;
 mod error;
-mod frame;
 mod goal;
 mod joint;
 mod search;

@@ -3,9 +3,9 @@
 use core::f64::consts::{PI, TAU};
 
 use super::descent::{Descent, Slot};
-use super::frame::Frame;
 use super::{ChainError, Goal, Joint, Solution};
 use crate::float::double::{ceil, floor, max, min, round, sqrt};
+use crate::math::rigid::Rigid;
 use crate::math::{DTransform3, DVec3};
 
 /// How far the first new starts may be from the given positions, as a fraction of each joint's range.
@@ -36,11 +36,11 @@ pub(super) fn search(
         goal.position
     };
     let judge = |slots: &[Slot]| {
-        let mut frame = Frame::IDENTITY;
+        let mut frame = Rigid::IDENTITY;
         for (joint, slot) in joints.iter().zip(slots) {
             joint.advance(&mut frame, slot.position);
         }
-        let tool = frame.then(tool);
+        let tool = frame.then(Rigid::of(tool));
         let (left, angle) = (tool.translation.distance(goal.position), attitude.angle_left(&tool));
         Solution { is_reached: left <= distance && angle <= goal.angle, distance: left, angle }
     };

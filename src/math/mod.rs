@@ -10,6 +10,7 @@ pub(crate) mod double;
 mod euler_order;
 mod format;
 mod projection_error;
+pub(crate) mod rigid;
 pub(crate) mod single;
 pub(crate) mod trig;
 mod wide;

@@ -1,5 +1,6 @@
 //! Many slerps at once, one to a lane, with the bits of [`Quat::slerp`].
 
+use super::quat_lanes::dot;
 use crate::math::Quat;
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
 
@@ -116,11 +117,6 @@ fn store<L: Lanes>(components: [L; 4], rotations: &mut [[f32; 4]]) {
     for (i, row) in L::transpose(components).into_iter().enumerate() {
         row.store(&mut rotations[i * L::QUADS..]);
     }
-}
-
-#[inline(always)]
-fn dot<L: Lanes>(a: [L; 4], b: [L; 4]) -> L {
-    (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
 }
 
 #[inline(always)]

@@ -1,6 +1,7 @@
 //! The worlds between two fixed steps.
 
 use super::links::NONE;
+use super::refit::only_turning;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
 use crate::space::{Local, SceneError, Space, WideOf, WideVecOf};
@@ -91,8 +92,7 @@ fn blend_affines<D: Space>(from: Local<D>, to: Local<D>, fraction: f64) -> WideO
         // Both ends put a mirror on the same axis.
         let mut nearest = D::nearest_transform(&affine, &like.unwrap_or_default());
         like = Some(nearest);
-        let mut rotation = D::Transform::default();
-        *D::parts(&mut rotation).1 = *D::parts(&mut nearest).1;
+        let rotation = only_turning::<D>(*D::parts(&mut nearest).1);
         let axes = D::widen_transform(&rotation).axes;
         let remainder = affine.axes.map(|axis| WideVec(axes.map(|row| row.dot(axis))));
         (rotation, WideAffine { axes: remainder, ..affine })

@@ -38,14 +38,19 @@ impl Noise {
     }
 }
 
+pub(super) fn only_turning<D: Space>(rotation: D::Rotation) -> D::Transform {
+    let mut turn = D::Transform::default();
+    *D::parts(&mut turn).1 = rotation;
+    turn
+}
+
 /// `placement` after an orbit of `point`.
 pub(super) fn orbited<D: Space>(
     placement: &WideOf<D>,
     point: D::Vector,
     rotation: D::Rotation,
 ) -> WideOf<D> {
-    let mut turn = D::Transform::default();
-    *D::parts(&mut turn).1 = rotation;
+    let turn = only_turning::<D>(rotation);
     let (turn, point) = (D::widen_transform(&turn), D::widen_vector(point));
     let offset = (placement.translation - point).anchored_about(D::axis(rotation));
     let offset = turn.transform_vector(offset).keeping_orbit(offset, D::axis(rotation));

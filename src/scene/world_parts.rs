@@ -2,6 +2,7 @@
 
 use core::array::from_fn;
 
+use super::refit::only_turning;
 use super::{Scene, Storage};
 use crate::math::{Real, WideAffine, WideVec};
 use crate::space::{Inherit, Local, NodeId, Numbers, SceneError, Space, WideOf, WideVecOf};
@@ -137,12 +138,6 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         mirrors
     }
-}
-
-fn only_turning<D: Space>(rotation: D::Rotation) -> D::Transform {
-    let mut turn = D::Transform::default();
-    *D::parts(&mut turn).1 = rotation;
-    turn
 }
 
 /// The signs of the scale. An affine has its mirror on x, as when it is decomposed.

@@ -8,7 +8,7 @@ use core::fmt;
 
 use super::batch::{Contiguous, as_cells};
 use super::columns::{Column, Parents};
-use super::{NO_PARENT, solve, streams};
+use super::{NO_PARENT, are_in_order, solve, streams};
 use crate::simd;
 use crate::space::{Placement, SceneError, Space, to_index};
 
@@ -203,13 +203,6 @@ impl<D: Space, P: Placement<Space = D>> Job<'_, P> {
                 .fold(top, |world, &node| world * self.locals[node].into().to_affine()),
         )
     }
-}
-
-fn are_in_order(parents: &[u32], first: u32) -> bool {
-    // Adding one takes NO_PARENT to zero, which comes before every node.
-    let is_late = |(i, parent): (usize, &u32)| u32::from(parent.wrapping_add(1) > first + i as u32);
-    simd::vectorized(|| parents.iter().enumerate().map(is_late).fold(0, |any, late| any | late))
-        == 0
 }
 
 impl<P: Placement> fmt::Debug for Job<'_, P> {

@@ -139,9 +139,7 @@ pub(crate) fn check_order(parents: &[u32]) -> Result<(), SceneError> {
     if parents.len() > NO_PARENT as usize {
         return Err(SceneError::Full);
     }
-    // No early exit, so that the usual case runs in lanes.
-    let step = |(late, index), &parent| (late | u32::from(is_late(index, parent)), index + 1);
-    if simd::vectorized(|| parents.iter().fold((0, 0), step).0) == 0 {
+    if are_in_order(parents, 0) {
         return Ok(());
     }
     let index =
@@ -151,6 +149,14 @@ pub(crate) fn check_order(parents: &[u32]) -> Result<(), SceneError> {
     } else {
         SceneError::ParentOutOfRange { index }
     })
+}
+
+/// Whether the nodes from `first` on, which have these parents, each come after theirs.
+#[inline]
+fn are_in_order(parents: &[u32], first: u32) -> bool {
+    // No early exit, so that the usual case runs in lanes.
+    let step = |(late, index), &parent| (late | u32::from(is_late(index, parent)), index + 1);
+    simd::vectorized(|| parents.iter().fold((0, first), step).0) == 0
 }
 
 #[inline(always)]

@@ -3,7 +3,8 @@
 use core::fmt;
 
 use super::buffer::{History, HistoryEntry, HistoryError};
-use crate::math::{DAffine3, DQuat, DTransform3, DVec3, WideVec};
+use crate::math::rigid::Rigid;
+use crate::math::{DAffine3, DTransform3, DVec3};
 use crate::scene::{Scene, Storage};
 use crate::space::{DDim3, Geometry, Inherit, Local, LocalChain, NodeId, SceneError};
 
@@ -87,7 +88,7 @@ where
         let Some(from) = self.rigid_chain(from)? else { return Ok(None) };
         let Some(to) = self.rigid_chain(to)? else { return Ok(None) };
         let back = to.rotation.inverse();
-        let moved = DTransform3::from_translation(back * (from.position - to.position));
+        let moved = DTransform3::from_translation(back * (from.translation - to.translation));
         Ok(Some(moved.with_rotation(back * from.rotation).to_affine()))
     }
 
@@ -97,18 +98,16 @@ where
         while let Some(node) = next.filter(|_| next != self.ancestor) {
             next = self.parent(node)?;
             let link = match (self.history_of)(node) {
-                Some(history) => Rigid::new(&self.sample(node, history)?),
+                Some(history) => rigid(&self.sample(node, history)?),
                 None => match self.scene.local(node)? {
-                    Local::Transform(local) => {
-                        Rigid::new(&local.with_rotation(local.rotation.unit()))
-                    }
+                    Local::Transform(local) => rigid(&local.with_rotation(local.rotation.unit())),
                     Local::Affine(_) => None,
                 },
             };
             let Some(link) = link else { return Ok(None) };
-            chain = Some(chain.map_or(link, |below| link.times(below)));
+            chain = Some(chain.map_or(link, |below| link.then(below)));
         }
-        Ok(chain.or(Rigid::new(&DTransform3::IDENTITY)))
+        Ok(chain.or(Some(Rigid::IDENTITY)))
     }
 
     #[inline(always)]
@@ -142,32 +141,9 @@ where
     }
 }
 
-/// A turn and then a move. Its product guards against nothing, so check the last result.
-#[derive(Clone, Copy)]
-struct Rigid {
-    rotation: DQuat,
-    position: DVec3,
-}
-
-impl Rigid {
-    /// For a local whose rotation has unit length. `None` if it is scaled.
-    #[inline(always)]
-    fn new(local: &DTransform3) -> Option<Self> {
-        (local.scale == DVec3::ONE)
-            .then_some(Self { rotation: local.rotation, position: local.translation })
-    }
-
-    #[inline(always)]
-    fn times(self, below: Self) -> Self {
-        let (axis, point) =
-            (WideVec(self.rotation.xyz().to_array()), WideVec(below.position.to_array()));
-        let across = axis.cross(point + point);
-        let turned = point + across * self.rotation.w + axis.cross(across);
-        Self {
-            rotation: self.rotation * below.rotation,
-            position: DVec3::from_array(turned.0) + self.position,
-        }
-    }
+/// `None` if it is scaled. Its rotation must be unit.
+fn rigid(local: &DTransform3) -> Option<Rigid> {
+    (local.scale == DVec3::ONE).then(|| Rigid::of(local))
 }
 
 /// Why [`Scene::relative_at`] has no answer. A link is named by its child node.

@@ -1,18 +1,24 @@
 //! Rigid placements whose rotations are known to be unit, and so need no division or check.
 
-use crate::math::{DAffine3, DQuat, DTransform3, DVec3};
+use super::{DAffine3, DQuat, DTransform3, DVec3};
 
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(crate) struct Rigid {
     pub rotation: DQuat,
     pub translation: DVec3,
 }
 
-impl Frame {
+impl Rigid {
     pub const IDENTITY: Self = Self { rotation: DQuat::IDENTITY, translation: DVec3::ZERO };
 
+    /// Leaves out the scale.
     #[inline]
-    pub fn then(self, next: &DTransform3) -> Self {
+    pub fn of(transform: &DTransform3) -> Self {
+        Self { rotation: transform.rotation, translation: transform.translation }
+    }
+
+    #[inline]
+    pub fn then(self, next: Self) -> Self {
         Self {
             rotation: self.rotation * next.rotation,
             translation: self.translation + self.turn(next.translation),
@@ -32,6 +38,6 @@ impl Frame {
 }
 
 #[inline]
-pub(super) fn cross(a: DVec3, b: DVec3) -> DVec3 {
+pub(crate) fn cross(a: DVec3, b: DVec3) -> DVec3 {
     DVec3::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
 }
