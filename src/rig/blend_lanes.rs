@@ -3,11 +3,9 @@
 use super::RigSpace;
 use super::slerp::{is_unit, slerp};
 use crate::math::Transform3;
-use crate::simd::{Kernel, Lanes, MAX_QUADS};
+use crate::simd::{Kernel, Lanes, MAX_WIDTH};
 use crate::solver::TransformLanes;
 use crate::space::Dim3;
-
-const MAX_WIDTH: usize = 4 * MAX_QUADS;
 
 pub(super) struct Blend<'a> {
     pub pose: &'a mut [Transform3],
@@ -21,19 +19,28 @@ impl Kernel for Blend<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let groups = self.pose.chunks_mut(L::WIDTH).zip(self.other.chunks(L::WIDTH));
+        let Self { pose, other, weight, mask } = self;
+        let mut weights = [weight; MAX_WIDTH];
+        let whole = pose.len() / L::WIDTH * L::WIDTH;
+        let groups = pose.chunks_exact_mut(L::WIDTH).zip(other.chunks_exact(L::WIDTH));
         for (group, (pose, other)) in groups.enumerate() {
-            let mut weights = [self.weight; MAX_WIDTH];
-            if let Some(mask) = self.mask {
-                for (weight, factor) in weights.iter_mut().zip(&mask[group * L::WIDTH..]) {
-                    *weight *= factor;
-                }
+            if let Some(mask) = mask {
+                scale_mask(&mask[group * L::WIDTH..][..L::WIDTH], weight, &mut weights);
             }
-            if pose.len() < L::WIDTH || !blend_group::<L>(pose, other, L::load(&weights)) {
+            if !blend_group::<L>(pose, other, L::load(&weights)) {
                 blend_each(pose, other, &weights);
             }
         }
+        if let Some(mask) = mask {
+            scale_mask(&mask[whole..], weight, &mut weights);
+        }
+        blend_each(&mut pose[whole..], &other[whole..], &weights);
     }
+}
+
+#[inline(always)]
+fn scale_mask(mask: &[f32], weight: f32, weights: &mut [f32]) {
+    weights.iter_mut().zip(mask).for_each(|(scaled, factor)| *scaled = weight * factor);
 }
 
 /// False, with nothing written, if a weight is outside 0 to 1 or a sum overflows.

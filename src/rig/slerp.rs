@@ -2,14 +2,12 @@
 
 use super::quat_lanes::dot;
 use crate::math::Quat;
-use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
+use crate::simd::{self, Kernel, Lanes, MAX_QUADS, MAX_WIDTH};
 
 /// As in [`Quat::slerp`], a squared length this near to one is left as it is.
 const UNIT: f32 = 5e-7;
 
-/// The most lanes in any back end.
-const GROUP: usize = 4 * MAX_QUADS;
-const CAPACITY: usize = 2 * GROUP;
+const CAPACITY: usize = 2 * MAX_WIDTH;
 
 /// Slerps that wait until there are enough of them to fill the lanes.
 pub(super) struct SlerpQueue {

@@ -106,6 +106,8 @@ pub(crate) const IS_VECTOR_TARGET: bool = align_of::<Quad>() > align_of::<f32>()
 
 /// The most quads in any back end.
 pub(crate) const MAX_QUADS: usize = 2;
+/// The most lanes in any back end.
+pub(crate) const MAX_WIDTH: usize = 4 * MAX_QUADS;
 
 /// One or two quads: groups of four `f32` lanes. Shuffles act within each quad.
 pub(crate) trait Lanes: Arithmetic {
@@ -141,7 +143,7 @@ pub(crate) trait Lanes: Arithmetic {
     /// Converts [`Self::WIDTH`] signed little-endian integers of `SIZE` bytes each.
     #[inline(always)]
     fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
-        let (bytes, mut floats) = (&bytes[..SIZE * Self::WIDTH], [0.0; 4 * MAX_QUADS]);
+        let (bytes, mut floats) = (&bytes[..SIZE * Self::WIDTH], [0.0; MAX_WIDTH]);
         for (float, integer) in floats.iter_mut().zip(bytes.chunks_exact(SIZE)) {
             *float = match *integer {
                 [a] => f32::from(a as i8),

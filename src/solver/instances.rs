@@ -4,7 +4,7 @@ use super::lanes::overlapping_quads;
 use super::{NO_PARENT, check_order, solve};
 use crate::math::Affine3;
 use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
-use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
+use crate::simd::{self, Kernel, Lanes, MAX_WIDTH};
 use crate::space::{Blank, Dim3, Local, Placement, SceneError, Space};
 
 /// [`solve`](super::solve) for many poses of one skeleton, such as a crowd. It has the same bits,
@@ -82,7 +82,7 @@ impl<P: Placement<Space = Dim3>> Kernel for Instances<'_, P> {
         while (locals.len() - done) / L::WIDTH >= joints {
             // Slices of the parents' length spare the loop its bounds checks. Four lanes leave the last ones empty.
             let (mut poses, mut outputs) =
-                ([&locals[..0]; 4 * MAX_QUADS], <[&mut [Affine3]; 4 * MAX_QUADS]>::default());
+                ([&locals[..0]; MAX_WIDTH], <[&mut [Affine3]; MAX_WIDTH]>::default());
             let mut rest = &mut worlds[done..];
             for lane in 0..L::WIDTH {
                 poses[lane] = &locals[done + lane * joints..][..joints];
@@ -153,7 +153,7 @@ fn gather<L: Lanes>(quads_of: impl Fn(usize) -> [[f32; 4]; 3]) -> Rows<L> {
 
 #[inline(always)]
 fn local_rows<L: Lanes, P: Placement<Space = Dim3>>(
-    poses: &[&[P]; 4 * MAX_QUADS],
+    poses: &[&[P]; MAX_WIDTH],
     joint: usize,
 ) -> Rows<L> {
     let [[tx, ty, tz, x], [y, z, w, sx], [_, _, sy, sz]] = gather::<L>(
@@ -166,7 +166,7 @@ fn local_rows<L: Lanes, P: Placement<Space = Dim3>>(
     let square = quat_square([x, y, z, w]);
     if !(L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1)))
     {
-        let mut affines = [Affine3::BLANK; 4 * MAX_QUADS];
+        let mut affines = [Affine3::BLANK; MAX_WIDTH];
         for (affine, pose) in affines.iter_mut().zip(&poses[..L::WIDTH]) {
             *affine = convert_alone(pose[joint].into());
         }

@@ -5,7 +5,7 @@ use core::cell::Cell;
 use super::batch::as_cells;
 use crate::math::kernels::{linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Quat, Transform3, Vec3};
-use crate::simd::{Lanes, MAX_QUADS};
+use crate::simd::{Lanes, MAX_WIDTH};
 use crate::space::{Blank, to_index};
 
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ pub(crate) fn solve_groups<L: Lanes>(
     let worlds = as_cells(&mut worlds[..parents.len()]);
     let mut chain = Chain::<L>::new(worlds, first);
     let (mut parents, mut outputs) = (&parents[first..], &worlds[first..]);
-    let mut buffers = [[Affine3::BLANK; 4 * MAX_QUADS]; 2];
+    let mut buffers = [[Affine3::BLANK; MAX_WIDTH]; 2];
     let [mut locals, mut next] = buffers.each_mut();
     let Some((head, later)) = groups.split_first() else { return };
     head.store_affines(two_over(quat_square(head.rotation)), locals);
@@ -160,6 +160,7 @@ impl<'a, L: Lanes> Chain<'a, L> {
     pub fn push(&mut self, local: &Affine3, parent: u32, output: &Cell<Affine3>) {
         // Down a limb the parent is still in registers, which halves the wait for it.
         if parent != self.previous {
+            rarely();
             self.world = Rows::of(self.worlds, to_index(parent));
         }
         self.world = self.world.times(local.lanes());
@@ -189,7 +190,7 @@ pub(super) fn overlapping_quads(transform: Transform3) -> [[f32; 4]; 3] {
 
 /// Four numbers of each node, as a quad for each node.
 #[inline(always)]
-fn by_node<L: Lanes>(numbers: [L; 4]) -> [[f32; 4]; 4 * MAX_QUADS] {
+fn by_node<L: Lanes>(numbers: [L; 4]) -> [[f32; 4]; MAX_WIDTH] {
     let [a, b, c, d] = L::transpose(numbers);
     let [a, b, c, d] = [a.to_quads(), b.to_quads(), c.to_quads(), d.to_quads()];
     [a[0], b[0], c[0], d[0], a[1], b[1], c[1], d[1]]
@@ -201,3 +202,8 @@ pub(super) fn bulk_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 
     let [x, y, z, w] = parent.spread();
     (x * first + y * second) + (z * third + w)
 }
+
+/// Moves its caller's branch out of the straight line of code.
+#[cold]
+#[inline]
+fn rarely() {}

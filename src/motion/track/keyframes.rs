@@ -204,7 +204,8 @@ impl<'a, T: Animatable> Track<'a, T> {
     #[inline(always)]
     pub(crate) fn line_in(&self, segment: &Segment<'_>) -> Option<(T, T, f64)> {
         let fraction = segment.fraction.filter(|_| self.interpolation == Interpolation::Linear)?;
-        Some((self.values[segment.key], self.values[segment.key + 1], fraction))
+        let line = &self.values[segment.key..][..2];
+        Some((line[0], line[1], fraction))
     }
 
     #[inline(always)]

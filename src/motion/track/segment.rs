@@ -8,7 +8,7 @@ pub(crate) struct Segment<'a> {
     wrap: Wrap,
     pub(super) key: usize,
     /// Of the way to the next key. `None` on a key.
-    pub(super) fraction: Option<f64>,
+    pub fraction: Option<f64>,
 }
 
 impl<'a> Segment<'a> {

@@ -15,7 +15,8 @@ pub(super) fn write_channels<'a, D: RigSpace>(
     cursors: &mut [Cursor],
     pose: &mut [D::Transform],
 ) {
-    let mut searches = Searches { time, cursors, latest: [Segment::NONE; 3] };
+    let mut searches =
+        Searches { time, cursors, latest: [Segment::NONE; 3], queued_fraction: None };
     let mut queue = SlerpQueue::new();
     let flush = |queue: &mut SlerpQueue, pose: &mut [D::Transform]| {
         queue.flush(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
@@ -25,11 +26,10 @@ pub(super) fn write_channels<'a, D: RigSpace>(
         // Tested in order of frequency, which is faster than the jump of a `match`.
         if let ChannelTrack::Rotation(track) = track {
             let segment = searches.segment(ROTATION, i, track);
-            let queued = track.line_in(segment).and_then(|(start, end, fraction)| {
-                let slerp = (D::as_quat(start)?, D::as_quat(end)?, fraction as f32);
-                SlerpQueue::accepts(slerp.2).then_some(slerp)
-            });
-            if let Some((start, end, fraction)) = queued {
+            let ends = track
+                .line_in(segment)
+                .and_then(|(start, end, _)| Some((D::as_quat(start)?, D::as_quat(end)?)));
+            if let (Some((start, end)), Some(fraction)) = (ends, searches.queued_fraction) {
                 if queue.push(joint, start, end, fraction) {
                     flush(&mut queue, pose);
                 }
@@ -38,7 +38,7 @@ pub(super) fn write_channels<'a, D: RigSpace>(
                 if queue.holds(joint) {
                     flush(&mut queue, pose);
                 }
-                *D::parts(&mut pose[joint]).1 = track.value_in(segment);
+                *D::parts(&mut pose[joint]).1 = track.value_in(&searches.latest[ROTATION]);
             }
         } else if let ChannelTrack::Translation(track) = track {
             *D::parts(&mut pose[joint]).0 = track.value_in(searches.segment(TRANSLATION, i, track));
@@ -61,6 +61,8 @@ struct Searches<'a, 'c> {
     time: f64,
     cursors: &'c mut [Cursor],
     latest: [Segment<'a>; 3],
+    /// The fraction of the rotations' segment, if the queue takes it.
+    queued_fraction: Option<f32>,
 }
 
 impl<'a> Searches<'a, '_> {
@@ -84,5 +86,7 @@ impl<'a> Searches<'a, '_> {
             Some(&segment) => segment,
             None => Segment::find(times, wrap, self.time, self.cursors.get_mut(channel)),
         };
+        let fraction = self.latest[ROTATION].fraction.map(|fraction| fraction as f32);
+        self.queued_fraction = fraction.filter(|&fraction| SlerpQueue::accepts(fraction));
     }
 }

@@ -6,13 +6,12 @@ use crate::rig::packed::KeyPair;
 use crate::rig::quat_lanes::{self as quats, Block, Slerp};
 use crate::rig::space::all_finite;
 use crate::rig::{PackedClip, RigError, RigSpace};
-use crate::simd::{Lanes, MAX_QUADS};
+use crate::simd::{Lanes, MAX_WIDTH};
 use crate::solver::TransformLanes;
 use crate::space::Placement;
 
 /// The terms of a slerp between layers, which may be 180° apart.
 pub(super) const TERMS: usize = 6;
-pub(super) const MAX_WIDTH: usize = 4 * MAX_QUADS;
 /// Beyond this the slerp's continued fraction loses its accuracy.
 const MAX_ADDITIVE_WEIGHT: f32 = 2.0;
 

@@ -1,12 +1,12 @@
 //! Checks a mix's layers, and takes each group of joints through them.
 
 use super::average::{Arcs, Moments};
-use super::layer::{MAX_WIDTH, PoseLayer, TERMS, checked_magnitude, load_apart};
+use super::layer::{PoseLayer, TERMS, checked_magnitude, load_apart};
 use crate::float;
 use crate::math::Transform3;
 use crate::rig::quat_lanes::{self as quats, BLOCK, Block, Slerp};
 use crate::rig::{RigError, RigSpace};
-use crate::simd::{self, Kernel, Lanes};
+use crate::simd::{self, Kernel, Lanes, MAX_WIDTH};
 use crate::solver::{self, TransformLanes};
 
 /// Writes the weighted mean of any number of clips and poses into `pose`, then adds the additive layers.

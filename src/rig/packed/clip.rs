@@ -6,7 +6,7 @@ use super::{KeyPair, PackError};
 use crate::math::Transform3;
 use crate::rig::quat_lanes::Block;
 use crate::rig::{RigError, RigSpace, Timeline};
-use crate::simd::{Lanes, MAX_QUADS, Quad};
+use crate::simd::{Lanes, MAX_WIDTH, Quad};
 use crate::space::{Dim2, Dim3};
 
 /// A 2D packed clip.
@@ -77,7 +77,7 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     pub fn root_motion(&self, joint: usize, from: f64, to: f64) -> Result<D::Transform, RigError> {
         RigError::check_joint(joint, self.joint_count())?;
         self.timeline().root_motion::<D>(from, to, |time| {
-            let (mut locals, lane) = ([Transform3::IDENTITY; 4 * MAX_QUADS], joint % Quad::WIDTH);
+            let (mut locals, lane) = ([Transform3::IDENTITY; MAX_WIDTH], joint % Quad::WIDTH);
             let mut block = Block::<Quad>::new();
             self.keys_at(time).sample(joint - lane, 1, &mut block);
             block.as_mut_slice()[0].store(&mut locals);

@@ -95,6 +95,7 @@ impl<'a> Row<'a> {
 }
 
 /// The bytes of a row's bases and extents.
+#[inline(always)]
 pub(super) fn constants_size(base_size: usize, key_size: usize) -> usize {
     GROUP * (base_size + if key_size == 0 { 0 } else { 2 })
 }
@@ -109,6 +110,7 @@ pub(super) struct Layout {
     pub keys_at: usize,
     /// No translation or scale is larger.
     pub magnitude: f32,
+    pub has_scales: bool,
 }
 
 impl Layout {
@@ -139,7 +141,7 @@ impl Layout {
             Timeline::new(times.clone().next()?, times.clone().next_back()?, wrap).ok()?;
 
         let mut constants_at = HEADER_SIZE + 4 * key_count + entries.len();
-        let mut magnitude = 1.0;
+        let (mut magnitude, mut has_scales) = (1.0, false);
         for entry in entries.chunks_exact(ENTRY_SIZE) {
             let room = key_size.checked_sub(to_index(word(entry, 4)))?.checked_add(2 * MARGIN)?;
             if to_index(word(entry, 0)) != constants_at || entry[CURVED_AT] > 1 {
@@ -155,12 +157,20 @@ impl Layout {
                 constants_at =
                     constants_at.checked_add(constants_size(row.base_size(), row.key_size()))?;
                 magnitude = crate::float::max(magnitude, 1.0 + 65_536.0 * row.unit());
+                has_scales |= index >= ROTATION_ROWS.end && row.sizes() != 0;
             }
         }
         let size =
             key_size.checked_mul(key_count)?.checked_add(constants_at)?.checked_add(MARGIN)?;
-        let layout =
-            Self { timeline, joint_count, key_count, key_size, keys_at: constants_at, magnitude };
+        let layout = Self {
+            timeline,
+            joint_count,
+            key_count,
+            key_size,
+            keys_at: constants_at,
+            magnitude,
+            has_scales,
+        };
         (size == bytes.len()).then_some(layout)
     }
 

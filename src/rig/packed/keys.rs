@@ -2,11 +2,15 @@
 
 use super::format::{self, ENTRY_SIZE, GROUP, Layout, MARGIN, Row, word};
 use crate::rig::quat_lanes::{BLOCK, Block, Quats, Slerp};
-use crate::simd::Lanes;
+use crate::simd::{self, Lanes};
 use crate::solver::TransformLanes;
+use crate::space::to_index;
 
 /// The terms of the slerp between keys. The packer adds keys where these are too few.
 pub(super) const TERMS: usize = 3;
+
+/// About two keys of 64 joints. The processor follows a longer run by itself.
+const PREFETCHED: usize = 896;
 
 /// The two keys around a time.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +20,7 @@ pub(in crate::rig) struct KeyPair<'a> {
     /// Each begins a margin before its key.
     keys: [&'a [u8]; 2],
     fraction: f32,
+    has_scales: bool,
     pub joint_count: usize,
     pub magnitude: f32,
 }
@@ -35,22 +40,25 @@ impl<'a> KeyPair<'a> {
         // A clip with no joints has no margin to step back into, and nothing to read.
         let start = |key: usize| (layout.keys_at + key * layout.key_size).saturating_sub(MARGIN);
         let length = layout.key_size + 2 * MARGIN;
+        // A few clips already outgrow the first cache, and the mixer's checks hide the wait.
+        simd::prefetch(bytes, start(key) + MARGIN, PREFETCHED);
         Self {
             bytes,
             entries: &bytes[layout.entries_at()..],
             keys: [&bytes[start(key)..][..length], &bytes[start(next)..][..length]],
             fraction: fraction as f32,
+            has_scales: layout.has_scales,
             joint_count: layout.joint_count,
             magnitude: layout.magnitude,
         }
     }
 
     /// Fills `block` with `count` groups of the joints from `first` on, which is a multiple of the lanes' width.
-    /// False if all their scales are one.
+    /// False if all of the clip's scales are one.
     #[inline(always)]
     pub fn sample<L: Lanes>(&self, first: usize, count: usize, block: &mut Block<L>) -> bool {
         let t = [L::splat(1.0 - self.fraction), L::splat(self.fraction)];
-        let (mut ends, mut curved, mut is_scaled) = (None, 0, false);
+        let (mut ends, mut curved) = (None, 0);
         // With one length, the keys share their bounds checks.
         let keys = [self.keys[0], &self.keys[1][..self.keys[0].len()]];
         let mut entries = self.entries[first / GROUP * ENTRY_SIZE..].chunks_exact(ENTRY_SIZE);
@@ -100,22 +108,19 @@ impl<'a> KeyPair<'a> {
                     (group.rotation, ends[i]) = ([ax, ay, az, az], unproject([bx, by, bz, bz]));
                     curved |= 1 << i;
                 }
-                group.scale = if Row::sizes_of_three(entry, 6) == 0 {
+                group.rotation = unproject(group.rotation);
+                group.scale = if !self.has_scales || Row::sizes_of_three(entry, 6) == 0 {
                     [L::splat(1.0); 3]
                 } else {
-                    is_scaled = true;
                     [reader.between(6, t), reader.between(7, t), reader.between(8, t)]
                 };
                 group
             },
         );
-        for group in &mut *groups {
-            group.rotation = unproject(group.rotation);
-        }
         if let Some(ends) = &ends {
             Slerp::<L, TERMS>::at(t[1]).turn_all(groups, ends.iter(), |i| curved >> i & 1 == 1);
         }
-        is_scaled
+        self.has_scales
     }
 }
 
@@ -123,7 +128,8 @@ impl<'a> KeyPair<'a> {
 #[inline]
 fn find_key(layout: &Layout, time: f32, time_of: impl Fn(usize) -> f32) -> usize {
     let (start, end, last) = (layout.timeline.start(), layout.timeline.end(), layout.key_count - 1);
-    let guess = ((time - start) / (end - start) * last as f32) as usize;
+    // The division does not wait for the time, and 32 bits convert in fewer steps than a usize.
+    let guess = to_index(((time - start) * (last as u32 as f32 / (end - start))) as u32);
     if guess < last && time_of(guess) <= time && time < time_of(guess + 1) {
         return guess;
     }
@@ -168,11 +174,16 @@ impl RowReader<'_> {
     /// [`between`](Self::between) for three rotation rows with keys of two bytes.
     #[inline(always)]
     fn rotation_between<L: Lanes, const BASE_SIZE: usize>(&mut self, rows: &mut [L; 4], t: [L; 2]) {
+        // The rows' constants then share one bounds check.
+        let size = 3 * format::constants_size(BASE_SIZE, 2);
+        let bytes = &self.bytes[self.constants_at..self.constants_at + size];
+        let mut reader = Self { bytes, constants_at: 0, ..*self };
+        self.constants_at += size;
         for (value, index) in rows.iter_mut().zip(format::ROTATION_ROWS) {
             let row = Row::read(self.entry, index);
             // Adding minus zero changes nothing, so the compiler leaves it out.
-            let base = if BASE_SIZE == 0 { L::splat(-0.0) } else { self.constants::<L, 2>(row) };
-            *value = lerp_keys(base, self.keys::<L, 2>(row), t);
+            let base = if BASE_SIZE == 0 { L::splat(-0.0) } else { reader.constants::<L, 2>(row) };
+            *value = lerp_keys(base, reader.keys::<L, 2>(row), t);
         }
     }
 
