@@ -1,14 +1,14 @@
 //! `world = parent's world * local` in f64 and 3D, four nodes at a time.
 
 use super::batch::Batch;
-use super::pipeline::one_by_one;
+use super::pipeline::{convert_alone, one_by_one};
 use crate::math::DAffine3;
 use crate::math::double::kernels::{
     USABLE_SQUARE, linear_rows, product_row, quat_square, two_over,
 };
 use crate::simd::double::{Arithmetic, Lanes};
 use crate::simd::{self, Kernel};
-use crate::space::{DDim3, Local};
+use crate::space::DDim3;
 
 const GROUP: usize = 4;
 /// The groups that are converted before any is multiplied, so that their divisions overlap.
@@ -65,11 +65,6 @@ impl<N: Batch<DDim3>> Kernel for Groups<N> {
         }
         one_by_one(nodes.window(whole, nodes.count() - whole));
     }
-}
-
-#[inline(never)]
-fn convert_alone(local: Local<DDim3>) -> DAffine3 {
-    local.to_affine()
 }
 
 /// Writes the nodes' numbers, a node to a lane. False if there is an affine, or a rotation that needs normalising.

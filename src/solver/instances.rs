@@ -1,7 +1,8 @@
 //! Many poses of one skeleton, an instance to a lane.
 
 use super::lanes::overlapping_quads;
-use super::{NO_PARENT, check_order, solve};
+use super::pipeline::convert_alone;
+use super::{NO_PARENT, check_order, solve_checked};
 use crate::math::Affine3;
 use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::simd::{self, Kernel, Lanes, MAX_WIDTH};
@@ -43,7 +44,7 @@ pub fn solve_instances<D: Space, P: Placement<Space = D>>(
         let done = D::solve_instances(parents, locals, worlds);
         for (locals, worlds) in locals[done..].chunks(joints).zip(worlds[done..].chunks_mut(joints))
         {
-            solve(parents, locals, worlds)?;
+            solve_checked(parents, locals, worlds);
         }
     }
     Ok(())
@@ -178,12 +179,6 @@ fn local_rows<L: Lanes, P: Placement<Space = Dim3>>(
     let [[a, b, c], [d, e, f], [g, h, i]] =
         linear_rows([x, y, z, w], two_over(square), [sx, sy, sz]);
     [[a, b, c, tx], [d, e, f, ty], [g, h, i, tz]]
-}
-
-#[cold]
-#[inline(never)]
-fn convert_alone(local: Local<Dim3>) -> Affine3 {
-    local.to_affine()
 }
 
 /// The sums of [`kernels::product_row`](crate::math::kernels::product_row). Adding zero is among them, and turns -0 into 0.

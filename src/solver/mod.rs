@@ -78,6 +78,15 @@ fn check_and_solve<D: Space, P: Placement<Space = D>>(
     SceneError::check_finite(P::all_finite(locals))?;
     // Last, so that the parents are still in the cache afterwards.
     check_order(parents)?;
+    solve_checked(parents, locals, worlds);
+    Ok(())
+}
+
+fn solve_checked<D: Space, P: Placement<Space = D>>(
+    parents: &[u32],
+    locals: &[P],
+    worlds: &mut [D::Affine],
+) {
     let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
     streams::solve_interleaved(
         Contiguous::<D, _, _> {
@@ -88,7 +97,6 @@ fn check_and_solve<D: Space, P: Placement<Space = D>>(
         parents,
         0,
     );
-    Ok(())
 }
 
 /// Writes `worlds[i] = parent * locals[i]`: many children of one parent.

@@ -1,10 +1,9 @@
 //! `world = parent's world * local` for a list of nodes, one at a time or in lanes.
 
 use super::batch::Batch;
-use super::lanes::bulk_product_row;
-use super::lanes::{overlapping_quads, product};
+use super::lanes::{bulk_product_row, overlapping_quads, product};
+use crate::math::Affine3;
 use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
-use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
 use crate::space::{Dim3, Local, Space};
 
@@ -157,7 +156,7 @@ impl Group {
             for i in 0..L::WIDTH {
                 let local = match nodes.local(i) {
                     Local::Affine(affine) => affine,
-                    Local::Transform(transform) => convert_alone(transform),
+                    transform => convert_alone(transform),
                 };
                 [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]] =
                     local.rows;
@@ -239,9 +238,9 @@ fn split<L: Lanes>(nodes: impl Batch<Dim3>, vector: usize) -> [L; 3] {
     ]
 }
 
-/// Out of line, to keep the pipeline small.
+/// Out of line, to keep the kernels small.
 #[cold]
 #[inline(never)]
-fn convert_alone(transform: Transform3) -> Affine3 {
-    transform.to_affine()
+pub(super) fn convert_alone<D: Space>(local: Local<D>) -> D::Affine {
+    local.to_affine()
 }
