@@ -4,8 +4,11 @@ use super::dirty::is_dense;
 use super::links::{NONE, has_cycle};
 use super::{Scene, Storage};
 use crate::simd;
-use crate::solver::{AFFINE, pack};
+use crate::solver::{AFFINE, AffineTail, pack};
 use crate::space::{NodeId, Placement, SceneError, Space, to_index};
+
+/// Up to this many locals stay in the caches.
+const CACHED: usize = 1 << 13;
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// A scene in which node `i` has the parent `parents[i]`, or none for
@@ -106,6 +109,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
         SceneError::check_finite(P::all_finite(locals))?;
         if is_in_bulk {
             self.store_runs(ids, locals);
+            // They are live, and none is repeated.
+            if ids.len() == self.len() {
+                self.counters.dirty.mark_total();
+            }
         } else {
             ids.iter().zip(locals).for_each(|(id, &local)| self.store(id.slot, local.into()));
         }
@@ -138,21 +145,53 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let kind = if P::IS_AFFINE { AFFINE } else { 0 };
         let (transforms, tails) = (&mut *self.transforms, &mut *self.tails);
         let (flags, dirty) = (&mut *self.flags, &mut self.counters.dirty);
-        let mut lengths = self.changed.iter();
+        let (mut lengths, is_large) =
+            (self.changed.iter(), simd::IS_VECTOR_TARGET && ids.len() > CACHED);
         simd::vectorized(
             #[inline(always)]
             move || {
                 while let (Some(first), Some(&length)) = (ids.first(), lengths.next()) {
                     let run = first.index()..first.index() + length as usize;
-                    let slots = transforms[run.clone()].iter_mut().zip(&mut tails[run.clone()]);
-                    for ((transform, tail), &local) in slots.zip(locals) {
-                        pack(transform, tail, local.into());
-                    }
+                    let (transforms, tails) =
+                        (&mut transforms[run.clone()], &mut tails[run.clone()]);
+                    let done = if is_large { pack_ahead(transforms, tails, locals) } else { 0 };
+                    pack_each(&mut transforms[done..], &mut tails[done..], &locals[done..]);
                     (ids, locals) = (&ids[run.len()..], &locals[run.len()..]);
                     dirty.mark_many(&mut flags[run], kind);
                 }
             },
         );
+    }
+}
+
+#[inline(always)]
+fn pack_each<D: Space>(
+    transforms: &mut [D::Transform],
+    tails: &mut [AffineTail<D>],
+    locals: &[impl Placement<Space = D>],
+) {
+    for ((transform, tail), &local) in transforms.iter_mut().zip(tails).zip(locals) {
+        pack(transform, tail, local.into());
+    }
+}
+
+/// [`pack_each`] for whole groups, asking for later ones as it goes. Says how many slots it filled.
+#[inline(always)]
+fn pack_ahead<D: Space>(
+    transforms: &mut [D::Transform],
+    tails: &mut [AffineTail<D>],
+    locals: &[impl Placement<Space = D>],
+) -> usize {
+    const GROUP: usize = 8;
+    const AHEAD: usize = 96;
+    let mut done = 0;
+    loop {
+        simd::prefetch(transforms, done + AHEAD, GROUP);
+        simd::prefetch(locals, done + AHEAD, GROUP);
+        let group = done..done + GROUP;
+        let Some(transforms) = transforms.get_mut(group.clone()) else { return done };
+        pack_each(transforms, &mut tails[group.clone()], &locals[group]);
+        done += GROUP;
     }
 }
 

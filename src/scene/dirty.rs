@@ -1,10 +1,11 @@
 //! Which worlds are out of date, and in what order to compute them. Works on plain slices.
 
 use super::flags::{AFFINE, EDITED, LISTED, UNREPORTED};
-use super::links::{Links, NONE};
+use super::links::Links;
 use super::order::OrderState;
 use super::report::ReportState;
 use crate::simd;
+use crate::solver::words::{change_all, in_each_byte, none_and_all};
 use crate::space::is_live;
 
 /// All zeros for a new scene.
@@ -14,10 +15,12 @@ pub(super) struct DirtyState {
     listed: u32,
     /// Some edits were flagged without being listed.
     unlisted: bool,
+    /// Every node is known to be flagged. That lasts until a solve, since new nodes are flagged too.
+    total: bool,
 }
 
 impl DirtyState {
-    pub const EMPTY: Self = Self { listed: 0, unlisted: false };
+    pub const EMPTY: Self = Self { listed: 0, unlisted: false, total: false };
 
     #[inline]
     pub fn is_empty(self) -> bool {
@@ -36,10 +39,16 @@ impl DirtyState {
     }
 
     /// Records an edit of so many slots that the next solve will [sweep](is_dense).
-    #[inline]
+    #[inline(always)]
     pub fn mark_many(&mut self, flags: &mut [u8], kind: u8) {
-        flags.iter_mut().for_each(|flags| *flags = *flags & !AFFINE | EDITED | kind);
+        change_all(flags, |flags| flags & !in_each_byte(AFFINE) | in_each_byte(EDITED | kind));
         self.unlisted = true;
+    }
+
+    /// Records that [`mark_many`](Self::mark_many) has covered every node.
+    #[inline]
+    pub fn mark_total(&mut self) {
+        self.total = true;
     }
 
     /// Takes the slots from `first` on off the list of edits.
@@ -92,26 +101,27 @@ pub(super) struct Planner<'a> {
 
 impl Planner<'_> {
     /// Lists every slot at or below an edit, parents first, and passes them from the dirty state to the report.
+    #[inline]
     pub fn plan(mut self, dirty: &mut DirtyState) -> Plan {
+        let dirty = core::mem::replace(dirty, DirtyState::EMPTY);
         let edits = &self.edits[..dirty.listed as usize];
-        let dense = dirty.unlisted || is_dense(edits.len(), self.flags.len());
-        (dirty.listed, dirty.unlisted) = (0, false);
-        if !dense {
+        if !dirty.unlisted && !is_dense(edits.len(), self.flags.len()) {
             return Plan::Listed(self.follow(edits));
         }
         self.order_state.mend(self.links, self.generations, self.flags, self.order);
-        let everything = self.is_every_node_edited();
+        let everything = dirty.total || self.is_every_node_edited();
         let count = if everything { 0 } else { self.sweep() };
-        for flags in &mut *self.flags {
-            *flags = *flags & !(EDITED | LISTED) | (*flags & EDITED) << UNREPORTED.ilog2();
-        }
+        change_all(self.flags, |flags| {
+            let edited = flags & in_each_byte(EDITED);
+            flags & !in_each_byte(EDITED | LISTED) | edited << UNREPORTED.ilog2()
+        });
         self.report.mark_many(self.flags.len() as u32);
         if everything { Plan::Everything } else { Plan::Listed(count) }
     }
 
     fn is_every_node_edited(&self) -> bool {
         if self.live == self.flags.len() {
-            return self.flags.iter().fold(EDITED, |all, flags| all & flags) != 0;
+            return none_and_all(self.flags, EDITED).1;
         }
         let slots = self.flags.iter().zip(self.generations);
         let unedited = |(flags, generation): (&u8, &u32)| {
@@ -120,35 +130,45 @@ impl Planner<'_> {
         simd::vectorized(|| slots.map(unedited).fold(0, |any, unedited| any | unedited)) == 0
     }
 
-    fn is_live(&self, slot: u32) -> bool {
-        is_live(self.generations[slot as usize])
-    }
-
     /// Walks each edited subtree, passing over parts already listed. A later walk can then lie
     /// above an earlier one but never below, so the walks go into the list last first.
-    fn follow(&mut self, edits: &[u32]) -> usize {
-        let mut count = 0;
-        for &top in edits.iter().rev() {
-            let start = count;
-            let mut slot = if self.is_live(top) { top } else { NONE };
-            while slot != NONE {
-                let flags = &mut self.flags[slot as usize];
-                slot = if *flags & LISTED == 0 {
-                    *flags |= LISTED;
-                    self.changed[count] = slot;
-                    count += 1;
-                    self.links.next_within(slot, top)
-                } else {
-                    self.links.skip_within(slot, top)
-                };
+    fn follow(self, edits: &[u32]) -> usize {
+        /// How many edits ahead the start of a walk is asked for.
+        const AHEAD: usize = 8;
+        let Self { links, generations, flags, changed, report, unreported, .. } = self;
+        // With one length, one bounds check serves both.
+        let links = Links { child_links: &links.child_links[..flags.len()], ..links };
+        let (mut count, mut any_removed) = (0, false);
+        for (i, &top) in edits.iter().enumerate().rev() {
+            if let Some(&soon) = edits.get(i.wrapping_sub(AHEAD)) {
+                simd::prefetch(links.child_links, soon as usize, 8);
+                simd::prefetch(generations, soon as usize, 1);
+                simd::prefetch(flags, soon as usize, 1);
             }
-            self.changed[start..count].reverse();
+            if !is_live(generations[top as usize]) {
+                any_removed = true;
+                continue;
+            }
+            let start = count;
+            links.walk(top, |slot| {
+                let is_new = flags[slot as usize] & LISTED == 0;
+                if is_new {
+                    flags[slot as usize] |= LISTED;
+                    changed[count] = slot;
+                    count += 1;
+                }
+                is_new
+            });
+            changed[start..count].reverse();
         }
-        self.changed[..count].reverse();
-        for &slot in self.changed[..count].iter().chain(edits) {
-            let flags = &mut self.flags[slot as usize];
-            *flags &= !(EDITED | LISTED);
-            self.report.mark(flags, self.unreported, slot);
+        changed[..count].reverse();
+        // The walks have listed every edit that is still live.
+        for slots in [&changed[..count], if any_removed { edits } else { &[] }] {
+            for &slot in slots {
+                let flags = &mut flags[slot as usize];
+                *flags &= !(EDITED | LISTED);
+                report.mark(flags, unreported, slot);
+            }
         }
         count
     }

@@ -1,5 +1,6 @@
 //! Who is whose child, on plain slices of slots. Nothing here recurses or allocates.
 
+use crate::simd::IS_VECTOR_TARGET;
 use crate::solver::NO_PARENT;
 use crate::space::Blank;
 
@@ -102,6 +103,36 @@ impl<'a> Links<'a> {
             }
         }
         NONE
+    }
+
+    /// Visits `top` and everything below it, depth first, passing over the descendants of a slot
+    /// for which `visit` returns false.
+    ///
+    /// A tree's shape defeats branch prediction, so the slots to come wait on a stack, and no step
+    /// branches on the shape. If the stack fills, the links lead the rest of the way.
+    #[inline(always)]
+    pub fn walk(self, top: u32, mut visit: impl FnMut(u32) -> bool) {
+        const ROOM: usize = 16;
+        if !visit(top) {
+            return;
+        }
+        // The bottom entry stays NONE, and ends the walk.
+        let (mut waiting, mut depth) = ([NONE; ROOM], 1);
+        let mut slot = self.first_child(top);
+        // A small core predicts nothing, and is spared the code.
+        while IS_VECTOR_TARGET && depth < ROOM - 1 {
+            let Some(links) = self.child_links.get(slot as usize) else { return };
+            let child = if visit(slot) { links.first_child.get() } else { NONE };
+            waiting[depth] = links.next;
+            depth += usize::from(links.next != NONE);
+            waiting[depth] = child;
+            depth -= usize::from(child == NONE);
+            slot = waiting[depth];
+        }
+        while slot != NONE {
+            slot =
+                if visit(slot) { self.next_within(slot, top) } else { self.skip_within(slot, top) };
+        }
     }
 
     pub fn ancestor(self, slot: u32, steps: u32) -> u32 {

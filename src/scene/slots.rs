@@ -186,7 +186,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.counters.first_free.set(slot);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn store(&mut self, slot: u32, local: Local<D>) {
         let kind = pack(&mut self.transforms[slot as usize], &mut self.tails[slot as usize], local);
         self.counters.dirty.mark(&mut self.flags, &mut self.edits, slot, kind);

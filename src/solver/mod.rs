@@ -29,6 +29,7 @@ mod slots;
 mod small;
 mod spaces;
 mod streams;
+pub(crate) mod words;
 
 use core::cell::Cell;
 

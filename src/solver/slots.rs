@@ -8,8 +8,9 @@ use super::columns::Indexed;
 use super::packed::{AFFINE, PackedLocals};
 use super::scattered::solve_scattered;
 use super::streams;
+use super::words::none_and_all;
 use crate::simd;
-use crate::space::Space;
+use crate::space::{Numbers, Space};
 
 /// A run of fewer consecutive slots is gathered with its neighbours in the list.
 const LONG_RUN: usize = 64;
@@ -23,11 +24,21 @@ pub(crate) fn solve_slots<D: Space>(
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {
+    if slots.len() == worlds.len() && try_solve_small(locals, parents, worlds) {
+        return;
+    }
     let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
     let parents = Indexed::<D> { parents, worlds, identity };
     let all = Slots { locals, parents, worlds };
     if !simd::IS_VECTOR_TARGET {
         return D::solve_batch(Gathered { all, slots });
+    }
+    let is_one_run = simd::vectorized(
+        #[inline(always)]
+        || !slots.is_empty() && is_run(slots),
+    );
+    if is_one_run {
+        return solve_run(all, slots[0], slots.len());
     }
     // For a long list, one look at all the flags is cheaper than one at each node's.
     let (is_long, mut is_plain) = (slots.len() > worlds.len() / 16, None);
@@ -52,15 +63,28 @@ pub(crate) fn solve_slots<D: Space>(
     }
 }
 
-/// The positions of the whole list if its slots count up by one, or else of the first long run that
-/// does. With none, the empty range at the end.
+/// Computes every slot, if there are few and they suit the slice solver's kernel for small trees.
+#[inline]
+fn try_solve_small<D: Space>(
+    locals: PackedLocals<'_, D>,
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) -> bool {
+    let count = worlds.len();
+    simd::IS_VECTOR_TARGET
+        && count < LONG_RUN
+        && D::Transform::as_transforms(&locals.transforms[..count]).is_some_and(|transforms| {
+            kinds(&locals.flags[..count]).0
+                && D::try_solve_small(&parents[..count], transforms, worlds)
+        })
+}
+
+/// The positions of the first long run of slots that count up by one. With none, the empty range at
+/// the end.
 #[inline(always)]
 fn next_run(slots: &[u32]) -> Range<usize> {
     const STEP: usize = LONG_RUN / 2;
     let follows = |i: usize| slots[i] == slots[i - 1].wrapping_add(1);
-    if slots.len() < LONG_RUN && is_run(slots) {
-        return 0..slots.len();
-    }
     // Every long run covers one of these pieces.
     for (i, piece) in slots.chunks_exact(STEP).enumerate() {
         if !is_run(piece) {
@@ -104,8 +128,7 @@ fn is_run_from(first: u32, slots: &[u32]) -> bool {
 /// Whether all are transforms, and whether all are affines.
 #[inline]
 fn kinds(flags: &[u8]) -> (bool, bool) {
-    let (any, all) = flags.iter().fold((0, AFFINE), |(any, all), flags| (any | flags, all & flags));
-    (any & AFFINE == 0, all != 0)
+    none_and_all(flags, AFFINE)
 }
 
 #[inline]

@@ -17,6 +17,7 @@ mod mirror;
 mod model;
 mod size;
 mod spaces;
+mod sparse;
 #[path = "../support/mod.rs"]
 mod support;
 mod world_parts;
