@@ -81,14 +81,17 @@ pub(crate) fn wrap_f64(value: f64, period: f64) -> f64 {
     if wrapped == period { 0.0 } else { wrapped }
 }
 
-/// An exact remainder, perhaps less one period, for the usual clock: under 2²⁸ laps of a period that
-/// fits f32, whose product therefore fits f64. A small chip is spared the code.
+/// An exact remainder, perhaps less one period, for the usual clock: under 2²⁶ laps, whose product
+/// with either half of the period's digits fits f64. A small chip is spared the code.
 #[inline]
 fn short_remainder(value: f64, period: f64) -> Option<f64> {
-    let is_short = cfg!(target_pointer_width = "64")
-        && f64::from(period as f32) == period
-        && (period..period * f64::from(1 << 28)).contains(&value);
-    is_short.then(|| value - f64::from((value / period) as i32) * period)
+    let is_short =
+        cfg!(target_pointer_width = "64") && (period..period * f64::from(1 << 26)).contains(&value);
+    is_short.then(|| {
+        let laps = f64::from((value / period) as i32);
+        let high = f64::from_bits(period.to_bits() & u64::MAX << 27);
+        (value - laps * high) - laps * (period - high)
+    })
 }
 
 /// The nearest whole number to a value below 2⁵¹, and its low 32 bits, by two additions.
@@ -101,7 +104,9 @@ pub(crate) fn round_f64(value: f64) -> (f64, i32) {
 
 #[test]
 fn wrapping_is_exact_on_both_sides_of_a_lap() {
-    for period in [1e-40f32, 0.1, 1.0 / 3.0, 2.0, 16_777_215.0, 3e38].map(f64::from) {
+    let narrow = [1e-40f32, 0.1, 1.0 / 3.0, 2.0, 16_777_215.0, 3e38].map(f64::from);
+    let wide = [1e-320, 3e-308, 0.1, 1.0 + f64::EPSILON, 2.0 - f64::EPSILON, 13.69, 1e298];
+    for period in narrow.into_iter().chain(wide) {
         for laps in (0..30).flat_map(|power| [(1 << power) - 1, 1 << power, 3 << power >> 1]) {
             for step in [-2, -1, 0, 1, 1 << 40] {
                 let bits = (period * f64::from(laps + 1)).to_bits().wrapping_add_signed(step);
