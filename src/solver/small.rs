@@ -1,11 +1,12 @@
 //! Checks and solves a small tree in one kernel, since a pass for each would cost more than the sums.
 
+use core::cell::Cell;
+
 use super::batch::as_cells;
 use super::lanes::{Chain, TransformLanes};
-use crate::math::kernels::{USABLE_SQUARE, quat_square, two_over};
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
-use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
-use crate::space::Blank;
+use crate::simd::{self, Kernel, Lanes, StackList};
 
 /// The most nodes that it takes. The fewest is a quad.
 const MOST: usize = 32;
@@ -37,39 +38,71 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
         assert!((4..=ROOM).contains(&count));
         let (parents, locals) = (self.parents, &self.locals[..count]);
         let worlds = as_cells(&mut self.worlds[..count]);
-        let mut affines = [Affine3::BLANK; ROOM];
         let mut is_usual = true;
-        for group in 0..ROOM / L::WIDTH {
-            let start = group * L::WIDTH;
-            if start >= count {
-                break;
-            }
-            // The last quads step back to be full.
-            let (low, high) = (start.min(count - 4), (start + L::WIDTH - 4).min(count - 4));
-            L::stage(
-                #[inline(always)]
-                || {
-                    let lanes = TransformLanes::<L>::load_quads(&locals[low..], &locals[high..]);
-                    let square = quat_square(lanes.rotation);
-                    is_usual &= are_usual(&lanes, square);
-                    let mut converted = [Affine3::BLANK; 4 * MAX_QUADS];
-                    lanes.store_affines(two_over(square), &mut converted);
-                    affines[low..][..4].copy_from_slice(&converted[..4]);
-                    if L::QUADS == 2 {
-                        affines[high..][..4].copy_from_slice(&converted[4..]);
-                    }
-                },
-            );
-            is_usual &= are_in_order(parents, low) & are_in_order(parents, high);
+        // The matrices stay in their vectors, since gathering each one's rows costs more shuffles.
+        let mut groups = StackList::<_, { MOST / 4 }>::new();
+        let groups = groups.refill(
+            count.div_ceil(L::WIDTH),
+            #[inline(always)]
+            |group| {
+                let (low, high) = (group * L::WIDTH, (group + 1) * L::WIDTH - 4);
+                let mut rows = [[L::splat(0.0); 4]; 3];
+                L::stage(
+                    #[inline(always)]
+                    || {
+                        let lanes =
+                            TransformLanes::<L>::load_quads(quad(locals, low), quad(locals, high));
+                        let square = quat_square(lanes.rotation);
+                        is_usual &= are_usual(&lanes, square);
+                        let linear = linear_rows(lanes.rotation, two_over(square), lanes.scale);
+                        for (row, [a, b, c]) in linear.into_iter().enumerate() {
+                            rows[row] = L::transpose([a, b, c, lanes.translation[row]]);
+                        }
+                    },
+                );
+                is_usual &= are_in_order(parents, low) & are_in_order(parents, high);
+                rows
+            },
+        );
+        if !is_usual {
+            return false;
         }
-        if is_usual {
-            let mut chain = Chain::<L>::new(worlds, 0);
-            for ((local, &parent), world) in affines.iter().zip(parents).zip(worlds) {
-                chain.push(local, parent, world);
+        let mut chain = Chain::<L>::new(worlds, 0);
+        for (group, rows) in groups.iter().enumerate() {
+            // Not a loop, so that the half is a constant.
+            push_quad(&mut chain, rows, 0, group * L::WIDTH, parents, worlds);
+            if L::QUADS == 2 {
+                push_quad(&mut chain, rows, 1, group * L::WIDTH + 4, parents, worlds);
             }
         }
-        is_usual
+        true
     }
+}
+
+/// Solves the nodes of the [`quad`] at `start`, whose locals are in one `half` of each vector of `rows`.
+#[inline(always)]
+fn push_quad<L: Lanes>(
+    chain: &mut Chain<L>,
+    [a, b, c]: &[[L; 4]; 3],
+    half: usize,
+    start: usize,
+    parents: &[u32],
+    worlds: &[Cell<Affine3>],
+) {
+    let already_done = (start + 4).saturating_sub(parents.len());
+    let (parents, worlds) = (quad(parents, start), quad(worlds, start));
+    for i in 0..4 {
+        if i >= already_done {
+            let rows = [a[i].to_quads()[half], b[i].to_quads()[half], c[i].to_quads()[half]];
+            chain.push(&Affine3 { rows }, parents[i], &worlds[i]);
+        }
+    }
+}
+
+/// Four items from `start` on. The last quad steps back to be full.
+#[inline(always)]
+fn quad<T>(items: &[T], start: usize) -> &[T] {
+    items.get(start..start + 4).unwrap_or(&items[items.len() - 4..])
 }
 
 /// Whether every number is finite and no rotation needs normalising.
@@ -81,11 +114,11 @@ fn are_usual<L: Lanes>(lanes: &TransformLanes<L>, square: L) -> bool {
     L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1))
 }
 
-/// Whether the four nodes from `first` on come after their parents.
+/// Whether the nodes of the [`quad`] at `start` come after their parents.
 #[inline(always)]
-fn are_in_order(parents: &[u32], first: usize) -> bool {
-    let (parents, mut is_late) = (&parents[first..][..4], false);
-    for (i, &parent) in parents.iter().enumerate() {
+fn are_in_order(parents: &[u32], start: usize) -> bool {
+    let (first, mut is_late) = (start.min(parents.len() - 4), false);
+    for (i, &parent) in quad(parents, start).iter().enumerate() {
         is_late |= super::is_late(first as u32 + i as u32, parent);
     }
     !is_late
