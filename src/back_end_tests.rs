@@ -3,7 +3,7 @@
 use std::vec::Vec;
 
 use crate::math::{Affine3, Angle, Quat, Transform2, Transform3, Vec2, Vec3};
-use crate::motion::{Belt, Pulley};
+use crate::motion::{Belt, BeltSegment, Pulley};
 use crate::scene::FixedScene3;
 use crate::simd::on_every_back_end;
 use crate::solver;
@@ -94,6 +94,47 @@ fn belts_with_any_number_of_links() {
             .unwrap();
             assert_eq!(bits(&direct), bits(&worlds));
             worlds
+        });
+    }
+}
+
+#[test]
+fn links_on_lines_keep_the_signs_of_zeros() {
+    let (side, corner) = (BeltSegment::line(2.0), BeltSegment::arc(0.0, -Angle::QUARTER_TURN));
+    let sides = core::array::from_fn(|i| [side, corner][i % 2]);
+    let square = Belt::<8>::new(-Vec2::ZERO, -Angle::ZERO, sides).unwrap();
+    for (count, signs) in (1..20).flat_map(|count| (0..12).map(move |signs| (count, signs))) {
+        let mut numbers = Affine3::IDENTITY.to_cols_array();
+        numbers[signs..].iter_mut().for_each(|number| *number = -*number);
+        let (parent, depths) = (Affine3::from_cols_array(&numbers), [-0.0, 0.0, 1.0]);
+        let mut links = std::vec![Transform2::IDENTITY; count];
+        square.place(0.0, &mut links).unwrap();
+        let in_plane = |z| links.iter().map(move |link| parent * link.to_affine().extend(z));
+        let want: Vec<Affine3> = depths.into_iter().flat_map(in_plane).collect();
+        on_every_back_end(|| {
+            let (links, mut worlds) =
+                (square.links(0.0, count).unwrap(), [parent].repeat(3 * count));
+            solver::solve_planar_children(&parent, links, &depths, &mut worlds).unwrap();
+            assert_eq!(bits(&worlds), bits(&want));
+        });
+    }
+}
+
+#[test]
+fn small_trees_have_the_bits_of_the_plain_loop() {
+    for count in 0..36 {
+        let parents: Vec<u32> =
+            (0..count as u32).map(|i| i.checked_sub(1 + i % 3 * 2).unwrap_or(u32::MAX)).collect();
+        // None of these needs normalising, which would take the tree the general way.
+        let locals: Vec<Transform3> = (0..40).filter(|&i| i != 20).take(count).map(local).collect();
+        let mut want: Vec<Affine3> = Vec::new();
+        for (&parent, local) in parents.iter().zip(&locals) {
+            want.push(*want.get(parent as usize).unwrap_or(&Affine3::IDENTITY) * local.to_affine());
+        }
+        on_every_back_end(|| {
+            let mut worlds = std::vec![Affine3::IDENTITY; count];
+            solver::solve(&parents, &locals, &mut worlds).unwrap();
+            assert_eq!(bits(&worlds), bits(&want));
         });
     }
 }

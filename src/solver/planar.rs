@@ -1,5 +1,7 @@
 //! Worlds for 2D locals repeated in parallel planes of a 3D parent.
 
+use core::ops::Range;
+
 use crate::math::kernels::depth_terms;
 use crate::math::{Affine3, Transform2};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS, XXXX, YYYY, pick};
@@ -15,7 +17,7 @@ pub trait PlanarLocals: Source {}
 pub(crate) trait Source: Copy {
     fn count(self) -> usize;
     fn is_finite(self) -> bool;
-    /// Writes every local to `planes`, in rising order.
+    /// Writes every local to `planes`.
     fn emit<L: Lanes, const N: usize>(self, planes: &mut Planes<'_, L, N>);
 }
 
@@ -32,18 +34,24 @@ impl<T: AsRef<[Transform2]> + ?Sized> Source for &T {
 
     #[inline(always)]
     fn emit<L: Lanes, const N: usize>(self, planes: &mut Planes<'_, L, N>) {
-        for (i, group) in self.as_ref().chunks(L::QUADS).enumerate() {
-            let (low, high) = (halves(&group[0]), halves(&group[group.len() - 1]));
-            let (front, back) =
-                (L::from_quads([low[0], high[0]]), L::from_quads([low[1], high[1]]));
-            let linear =
-                back.permute::<{ pick(0, 1, 1, 0) }>() * back.permute::<{ pick(2, 3, 2, 3) }>();
-            planes.put(
-                i * L::QUADS,
-                linear.shuffle::<{ pick(0, 1, 0, 0) }>(front),
-                linear.shuffle::<{ pick(2, 3, 1, 1) }>(front),
-            );
-        }
+        let locals = self.as_ref();
+        planes.put(
+            0..locals.len(),
+            #[inline(always)]
+            |i| {
+                let low = &locals[i * L::QUADS];
+                let high = locals.get((i + 1) * L::QUADS - 1).unwrap_or(low);
+                let (low, high) = (halves(low), halves(high));
+                let (front, back) =
+                    (L::from_quads([low[0], high[0]]), L::from_quads([low[1], high[1]]));
+                let linear =
+                    back.permute::<{ pick(0, 1, 1, 0) }>() * back.permute::<{ pick(2, 3, 2, 3) }>();
+                [
+                    linear.shuffle::<{ pick(0, 1, 0, 0) }>(front),
+                    linear.shuffle::<{ pick(2, 3, 1, 1) }>(front),
+                ]
+            },
+        );
     }
 }
 
@@ -92,13 +100,14 @@ impl<S: Source, const N: usize> Kernel for PlanarProducts<'_, S, N> {
         let (rows, count) = (self.parent.lanes::<L>(), self.locals.count());
         // Equal lengths let one bounds check serve every plane.
         let worlds = self.worlds.map(|worlds| &mut worlds[..count]);
-        let mut planes = Planes { by_first: rows, by_second: rows, offsets: [rows; N], worlds };
         // A planar local has a minus sign and two zeros in fixed places. They go into the parent, once.
+        let mut axes = [rows; 2];
         for (i, row) in rows.into_iter().enumerate() {
-            planes.by_first[i] = row.permute::<XXXX>() * L::from_array([1.0, -1.0, 0.0, 1.0]);
-            planes.by_second[i] = row.permute::<YYYY>() * L::from_array([1.0, 1.0, 0.0, 1.0]);
+            axes[0][i] = row.permute::<XXXX>() * L::from_array([1.0, -1.0, 0.0, 1.0]);
+            axes[1][i] = row.permute::<YYYY>() * L::from_array([1.0, 1.0, 0.0, 1.0]);
         }
-        for (offsets, depth) in planes.offsets.iter_mut().zip(self.depths) {
+        let mut offsets = [rows; N];
+        for (offsets, depth) in offsets.iter_mut().zip(self.depths) {
             let third = L::from_array([0.0, 0.0, 1.0, depth]);
             *offsets = L::interleave([
                 depth_terms(rows[0], third),
@@ -106,44 +115,121 @@ impl<S: Source, const N: usize> Kernel for PlanarProducts<'_, S, N> {
                 depth_terms(rows[2], third),
             ]);
         }
-        self.locals.emit(&mut planes);
+        let columns = [last_column(axes[0]), last_column(axes[1])];
+        self.locals.emit(&mut Planes { axes, columns, offsets, worlds });
     }
 }
 
-/// Takes locals and writes their worlds, with the same sums as a general product. Only the last
-/// addition differs between planes.
+/// What each row of the parent multiplies a local's first row by, and its second.
+type Axes<L> = [[L; 3]; 2];
+
+/// Takes locals and writes their worlds in one plane or two, with the same sums as a general product.
+/// Only the last addition differs between planes.
 pub(crate) struct Planes<'a, L, const N: usize> {
-    by_first: [L; 3],
-    by_second: [L; 3],
+    axes: Axes<L>,
+    /// The [`last_column`] of each axis.
+    columns: [L; 2],
     offsets: [[L; 3]; N],
     worlds: [&'a mut [Affine3]; N],
 }
 
 impl<L: Lanes, const N: usize> Planes<'_, L, N> {
-    /// Writes the worlds from `index` on, a local to a quad, as far as there is room. The quads are
+    /// Writes the worlds in `range`. `locals(i)` gives the `i`th vector of locals, one to a quad, as
     /// `[cos sx, sin sy, x, x]` and `[sin sx, cos sy, y, y]`.
     #[inline(always)]
-    pub fn put(&mut self, index: usize, first: L, second: L) {
-        let shared = L::interleave([
-            self.by_first[0] * first + self.by_second[0] * second,
-            self.by_first[1] * first + self.by_second[1] * second,
-            self.by_first[2] * first + self.by_second[2] * second,
-        ]);
-        let mut quads = [[[0.0; 4]; 3 * MAX_QUADS]; N];
-        for (quads, offsets) in quads.iter_mut().zip(self.offsets) {
-            for i in 0..3 {
-                (shared[i] + offsets[i]).store(&mut quads[i * L::QUADS..]);
-            }
-        }
-        let count = self.worlds[0].len();
-        if L::QUADS == 2 && index < count && index + 1 < count {
-            for (worlds, [a, b, c, d, e, f]) in self.worlds.iter_mut().zip(quads) {
-                (worlds[index].rows, worlds[index + 1].rows) = ([a, b, c], [d, e, f]);
+    pub fn put(&mut self, range: Range<usize>, locals: impl Fn(usize) -> [L; 2]) {
+        self.write(
+            range,
+            #[inline(always)]
+            |axes, i| shared_terms(axes, locals(i)),
+        );
+    }
+
+    /// [`put`](Self::put) for unscaled locals of one rotation along a line. `start` is
+    /// `[x, y, cos, sin]` in every quad, and each `step` adds to its x and y.
+    #[inline(always)]
+    pub fn put_line(&mut self, range: Range<usize>, start: L, step: L) {
+        let [a, b, c] = shared_terms(&self.axes, Self::unscaled(start));
+        // Only the last number of each row changes, so one vector holds all that do. Its zero stands
+        // for the third number of each.
+        let [by_x, by_y] = self.columns;
+        let mut steps = last_column([L::from_quads([[0.0; 4], [1.0; 4]]); 3]);
+        self.write(
+            range,
+            #[inline(always)]
+            |_, _| {
+                let x = start.permute::<XXXX>() + step.permute::<XXXX>() * steps;
+                let y = start.permute::<YYYY>() + step.permute::<YYYY>() * steps;
+                let moved = by_x * x + by_y * y;
+                steps = steps + L::splat(L::QUADS as f32);
+                [
+                    a.shuffle::<{ pick(0, 1, 0, 1) }>(moved),
+                    b.shuffle::<{ pick(0, 1, 0, 2) }>(moved),
+                    c.shuffle::<{ pick(0, 1, 0, 3) }>(moved),
+                ]
+            },
+        );
+    }
+
+    /// Poses `[x, y, cos, sin]` as [`put`](Self::put) takes them.
+    #[inline(always)]
+    pub fn unscaled(poses: L) -> [L; 2] {
+        [poses.permute::<{ pick(2, 3, 0, 0) }>(), poses.permute::<{ pick(3, 2, 1, 1) }>()]
+    }
+
+    /// Finishes one vector of [`shared_terms`] after another, in every plane.
+    #[inline(always)]
+    fn write(&mut self, range: Range<usize>, mut terms: impl FnMut(&Axes<L>, usize) -> [L; 3]) {
+        const { assert!(N <= 2) };
+        let Self { axes, offsets, worlds, .. } = self;
+        let mut runs = worlds.each_mut().map(|worlds| &mut worlds[range.clone()]);
+        let count = runs[0].len();
+        if let [near, far] = &mut runs[..] {
+            let both = near.chunks_exact_mut(L::QUADS).zip(far.chunks_exact_mut(L::QUADS));
+            for (i, (near, far)) in both.enumerate() {
+                let shared = terms(axes, i);
+                finish(shared, offsets[0], near);
+                finish(shared, offsets[N - 1], far);
             }
         } else {
-            for (worlds, [a, b, c, ..]) in self.worlds.iter_mut().zip(quads) {
-                worlds[index].rows = [a, b, c];
+            for (i, worlds) in runs[0].chunks_exact_mut(L::QUADS).enumerate() {
+                finish(terms(axes, i), offsets[0], worlds);
+            }
+        }
+        if count % L::QUADS == 1 {
+            let shared = terms(axes, count / L::QUADS);
+            for (run, offsets) in runs.into_iter().zip(offsets) {
+                finish(shared, *offsets, core::slice::from_mut(&mut run[count - 1]));
             }
         }
     }
+}
+
+/// What a local's worlds in all planes have in common, in the order of memory.
+#[inline(always)]
+fn shared_terms<L: Lanes>([by_first, by_second]: &Axes<L>, [first, second]: [L; 2]) -> [L; 3] {
+    L::interleave([
+        by_first[0] * first + by_second[0] * second,
+        by_first[1] * first + by_second[1] * second,
+        by_first[2] * first + by_second[2] * second,
+    ])
+}
+
+/// Writes worlds of one plane, at most one for each quad.
+#[inline(always)]
+fn finish<L: Lanes>(shared: [L; 3], offsets: [L; 3], worlds: &mut [Affine3]) {
+    let mut quads = [[0.0; 4]; 3 * MAX_QUADS];
+    for i in 0..3 {
+        (shared[i] + offsets[i]).store(&mut quads[i * L::QUADS..]);
+    }
+    let [a, b, c, d, e, f] = quads;
+    let both = [Affine3 { rows: [a, b, c] }, Affine3 { rows: [d, e, f] }];
+    worlds.copy_from_slice(&both[..worlds.len()]);
+}
+
+/// A zero, then the last number of each row, with the rows in the order of memory.
+#[inline(always)]
+fn last_column<L: Lanes>(rows: [L; 3]) -> L {
+    let [a, b, c] = L::interleave(rows);
+    L::transpose([L::splat(0.0), a, b, c])[3]
 }

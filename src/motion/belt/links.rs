@@ -1,9 +1,12 @@
 //! Evenly spaced poses round a belt, a vector of them at a time.
 
+use core::hint::black_box;
+use core::ops::Range;
+
 use crate::float;
 use crate::math::trig::sin_cos_quarters;
 use crate::math::{Rot2, Transform2, Vec2};
-use crate::simd::{Kernel, Lanes, pick};
+use crate::simd::{Kernel, Lanes};
 use crate::solver::{PlanarLocals, Planes, Source};
 
 /// The pose at the start of a segment, and how it goes on.
@@ -29,36 +32,58 @@ pub(super) struct Links<'a> {
     pub count: i32,
 }
 
-/// Takes poses as `[x, y, cos, sin]`, a link to a quad. A quad past the end of a run holds no link:
-/// the next run overwrites it, or there is no room for it.
+/// Takes poses as `[x, y, cos, sin]`, a link to a quad.
 trait Sink<L> {
-    fn put(&mut self, index: usize, poses: L);
+    /// There are at most [`Lanes::WIDTH`] links.
+    fn put(&mut self, links: Range<usize>, poses: &[L; 4]);
+
+    /// Takes the poses `start + step * i`, from `i = 0`. The step has no turn.
+    fn put_line(&mut self, links: Range<usize>, start: L, step: L);
 }
 
 impl<L: Lanes> Sink<L> for [Transform2] {
     #[inline(always)]
-    fn put(&mut self, index: usize, poses: L) {
-        for (link, [x, y, cos, sin]) in
-            self[index..].iter_mut().take(L::QUADS).zip(poses.to_quads())
-        {
-            *link = Transform2 {
-                translation: Vec2::new(x, y),
-                rotation: Rot2::from_unit(cos, sin),
-                scale: Vec2::ONE,
-            };
+    fn put(&mut self, links: Range<usize>, poses: &[L; 4]) {
+        for (links, &poses) in self[links].chunks_mut(L::QUADS).zip(poses) {
+            store(poses, links);
         }
+    }
+
+    #[inline(always)]
+    fn put_line(&mut self, links: Range<usize>, start: L, step: L) {
+        let mut steps = L::from_quads([[0.0; 4], [1.0; 4]]);
+        for links in self[links].chunks_mut(L::QUADS) {
+            store(start + step * steps, links);
+            steps = steps + L::splat(L::QUADS as f32);
+        }
+    }
+}
+
+#[inline(always)]
+fn store<L: Lanes>(poses: L, links: &mut [Transform2]) {
+    for (link, [x, y, cos, sin]) in links.iter_mut().zip(poses.to_quads()) {
+        *link = Transform2 {
+            translation: Vec2::new(x, y),
+            rotation: Rot2::from_unit(cos, sin),
+            scale: Vec2::ONE,
+        };
     }
 }
 
 impl<L: Lanes, const N: usize> Sink<L> for Planes<'_, L, N> {
     #[inline(always)]
-    fn put(&mut self, index: usize, poses: L) {
+    fn put(&mut self, links: Range<usize>, poses: &[L; 4]) {
         Planes::put(
             self,
-            index,
-            poses.permute::<{ pick(2, 3, 0, 0) }>(),
-            poses.permute::<{ pick(3, 2, 1, 1) }>(),
+            links,
+            #[inline(always)]
+            |i| Self::unscaled(poses[i % 4]),
         );
+    }
+
+    #[inline(always)]
+    fn put_line(&mut self, links: Range<usize>, start: L, step: L) {
+        Planes::put_line(self, links, start, step);
     }
 }
 
@@ -89,7 +114,8 @@ impl Source for Links<'_> {
 
     #[inline(always)]
     fn emit<L: Lanes, const N: usize>(self, planes: &mut Planes<'_, L, N>) {
-        self.pour::<L>(planes);
+        // The planes' numbers outnumber the registers. Hidden, they stay in memory and are not juggled.
+        self.pour::<L>(black_box(planes));
     }
 }
 
@@ -100,7 +126,8 @@ impl Links<'_> {
         let Self { keys, length, phase, count } = self;
         let (pitch, density) = (length / f64::from(count), f64::from(count) / length);
         let mut placed = 0;
-        for lap_start in [-phase, length - phase] {
+        let mut held = Held { links: 0..0, poses: [L::splat(0.0); 4] };
+        'laps: for lap_start in [-phase, length - phase] {
             let mut start = lap_start;
             for key in keys {
                 let end = lap_start + key.end;
@@ -115,17 +142,24 @@ impl Links<'_> {
                     if key.half_bend == 0.0 {
                         run.on_line(key, sink)
                     } else {
-                        run.on_arc(key, sink)
+                        run.on_arc(key, &mut held, sink)
                     }
                     placed = first_beyond;
                 }
                 if placed == count {
-                    return;
+                    break 'laps;
                 }
                 start = end;
             }
         }
+        sink.put(held.links, &held.poses);
     }
+}
+
+/// The latest poses from an arc. They take long to arrive, so other links go to the sink first.
+struct Held<L> {
+    links: Range<usize>,
+    poses: [L; 4],
 }
 
 /// The links on one segment.
@@ -144,17 +178,12 @@ impl Run {
         let along = L::from_array([cos, sin, 0.0, 0.0]);
         let origin = L::from_array([key.position.x, key.position.y, cos, sin])
             + along * L::splat(self.offset as f32);
-        let step = along * L::splat(narrow_step(self.pitch));
-        let (mut index, mut steps) = (self.from, L::from_quads([[0.0; 4], [1.0; 4]]));
-        while index < self.to {
-            sink.put(index, origin + step * steps);
-            (index, steps) = (index + L::QUADS, steps + L::splat(L::QUADS as f32));
-        }
+        sink.put_line(self.from..self.to, origin, along * L::splat(narrow_step(self.pitch)));
     }
 
     /// Works from the chord, not the centre, so that a very wide arc is as precise as a line.
     #[inline(always)]
-    fn on_arc<L: Lanes>(self, key: &Key, sink: &mut (impl Sink<L> + ?Sized)) {
+    fn on_arc<L: Lanes>(self, key: &Key, held: &mut Held<L>, sink: &mut (impl Sink<L> + ?Sized)) {
         // After the transposition below, this order of lanes is the order of the links.
         let order = if L::QUADS == 1 {
             [[0.0, 1.0, 2.0, 3.0]; 2]
@@ -174,12 +203,10 @@ impl Run {
             let chord = L::splat(key.radius) * (sin + sin);
             let x = L::splat(key.position.x) + along_chord[0] * chord;
             let y = L::splat(key.position.y) + along_chord[1] * chord;
-            for poses in L::transpose([x, y, link_cos, link_sin]) {
-                if index < self.to {
-                    sink.put(index, poses);
-                }
-                index += L::QUADS;
-            }
+            let poses = L::transpose([x, y, link_cos, link_sin]);
+            sink.put(held.links.clone(), &held.poses);
+            *held = Held { links: index..self.to.min(index + L::WIDTH), poses };
+            index += L::WIDTH;
             steps = steps + L::splat(L::WIDTH as f32);
         }
     }
