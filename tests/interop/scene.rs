@@ -122,9 +122,9 @@ fn an_f64_scene_keeps_every_bit() {
 }
 
 #[test]
-fn version_2_keeps_the_generation_that_new_slots_start_from() {
-    let text = include_str!("../fixtures/scene-2-2d.json");
-    let bytes = include_bytes!("../fixtures/scene-2-2d.postcard");
+fn a_compacted_scene_keeps_the_generation_that_new_slots_start_from() {
+    let text = include_str!("../fixtures/scene-1-2d-compacted.json");
+    let bytes = include_bytes!("../fixtures/scene-1-2d-compacted.postcard");
     let loaded: [Scene2; 2] =
         [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()];
     for mut scene in loaded {
@@ -133,11 +133,9 @@ fn version_2_keeps_the_generation_that_new_slots_start_from() {
         let next = [(); 2].map(|()| scene.insert(None, Transform2::IDENTITY).unwrap());
         assert_eq!(next, ["0v1", "1v3"].map(id));
     }
-    for (from, to, cause) in [
-        ("6", "7", "not an even generation"),
-        ("6", "2147483650", "not an even generation"),
-        (r#""format": 2"#, r#""format": 1"#, "unknown field `start`"),
-    ] {
+    for (from, to, cause) in
+        [("6", "7", "not an even generation"), ("6", "2147483650", "not an even generation")]
+    {
         let error = serde_json::from_str::<Scene2>(&text.replace(from, to)).unwrap_err();
         assert!(error.to_string().contains(cause), "{error}");
     }

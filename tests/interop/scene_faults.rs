@@ -16,8 +16,8 @@ use crate::scene::{
 #[test]
 fn an_error_names_its_cause() {
     for (path, value, cause) in [
-        ("/format", json!(3), "format version 3"),
-        ("/format", json!(2), "missing field `start`"),
+        ("/format", json!(2), "format version 2"),
+        ("/format", json!(0), "format version 0"),
         ("/space", json!("Dim2"), r#"space is "Dim2", not "Dim3""#),
         ("/table/2/node/parent", json!(5), "cycle"),
         ("/table/0/node/parent", json!(0), "node 0 is its own ancestor"),

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::space::Inherit;
 
 pub(super) const NAME: &str = "Scene";
-/// Version 2 adds `start`. A scene whose start is zero is written as version 1.
-pub(super) const VERSION: u32 = 2;
+pub(super) const VERSION: u32 = 1;
 
 /// In the order of writing. Where keys get sorted, `format` still comes first and `space` before
 /// `table`, so that foreign data is refused for the right reason.
@@ -25,10 +24,6 @@ pub(super) enum Field {
 
 impl Field {
     pub const ALL: [Self; 5] = [Self::Format, Self::Space, Self::Table, Self::Order, Self::Start];
-
-    pub fn is_in(self, version: u32) -> bool {
-        version >= 2 || !matches!(self, Self::Start)
-    }
 
     pub fn name(self) -> &'static str {
         FIELDS[self as usize]

@@ -77,14 +77,11 @@ where
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a scene: format, space, table and order")
+        f.write_str("a scene: format, space, table, order and start")
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         for field in Field::ALL {
-            if !field.is_in(self.0.version) {
-                break;
-            }
             values
                 .next_element_seed(Value(field, self.0))?
                 .ok_or_else(|| A::Error::missing_field(field.name()))?;
@@ -100,16 +97,10 @@ where
             }
             entries.next_value_seed(Value(field, self.0))?;
         }
-        for field in Field::ALL {
-            match (field.is_in(self.0.version), seen[field as usize]) {
-                (true, false) => return Err(A::Error::missing_field(field.name())),
-                (false, true) => {
-                    return Err(A::Error::unknown_field(field.name(), &FIELDS[..field as usize]));
-                }
-                _ => {}
-            }
+        match Field::ALL.into_iter().find(|&field| !seen[field as usize]) {
+            Some(field) => Err(A::Error::missing_field(field.name())),
+            None => self.0.validate(),
         }
-        self.0.validate()
     }
 }
 
@@ -125,12 +116,9 @@ where
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
         match self.0 {
             Field::Format => match u32::deserialize(deserializer)? {
-                version @ 1..=VERSION => {
-                    self.1.version = version;
-                    Ok(())
-                }
+                VERSION => Ok(()),
                 version => Err(R::Error::custom(format_args!(
-                    "the scene has format version {version}, and only 1 to {VERSION} are known"
+                    "the scene has format version {version}, and only {VERSION} is known"
                 ))),
             },
             Field::Space => deserializer.deserialize_str(SpaceName(D::Transform::SPACE_NAME)),

@@ -28,7 +28,6 @@ macro_rules! refuse {
 /// `unreported` the flags and `order` the order. Dropped without a commit, it puts them right.
 pub(super) struct Staging<'a, D: Space, S: Storage> {
     scene: &'a mut Scene<D, S>,
-    pub version: u32,
     start: u32,
     old_capacity: usize,
     slots: usize,
@@ -41,7 +40,6 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         Self {
             old_capacity: scene.capacity(),
             scene,
-            version: 1,
             start: 0,
             slots: 0,
             ordered: 0,

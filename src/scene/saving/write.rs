@@ -30,16 +30,12 @@ where
         let order = self.links().descendants(NONE).chain(free);
         let (used, retired) = (self.counters.used as usize, self.counters.retired as usize);
 
-        let version = if self.counters.start == 0 { 1 } else { VERSION };
-        let count = Field::ALL.iter().filter(|field| field.is_in(version)).count();
-        let mut fields = serializer.serialize_struct(NAME, count)?;
-        fields.serialize_field(Field::Format.name(), &version)?;
+        let mut fields = serializer.serialize_struct(NAME, Field::ALL.len())?;
+        fields.serialize_field(Field::Format.name(), &VERSION)?;
         fields.serialize_field(Field::Space.name(), D::Transform::SPACE_NAME)?;
         fields.serialize_field(Field::Table.name(), &Counted(used, table))?;
         fields.serialize_field(Field::Order.name(), &Counted(used - retired, order))?;
-        if Field::Start.is_in(version) {
-            fields.serialize_field(Field::Start.name(), &self.counters.start)?;
-        }
+        fields.serialize_field(Field::Start.name(), &self.counters.start)?;
         fields.end()
     }
 }
