@@ -1,44 +1,69 @@
 //! Transform hierarchies: given things attached to other things, where is each one now?
 //!
+//! A 2D and 3D scene graph with its own math, animation and inverse kinematics. It is `no_std`, needs
+//! no allocator, and computes the same bits on every machine. The [`guide`] is its manual.
+//!
+//! # Local and world
+//!
+//! Each node has two transforms. You set the **local** one, which is relative to its parent. The scene
+//! works out the **world** one: `world = parent's world * local`. So a child follows its parent, while
+//! its local stays as it is.
+//!
 //! ```
-//! use kinetree::{Angle, FixedScene3, Quat, Transform3, Vec3};
+//! use kinetree::{Angle, FixedScene3, Keep, Quat, Transform3, Vec3};
 //!
-//! let mut scene = FixedScene3::<8>::new();
-//! let body = scene.insert(None, Transform3::IDENTITY)?;
-//! let turret = scene.insert(Some(body), Transform3::from_xyz(0.0, 1.6, 0.0))?;
+//! let mut scene = FixedScene3::<8>::new(); // or Scene3::new(), which grows
+//! let tank = scene.insert(None, Transform3::from_xyz(10.0, 0.0, 0.0))?;
+//! let hatch = scene.insert(Some(tank), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+//! assert_eq!(scene.world(hatch)?.translation(), Vec3::new(11.0, 0.0, 0.0));
 //!
-//! scene.set_rotation(body, Quat::from_rotation_y(Angle::from_degrees(90.0)))?;
-//! let muzzle = scene.world(turret)?.transform_point(Vec3::X);
-//! assert!(muzzle.abs_diff_eq(Vec3::new(0.0, 1.6, -1.0), 1e-6));
+//! // Rotating the tank moves the hatch in the world, but not on the tank.
+//! scene.set_rotation(tank, Quat::from_rotation_z(Angle::from_degrees(90.0)))?;
+//! let in_world = Vec3::new(10.0, 1.0, 0.0);
+//! assert!(scene.world(hatch)?.translation().abs_diff_eq(in_world, 1e-6));
+//! assert_eq!(scene.transform(hatch)?.translation, Vec3::X);
+//!
+//! // The hatch comes off and stays where it is, so now its local changes.
+//! scene.reparent(hatch, None, Keep::World)?;
+//! assert!(scene.transform(hatch)?.translation.abs_diff_eq(in_world, 1e-6));
 //! # Ok::<(), kinetree::SceneError>(())
 //! ```
 //!
-//! | for | see |
-//! |---|---|
-//! | math | [`Angle`], [`Vec3`], [`Quat`], [`Mat4`], [`Affine3`], [`Transform3`] and their 2D kin |
-//! | a hierarchy | [`Scene`], or [`solver`] for your own storage |
-//! | keyframes, paths, belts, smoothing, stamped histories | [`motion`] |
-//! | clips, blending, skinning, aim, IK | [`rig`] |
-//! | robot arms: forward and inverse kinematics | [`kinematics`] |
-//! | worked simulations | [`lessons`] |
+//! | | local | world |
+//! |---|---|---|
+//! | is relative to | the parent | the scene |
+//! | type | [`Transform3`]: translation, rotation and scale | [`Affine3`]: a matrix, since a rotated child of a stretched parent is sheared |
+//! | read | [`Scene::transform`] | [`Scene::world`] |
+//! | write | [`Scene::set_local`], [`Scene::set_translation`] | [`Scene::set_world`], [`Scene::set_world_translation`] |
+//!
+//! A world is never stale. To read many, call [`Scene::solve`] once a frame, after the edits.
+//!
+//! # Which module for which job
+//!
+//! | job | use | guide |
+//! |---|---|---|
+//! | vectors, rotations, matrices, cameras | [`Angle`], [`Vec3`], [`Quat`], [`Mat4`] and their 2D kin | [conventions](guide::conventions) |
+//! | attach things, and find where they are | [`Scene`] | [scene](guide::scene) |
+//! | the same in your own arrays, ECS or threads | [`solver`] | [scene](guide::scene#the-solver-on-slices) |
+//! | roll back, save, keep a renderer up to date | [`Scene::restore`], [`Scene::poll_change`] | [rollback](guide::rollback), [saving](guide::saving) |
+//! | go far from the origin | [`DTransform3`], [`FixedDScene3`] and the other `D` types | [f64](guide::f64) |
+//! | keyframes, paths, belts, smoothing, springs | [`motion`] | [motion](guide::motion) |
+//! | clips, blending, skinning | [`rig`], and the package `kinetree-gltf` | [animation](guide::animation), [characters](guide::characters), [glTF](guide::gltf) |
+//! | aim a turret, place a foot | [`rig::Aim`], [`rig::TwoBoneIk`] | [IK](guide::ik) |
+//! | a robot arm with limits | [`kinematics`] | [robots](guide::robots) |
+//! | where a frame was at a given time | [`motion::History`] | [time](guide::time) |
+//! | five worked simulations | [`lessons`] | [lessons](guide::lessons) |
 //!
 //! # Conventions
 //!
-//! - Vectors are columns and matrices are stored by columns: `world = parent * local`.
-//! - A transform scales, then rotates, then translates.
-//! - A positive turn about z takes x to y; about x, y to z; about y, z to x.
+//! - A transform scales, then rotates, then translates. `a * b` applies `b` first.
+//! - A positive rotation about z takes x to y; about x, y to z; about y, z to x.
 //! - Quaternions are Hamilton's, stored xyzw. These are the numbers of glam, glTF and Unity.
 //! - Only views and projections depend on handedness. Whatever aims takes its forward axis as an argument.
 //! - Nothing panics on any float, and bad input gets `None` or a typed error. Overflow in matrix
 //!   products is not checked.
-//! - The same release gives the same bits on every target.
 //!
-//! # Features
-//!
-//! The crate never uses `std`. `alloc`, on by default, adds the growable scenes, such as `Scene3`, and what
-//! builds assets: `OwnedClip`, `Skeleton` and `PackedClip::pack`.
-//! `mint`, `bytemuck`, `serde` and `approx` implement those crates' traits for the math types.
-//! `serde` also saves and loads scenes.
+//! The [Cargo features](guide::features) are `alloc`, which is on by default, `serde`, `mint`, `bytemuck` and `approx`.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -52,6 +77,9 @@ extern crate std;
 #[cfg(test)]
 mod back_end_tests;
 mod float;
+// Its examples need `alloc`.
+#[cfg(any(not(doctest), feature = "alloc"))]
+pub mod guide;
 mod interop;
 pub mod kinematics;
 pub mod lessons;
@@ -76,27 +104,6 @@ pub use scene::{
 pub use scene::{DScene2, DScene3, Growable, Scene2, Scene3};
 pub use space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Placement, SceneError, Space};
 
-/// Compiles and runs the examples in the README and the manual.
 #[cfg(all(doctest, feature = "alloc"))]
-mod manual {
-    #[doc = include_str!("../README.md")]
-    struct Readme;
-    #[doc = include_str!("../docs/animation.md")]
-    struct Animation;
-    #[doc = include_str!("../docs/characters.md")]
-    struct Characters;
-    #[doc = include_str!("../docs/conventions.md")]
-    struct Conventions;
-    #[doc = include_str!("../docs/f64.md")]
-    struct F64;
-    #[doc = include_str!("../docs/lessons.md")]
-    struct Lessons;
-    #[doc = include_str!("../docs/robots.md")]
-    struct Robots;
-    #[doc = include_str!("../docs/rollback.md")]
-    struct Rollback;
-    #[doc = include_str!("../docs/scene.md")]
-    struct Scene;
-    #[doc = include_str!("../docs/time.md")]
-    struct Time;
-}
+#[doc = include_str!("../README.md")]
+struct Readme;
