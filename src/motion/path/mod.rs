@@ -2,9 +2,11 @@
 
 mod cubic;
 mod curve;
+mod error;
 mod measured;
 mod nearest;
 mod repeats;
 
-pub use curve::{Curve, CurvePoint, PathError};
+pub use curve::{Curve, CurvePoint};
+pub use error::PathError;
 pub use measured::{Path, PathSample, Station};

@@ -1,8 +1,4 @@
-use core::fmt;
-
-use super::{Cursor, Segment};
-use crate::math::{Angle, Quat, Vec2, Vec3, Vec4};
-use crate::motion::animatable::{angle_range_used, range_used};
+use super::{Cursor, Segment, TrackError};
 use crate::motion::{Animatable, Wrap};
 
 /// How a [`Track`] gets from one key to the next. These are the three modes of glTF 2.0.
@@ -85,7 +81,7 @@ impl<'a, T: Animatable> Track<'a, T> {
 
     /// A const fn cannot call a trait, so the caller finds the first value that is not finite, and
     /// the largest fraction of the type's range that a value uses.
-    const fn checked(
+    pub(super) const fn checked(
         interpolation: Interpolation,
         times: &'a [f32],
         values: &'a [T],
@@ -233,93 +229,3 @@ impl<'a, T: Animatable> Track<'a, T> {
         T::SPLINE.map_or(keys[0], |spline| spline(keys, fraction, span))
     }
 }
-
-macro_rules! const_constructor {
-    ($($name:ty, |$value:ident| $range_used:expr $(, $numbers:path)?;)+) => {$(
-        impl<'a> Track<'a, $name> {
-            /// [`new`](Self::new) for constants and statics. The type must be spelled out:
-            #[doc = concat!("`Track::<", stringify!($name), ">::new_const`.")]
-            pub const fn new_const(
-                interpolation: Interpolation,
-                times: &'a [f32],
-                values: &'a [$name],
-            ) -> Result<Self, TrackError> {
-                let (mut good, mut used) = (0, 0.0);
-                while good < values.len() && $($numbers)?(values[good]).is_finite() {
-                    let $value = values[good];
-                    let by_value = $range_used;
-                    used = if by_value > used { by_value } else { used };
-                    good += 1;
-                }
-                let first_bad = if good < values.len() { Some(good) } else { None };
-                Self::checked(interpolation, times, values, first_bad, used)
-            }
-        }
-    )+};
-}
-
-const fn components(rotation: Quat) -> Vec4 {
-    Vec4::from_array(rotation.to_array())
-}
-
-const_constructor! {
-    f32, |value| range_used(&[value]);
-    Angle, |angle| angle_range_used(angle);
-    Vec2, |vector| range_used(&vector.to_array());
-    Vec3, |vector| range_used(&vector.to_array());
-    Vec4, |vector| range_used(&vector.to_array());
-    Quat, |_rotation| 0.0, components;
-}
-
-/// Why keys cannot make a [`Track`]. Keys count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum TrackError {
-    /// There are no keys.
-    NoKeys,
-    /// There is not one value for each time, or three in a cubic track.
-    LengthMismatch {
-        /// The first key that lacks its time or a value.
-        key: usize,
-        /// How many values the times call for.
-        expected: usize,
-        /// How many there are.
-        found: usize,
-    },
-    /// A time is infinite or NaN.
-    NonFiniteTime {
-        /// The first such key.
-        key: usize,
-    },
-    /// A time is not later than the one before it.
-    TimeNotIncreasing {
-        /// The first such key.
-        key: usize,
-    },
-    /// A value or a tangent is infinite or NaN.
-    NonFiniteValue {
-        /// The first such key.
-        key: usize,
-    },
-    /// A cubic track of [`Rot2`](crate::Rot2), which cannot hold a rate of turn. Key an [`Angle`].
-    NoTangents,
-}
-
-impl fmt::Display for TrackError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoKeys => f.write_str("the track has no keys"),
-            Self::LengthMismatch { key, expected, found } => {
-                write!(f, "key {key} is incomplete: the times need {expected} values, not {found}")
-            }
-            Self::NonFiniteTime { key } => write!(f, "the time of key {key} is not finite"),
-            Self::TimeNotIncreasing { key } => {
-                write!(f, "the time of key {key} is not later than the one before it")
-            }
-            Self::NonFiniteValue { key } => write!(f, "a value of key {key} is not finite"),
-            Self::NoTangents => f.write_str("a Rot2 cannot hold a cubic tangent; key an Angle"),
-        }
-    }
-}
-
-impl core::error::Error for TrackError {}

@@ -1,10 +1,13 @@
 //! Keyframes.
 
 mod cursor;
+mod error;
 mod keyframes;
+mod new_const;
 mod segment;
 
 pub use cursor::Cursor;
 pub(crate) use cursor::bisect;
-pub use keyframes::{Interpolation, Track, TrackError};
+pub use error::TrackError;
+pub use keyframes::{Interpolation, Track};
 pub(crate) use segment::Segment;

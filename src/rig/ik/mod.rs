@@ -1,6 +1,7 @@
 //! Turning joints towards a target.
 
 mod aim;
+mod aim_solver;
 mod bend;
 mod chain;
 mod chain_search;
@@ -13,6 +14,7 @@ mod spine;
 mod target_space;
 mod turn;
 mod two_bone;
+mod two_bone_solver;
 
 pub use aim::{Aim, Aim2, Aim3};
 pub use chain::{ChainIk, ChainIk2, ChainIk3};

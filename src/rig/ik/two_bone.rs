@@ -1,12 +1,8 @@
 //! Two-bone inverse kinematics.
 
 use super::Reach;
-use super::frame::ROUNDING;
-use super::hierarchy::{Hierarchy, Pose, finite_vector};
-use super::limb::{Fold, Limb};
-use super::turn::Turn;
-use crate::float;
-use crate::math::{Quat, Vec2, Vec3, WideVec};
+use super::hierarchy::Pose;
+use crate::math::{Vec2, Vec3};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -43,11 +39,11 @@ pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TwoBoneIk<D: RigSpace> {
-    pole: D::Vector,
-    pole_is_point: bool,
-    bend_axis: Option<Vec3>,
-    softness: f32,
-    weight: f32,
+    pub(super) pole: D::Vector,
+    pub(super) pole_is_point: bool,
+    pub(super) bend_axis: Option<Vec3>,
+    pub(super) softness: f32,
+    pub(super) weight: f32,
 }
 
 impl TwoBoneIk2 {
@@ -166,160 +162,4 @@ impl<D: RigSpace> TwoBoneIk<D> {
     ) -> Result<Reach, RigError> {
         self.solve(scene, limb, Some(frame), target)
     }
-
-    fn solve<K: Hierarchy<D>>(
-        &self,
-        hierarchy: &mut K,
-        joints: [K::Joint; 3],
-        frame: Option<K::Joint>,
-        target: D::Vector,
-    ) -> Result<Reach, RigError> {
-        RigError::check_weight(self.weight)?;
-        RigError::check_finite(self.softness.is_finite())?;
-        if self.softness < 0.0 {
-            return Err(RigError::InvalidWeight);
-        }
-        let limb = Limb::measure(hierarchy, joints, frame)?;
-        let goal = self.goal(&limb, target)?;
-        let softened = self.softened(goal.offset.length(), limb.length);
-        let fold = self.fold(&limb, &goal, softened.unwrap_or(goal.offset.length()))?;
-        let (swing, tip) = swing(&limb, &goal, fold);
-        let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
-        let elbow = self.weighted(limb.elbow, limb.bent_elbow(fold)?)?;
-        hierarchy.put(joints[0], shoulder)?;
-        hierarchy.put(joints[1], elbow)?;
-        if self.weight < 1.0 {
-            let is_hit = Limb::measure(hierarchy, joints, None)
-                .is_ok_and(|posed| verdict(&limb, &goal, posed.present_tip()).is_reached());
-            return Ok(if is_hit { Reach::Reached } else { Reach::Partial });
-        }
-        let is_held_back = softened.is_some() && tip.length() < limb.length * (1.0 - ROUNDING);
-        Ok(match verdict(&limb, &goal, tip) {
-            Reach::TooFar if is_held_back => Reach::Partial,
-            reach => reach,
-        })
-    }
-
-    /// The tip's distance for a target in the soft range. It nears `length` exponentially.
-    fn softened(&self, distance: f64, length: f64) -> Option<f64> {
-        let softness = f64::from(self.softness);
-        let softness = if softness < length { softness } else { length };
-        let excess = distance - (length - softness);
-        (softness > 0.0 && excess > 0.0)
-            .then(|| length - softness * (1.0 + float::exp_m1_f64(-excess / softness)))
-    }
-
-    fn weighted(
-        &self,
-        mut local: D::Transform,
-        solved: D::Transform,
-    ) -> Result<D::Transform, RigError> {
-        if self.weight == 1.0 {
-            return Ok(solved);
-        }
-        if self.weight > 0.0 {
-            let [from, to] = [local, solved].map(|local| D::into_3d(local).rotation.unit());
-            let rotation = from.slerp(to, self.weight);
-            RigError::check_finite(rotation.is_finite())?;
-            *D::parts(&mut local).1 = D::from_quat(rotation);
-        }
-        Ok(local)
-    }
-
-    fn goal(&self, limb: &Limb<D>, target: D::Vector) -> Result<Goal, RigError> {
-        let target = limb.space.read::<D>(target)?;
-        let offset = limb.world.point_below(target)?;
-        let pole = limb.space.read::<D>(self.pole)?;
-        let pole = if self.pole_is_point {
-            limb.world.point_below(pole)?
-        } else {
-            limb.world.vector_below(pole)?
-        };
-        // A target on the shoulder leaves the tip in the direction that it has.
-        let heading = if limb.world.is_noise(offset, 0.0) || limb.is_closed(offset) {
-            let tip = limb.present_tip();
-            tip.try_normalize().filter(|_| tip.length() > 8.0 * ROUNDING * limb.length)
-        } else {
-            offset.try_normalize()
-        };
-        Ok(Goal { target, offset, heading, pole })
-    }
-
-    /// Bends the elbow so that the tip is at `distance` from the shoulder. Under uneven
-    /// scale the side matters to that, so an elbow with no hinge yet tries every side.
-    fn fold(&self, limb: &Limb<D>, goal: &Goal, distance: f64) -> Result<Fold, RigError> {
-        if let Some(axis) = self.bend_axis {
-            let axis = finite_vector::<Dim3>(axis)?.direction_across(limb.along);
-            return Ok(limb.fold(axis.ok_or(RigError::InvalidAxis)?.cross(limb.along), distance));
-        }
-        let either_way =
-            |side: WideVec| limb.or_towards(limb.fold(side, distance), -side, distance);
-        let pole_side = || side_for_pole(limb, goal);
-        Ok(if let Some(side) = D::IS_PLANAR.then(pole_side).flatten() {
-            either_way(side)
-        } else if let Some(side) = limb.present_side(goal.pole) {
-            limb.keeping_hinge(limb.fold(side, distance))
-        } else {
-            let fold = either_way(pole_side().unwrap_or_else(|| limb.any_side()));
-            if D::IS_PLANAR { fold } else { limb.or_any_hinge(fold, distance) }
-        })
-    }
-}
-
-/// What a limb is asked for. All but `target` are in its outer space.
-struct Goal {
-    target: WideVec,
-    /// From the shoulder to the target.
-    offset: WideVec,
-    /// The direction for the tip, unless both it and the target are on the shoulder.
-    heading: Option<WideVec>,
-    pole: WideVec,
-}
-
-impl Goal {
-    /// The axis of the bend that puts the elbow towards the pole, with the tip towards `heading`.
-    fn normal(&self, heading: WideVec) -> Option<WideVec> {
-        Some(self.pole.direction_across(heading)?.cross(heading))
-    }
-}
-
-/// The side that puts the elbow towards the pole with no twist at the shoulder.
-fn side_for_pole<D: RigSpace>(limb: &Limb<D>, goal: &Goal) -> Option<WideVec> {
-    let heading = goal.heading?;
-    let normal = goal.normal(heading)?;
-    if D::IS_PLANAR {
-        return limb.side_in_plane(normal);
-    }
-    let back = Quat::from_rotation_arc(heading.narrow(), unit(limb.outward(limb.along)).narrow());
-    limb.side_in_plane(back.rotate_wide(normal))
-}
-
-/// The turn of the shoulder that points the folded limb at its goal, and where the tip then is.
-fn swing<D: RigSpace>(limb: &Limb<D>, goal: &Goal, fold: Fold) -> (Turn, WideVec) {
-    let (tip, side) = (limb.tip(fold), limb.outward(fold.side));
-    let normal = unit(limb.outward(limb.along).cross(side));
-    // With its tip on its shoulder, a limb faces the way that it would open.
-    let facing = unit(if limb.is_closed(tip) { side } else { tip });
-    // However near the target is, a tip that can get there goes there.
-    let can_touch = fold.miss <= goal.offset.length() && !limb.is_closed(goal.offset);
-    let heading = goal.offset.try_normalize().filter(|_| can_touch).or(goal.heading);
-    let turn = match heading.and_then(|heading| Some([heading, goal.normal(heading)?])) {
-        Some(wanted) if !D::IS_PLANAR => Turn::between([facing, normal], wanted),
-        _ => Turn::about(normal, facing, heading.unwrap_or(facing)),
-    };
-    (turn, heading.unwrap_or(facing) * tip.length())
-}
-
-fn verdict<D: RigSpace>(limb: &Limb<D>, goal: &Goal, tip: WideVec) -> Reach {
-    if limb.world.is_hit(goal.target, tip - goal.offset, limb.length) {
-        Reach::Reached
-    } else if goal.offset.length() > tip.length() {
-        Reach::TooFar
-    } else {
-        Reach::TooNear
-    }
-}
-
-fn unit(vector: WideVec) -> WideVec {
-    vector * (1.0 / vector.length())
 }
