@@ -36,7 +36,7 @@ impl Scratch for Vec<Joint> {
     }
 }
 
-/// A serial chain of joints from a base to a tool, such as a robot arm.
+/// Forward and inverse kinematics for a serial chain of joints from a base to a tool, such as a robot arm.
 ///
 /// It holds no state: each call takes the positions, one for each joint, and none is ever wrapped.
 /// Results and goals are in the base's frame. The [module](super) has an example.
@@ -49,6 +49,16 @@ pub struct Chain<J> {
 
 impl<J: Joints> Chain<J> {
     /// The joints go from the base outwards, and `tool` is in the last one's frame.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Joint};
+    /// let base = Joint::revolute(DTransform3::IDENTITY, DVec3::Z);
+    /// let lift = Joint::prismatic(DTransform3::from_xyz(0.0, 0.0, 0.25), DVec3::Z).with_limits(0.0, 0.5);
+    /// let crane = Chain::new([base, lift], DTransform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// assert_eq!(crane.forward(&[0.0, 0.5])?.translation(), DVec3::new(1.0, 0.0, 0.75));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`ChainError::NonFinite`], [`ChainError::InvalidAxis`], [`ChainError::InvalidLimits`], [`ChainError::Scaled`].
@@ -66,20 +76,36 @@ impl<J: Joints> Chain<J> {
         self.joints.as_ref()
     }
 
-    /// Where the tool is. Limits do not apply.
+    /// Forward kinematics: the tool's pose at these joint positions. Limits do not apply.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Joint};
+    /// # use core::f64::consts::FRAC_PI_2;
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let tool = arm.forward(&[0.0, FRAC_PI_2])?;
+    /// assert!(tool.translation().abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-12));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`ChainError::LengthMismatch`], [`ChainError::NonFinite`].
-    #[doc(alias = "fk", alias = "end_effector")]
+    #[doc(alias("fk", "end_effector", "forward_kinematics", "JntToCart"))]
     pub fn forward(&self, positions: &[f64]) -> Result<DAffine3, ChainError> {
         Ok(self.tool_frame(positions)?.to_affine())
     }
 
-    /// Where the link that each joint moves is, from the base outwards.
+    /// The pose of the link that each joint moves, from the base outwards.
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward).
-    pub fn links(&self, positions: &[f64]) -> Result<impl Iterator<Item = DAffine3>, ChainError> {
+    pub fn links(
+        &self,
+        positions: &[f64],
+    ) -> Result<impl Iterator<Item = DAffine3> + Clone, ChainError> {
         self.tool_frame(positions)?;
         Ok(self.joints().iter().zip(positions).scan(
             Rigid::IDENTITY,
@@ -93,8 +119,21 @@ impl<J: Joints> Chain<J> {
     /// The columns of the geometric Jacobian: for a unit speed of each joint, the tool's linear
     /// velocity and then its angular velocity.
     ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Joint};
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let columns: Vec<[f64; 6]> = arm.jacobian(&[0.0, 0.0])?.collect();
+    /// assert_eq!(columns, [[0.0, 2.0, 0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0, 0.0, 1.0]]);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of [`forward`](Self::forward).
+    #[doc(alias = "JntToJac")]
     pub fn jacobian(
         &self,
         positions: &[f64],
@@ -114,6 +153,22 @@ impl<J: Joints> Chain<J> {
 
     /// Gives each of `nodes` its joint's local. Each should be the child of the one before, and the
     /// first a child of the base.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3, FixedDScene3};
+    /// # use kinetree::kinematics::{Chain, Joint};
+    /// # use core::f64::consts::FRAC_PI_2;
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let mut scene = FixedDScene3::<2>::new();
+    /// let upper = scene.insert(None, DTransform3::IDENTITY)?;
+    /// let lower = scene.insert(Some(upper), DTransform3::IDENTITY)?;
+    /// arm.apply_to_scene(&mut scene, &[upper, lower], &[FRAC_PI_2, 0.0])?;
+    /// assert!(scene.world(lower)?.translation().abs_diff_eq(DVec3::Y, 1e-12));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward), and [`ChainError::Scene`] for a stale id.
@@ -141,9 +196,23 @@ impl<J: Joints> Chain<J> {
     /// It starts from the positions given and looks further away only if that fails, so a goal that
     /// moves smoothly moves the arm smoothly. If it finds no answer it leaves its best pose.
     ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let mut positions = [0.0, 0.0];
+    /// let solution = arm.solve(&Goal::position(DVec3::new(0.0, 5.0, 0.0)), &mut positions)?;
+    /// assert!(!solution.is_reached());
+    /// assert!((solution.distance() - 3.0).abs() < 1e-3); // It stretches as far as it can.
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of [`forward`](Self::forward), and [`ChainError::InvalidGoal`]. Being out of reach is no error.
-    #[doc(alias = "ik", alias = "inverse_kinematics", alias = "TRAC-IK")]
+    #[doc(alias("ik", "inverse_kinematics", "TRAC-IK", "CartToJnt"))]
     pub fn solve(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
         self.check_length(positions.len())?;
         ChainError::check_finite(positions.iter().all(|position| position.is_finite()))?;

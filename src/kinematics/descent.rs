@@ -19,7 +19,7 @@ pub(super) struct Slot {
     trial: f64,
     /// Whether the step in hand has stopped it at a limit.
     is_held: bool,
-    /// The joint's place and axis at its `trial` position.
+    /// The joint's origin and axis at its `trial` position.
     place: DVec3,
     axis: DVec3,
     /// Its column of the Jacobian at `position`.

@@ -4,9 +4,12 @@ use super::ChainError;
 use crate::math::rigid::{Rigid, cross};
 use crate::math::{Angle, DAffine3, DQuat, DVec3, WideVec};
 
-/// Where [`Chain::solve`](super::Chain::solve) should put the tool, in the frame of the chain's base.
+/// The target of inverse kinematics: where [`Chain::solve`](super::Chain::solve) should put the tool.
+///
+/// It is in the frame of the chain's base.
 /// [`Scene::relative`](crate::Scene::relative) brings a target there from any other frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "target")]
 pub struct Goal {
     pub(super) position: DVec3,
     attitude: GivenAttitude,
@@ -24,7 +27,21 @@ enum GivenAttitude {
 }
 
 impl Goal {
-    /// A position, with the tool turned in any way.
+    /// A position, with any rotation of the tool.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// # use core::f64::consts::FRAC_PI_2;
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let (cup, mut positions) = (DVec3::new(1.0, 1.0, 0.0), [0.2, 1.0]);
+    /// assert!(arm.solve(&Goal::position(cup), &mut positions)?.is_reached());
+    /// assert!((positions[1] - FRAC_PI_2).abs() < 1e-5); // The elbow keeps its side.
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub const fn position(position: DVec3) -> Self {
         Self {
             position,
@@ -36,17 +53,58 @@ impl Goal {
     }
 
     /// A position and a rotation, as a transform or an affine. Its scale does not count.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let (taught, mut positions) = (arm.forward(&[0.5, -1.0])?, [0.0, 0.0]);
+    /// assert!(arm.solve(&Goal::pose(taught), &mut positions)?.is_reached());
+    /// assert!((positions[0] - 0.5).abs() < 1e-5 && (positions[1] + 1.0).abs() < 1e-5);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub fn pose(pose: impl Into<DAffine3>) -> Self {
         let pose = pose.into();
         Self { attitude: GivenAttitude::Pose(pose), ..Self::position(pose.translation()) }
     }
 
     /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let drill = Goal::position_and_axis(DVec3::new(1.0, 1.0, 0.0), DVec3::X, DVec3::Y);
+    /// let mut positions = [0.0, 0.0];
+    /// assert!(arm.solve(&drill, &mut positions)?.is_reached());
+    /// assert!(arm.forward(&positions)?.x_axis().abs_diff_eq(DVec3::Y, 1e-5));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     pub const fn position_and_axis(position: DVec3, tool_axis: DVec3, direction: DVec3) -> Self {
         Self { attitude: GivenAttitude::Axis([tool_axis, direction]), ..Self::position(position) }
     }
 
     /// How near counts as reached. By default it is a millionth of the chain's length, and 1e-6 rad.
+    ///
+    /// ```
+    /// # use kinetree::{Angle, DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+    /// # let arm = Chain::new(joints, link)?;
+    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
+    /// let just_too_far = Goal::position(DVec3::new(2.005, 0.0, 0.0));
+    /// let within_a_centimetre = just_too_far.with_tolerance(0.01, Angle::from_degrees(1.0));
+    /// assert!(!arm.solve(&just_too_far, &mut [0.0, 0.0])?.is_reached());
+    /// assert!(arm.solve(&within_a_centimetre, &mut [0.0, 0.0])?.is_reached());
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn with_tolerance(self, distance: f64, angle: Angle) -> Self {
         Self { distance: Some(distance), angle, ..self }
@@ -102,7 +160,7 @@ fn rotation_of(pose: &DAffine3) -> Option<DQuat> {
     (volume > 1e-6).then(|| DQuat::from_affine3(pose))
 }
 
-/// How the tool should be turned, in unit vectors and rotations.
+/// How the tool should be rotated, in unit vectors and rotations.
 #[derive(Clone, Copy)]
 pub(super) enum Attitude {
     Any,
@@ -111,7 +169,7 @@ pub(super) enum Attitude {
 }
 
 impl Attitude {
-    /// The turn that is left, as its axis times twice the sine of half its angle.
+    /// The rotation that is left, as its axis times twice the sine of half its angle.
     #[inline]
     pub fn error(&self, tool: &Rigid) -> DVec3 {
         match *self {

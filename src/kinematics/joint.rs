@@ -14,7 +14,7 @@ pub struct Joint {
 }
 
 impl Joint {
-    /// A joint that turns about `axis`, by a position in radians. `origin` places it in the frame of the
+    /// A joint that rotates about `axis`, by a position in radians. `origin` places it in the frame of the
     /// joint before, and `axis` is in its own frame, with any length.
     #[doc(alias = "hinge", alias = "continuous")]
     pub const fn revolute(origin: DTransform3, axis: DVec3) -> Self {

@@ -6,7 +6,7 @@ use crate::{Angle, Vec2, Vec3};
 
 /// Why a lesson refused a config or a starting state.
 ///
-/// Besides the rules of each field, every number of a config is at most 1e18 in size, and every
+/// Besides the rules of each field, every number of a config is at most 1e18 in magnitude, and every
 /// number of a state at most 1e36. Within those, no run can overflow.
 ///
 /// ```
@@ -54,7 +54,7 @@ pub(super) fn require(
 pub(super) const POSITIVE: &str = "be above zero";
 pub(super) const NOT_NEGATIVE: &str = "not be negative";
 
-/// The largest size that a number may have.
+/// The largest magnitude that a number may have.
 pub(super) struct Limit(f64, &'static str);
 
 // An f64 sum stops growing at 2^54 times its step, so steps within the first limit never carry a

@@ -10,11 +10,11 @@ use super::shape::input_axis;
 use crate::{Affine2, Angle, Dim2, Mat3, Rot2, Transform2, Vec2};
 
 record! {
-    /// The speeds, for one frame.
+    /// The heading lesson's speeds, for one frame.
     Config within CONFIG_LIMIT {
-        /// How far the heading turns. Default 2°.
+        /// How far the heading rotates. Default 2°.
         steer_step, with_steer_step: Angle = Angle::from_degrees(2.0);
-        /// How far the barrel turns on the body. Default 4°.
+        /// How far the barrel rotates on the body. Default 4°.
         barrel_step, with_barrel_step: Angle = Angle::from_degrees(4.0);
         /// How far it moves. Default 0.1.
         speed, with_speed: f64 = 0.1;
@@ -22,13 +22,13 @@ record! {
 }
 
 record! {
-    /// Where it is and what it is doing. The default is at the origin, facing +y, stopped.
+    /// Where the vehicle is and what it is doing. The default is at the origin, facing +y, stopped.
     State within STATE_LIMIT {
-        /// The place in the world.
+        /// The position in the world.
         position, with_position: [f64; 2] = [0.0; 2];
-        /// The turn from +y to the direction of travel. It is read back within ±180°.
+        /// The rotation from +y to the direction of travel. It is read back within ±180°.
         heading, with_heading: Angle = Angle::ZERO;
-        /// The barrel's turn on the body. It is read back within ±180°.
+        /// The barrel's rotation on the body. It is read back within ±180°.
         barrel_angle, with_barrel_angle: Angle = Angle::ZERO;
         /// Whether [`Input::toggle_drive`] has left the drive on. Programs without that control
         /// take no notice.
@@ -44,13 +44,13 @@ record! {
         move_forward, with_move_forward: bool = false;
         /// Start the tank if it is stopped, and stop it if it is driving.
         toggle_drive, with_toggle_drive: bool = false;
-        /// Turn the heading left. It wins over `steer_right`.
+        /// Rotate the heading left. It wins over `steer_right`.
         steer_left, with_steer_left: bool = false;
-        /// Turn the heading right.
+        /// Rotate the heading right.
         steer_right, with_steer_right: bool = false;
-        /// Turn the barrel left. It wins over `barrel_right`.
+        /// Rotate the barrel left. It wins over `barrel_right`.
         barrel_left, with_barrel_left: bool = false;
-        /// Turn the barrel right.
+        /// Rotate the barrel right.
         barrel_right, with_barrel_right: bool = false;
     }
 }
@@ -62,26 +62,26 @@ named_parts! {
     Guide = "guide",
     /// The tank's hull.
     Body = "body",
-    /// A child of the body, which turns about the body's origin.
+    /// A child of the body, which rotates about the body's origin.
     Barrel = "barrel",
 }
 
 programs! {
-    /// The rectangle moves but never turns; the guide shows the heading.
+    /// The rectangle moves but never rotates; the guide shows the heading.
     Code1 = "code1",
-    /// The rectangle and the guide turn on the spot.
+    /// The rectangle and the guide rotate on the spot.
     Code2 = "code2",
-    /// The rectangle turns and moves.
+    /// The rectangle rotates and moves.
     Code3 = "code3",
     /// The tank, assembled and still.
     Code4 = "code4",
-    /// The tank turns and drives.
+    /// The tank rotates and drives.
     Code5 = "code5",
-    /// The body and the barrel turn independently, on the spot.
+    /// The body and the barrel rotate independently, on the spot.
     Code6 = "code6",
     /// The lesson's else-if mistake: `Code6`, but steering locks the barrel's controls out.
     Chained = "chained",
-    /// The tank drives, and its body and barrel turn independently.
+    /// The tank drives, and its body and barrel rotate independently.
     #[default]
     Code7 = "code7",
 }
@@ -97,7 +97,7 @@ impl Program {
     }
 }
 
-/// The rectangle or the tank.
+/// Runs the heading lesson: a rectangle or a tank that steers and drives in 2D.
 ///
 /// ```
 /// use kinetree::Angle;

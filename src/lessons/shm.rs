@@ -10,7 +10,7 @@ use crate::motion::Oscillator;
 use crate::{Affine2, Angle, Dim2, Mat3, Transform2};
 
 record! {
-    /// The sizes and speeds of the two motions.
+    /// The amplitudes and speeds of the two motions.
     Config within CONFIG_LIMIT {
         /// How far the foundation rises and sinks. Default 3.
         foundation_amplitude, with_foundation_amplitude: f32 = 3.0;
@@ -36,7 +36,7 @@ record! {
 }
 
 record! {
-    /// This lesson has no controls.
+    /// The input for one frame, which is empty: this lesson has no controls.
     #[derive(Eq, Hash)]
     Input {}
 }
@@ -68,7 +68,7 @@ impl Program {
     }
 }
 
-/// The foundation and its tower.
+/// Runs the harmonic motion lesson: a foundation and its tower.
 ///
 /// ```
 /// use kinetree::Vec2;

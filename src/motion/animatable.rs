@@ -5,11 +5,12 @@ use core::fmt::Debug;
 
 use crate::math::{Angle, Quat, Rot2, Vec2, Vec3, Vec4, WideVec};
 
-/// A value that a [`Track`](super::Track) can key and a [`Smoothing`](super::Smoothing) can ease:
-/// `f32`, [`Vec2`], [`Vec3`], [`Vec4`], [`Angle`], [`Rot2`] or [`Quat`]. The trait is sealed.
+/// A value that a [`Track`](super::Track) can key and a [`Smoothing`](super::Smoothing) can ease.
 ///
-/// `Rot2` and `Quat` turn the short way at constant speed. An `Angle` is a plain number, so it can
-/// make several turns between two keys.
+/// It is `f32`, [`Vec2`], [`Vec3`], [`Vec4`], [`Angle`], [`Rot2`] or [`Quat`]. The trait is sealed.
+///
+/// `Rot2` and `Quat` rotate the short way at constant speed. An `Angle` is a plain number, so it can
+/// make several full turns between two keys.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Animatable: Interpolate + Copy + Debug + PartialEq + 'static {}
 

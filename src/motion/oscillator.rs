@@ -2,9 +2,9 @@ use core::fmt;
 
 use crate::math::Angle;
 
-/// Simple harmonic motion: `amplitude × sin(phase)`.
+/// Simple harmonic motion, `amplitude × sin(phase)`, for things that bob, sway or pulse.
 ///
-/// The phase is kept within one turn, so the motion never drifts or coarsens however long it runs.
+/// The phase is kept within one full turn, so the motion never drifts or coarsens however long it runs.
 ///
 /// ```
 /// use kinetree::{Angle, motion::Oscillator};
@@ -19,6 +19,7 @@ use crate::math::Angle;
 /// # Ok::<(), kinetree::motion::OscillatorError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("sine", "wave"))]
 pub struct Oscillator {
     amplitude: f32,
     phase: Angle,
@@ -44,7 +45,7 @@ impl Oscillator {
         self.amplitude
     }
 
-    /// The place in the cycle, from 0° and below 360°.
+    /// The position in the cycle, from 0° and below 360°.
     pub const fn phase(&self) -> Angle {
         self.phase
     }

@@ -3,10 +3,10 @@ use core::fmt;
 use super::Animatable;
 use crate::float;
 
-/// Eases a value towards a target, the same at any frame rate: the gap shrinks by
-/// `exp(-rate × dt)` and never overshoots.
+/// Eases a value towards a target without overshoot, the same at any frame rate.
 ///
-/// An f32 value comes to rest once a step would move it by less than half its last digit.
+/// The gap shrinks by `exp(-rate × dt)`. An f32 value comes to rest once a step would move it by
+/// less than half its last digit.
 ///
 /// ```
 /// use kinetree::{Vec3, motion::Smoothing};
@@ -20,6 +20,7 @@ use crate::float;
 /// # Ok::<(), kinetree::motion::SmoothingError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("damp", "smooth_nudge", "exponential_decay"))]
 pub struct Smoothing {
     rate: f64,
 }
@@ -54,11 +55,20 @@ impl Smoothing {
 
     /// The fraction of the gap that closes in a time `dt`, from 0 to 1, for use with any `lerp` or
     /// blend. A negative or NaN `dt` counts as zero.
+    #[doc(alias("fraction", "weight"))]
     pub fn share(&self, dt: f32) -> f32 {
         self.wide_fraction(dt) as f32
     }
 
     /// `current` after a time `dt` of following `target`. A negative or NaN `dt` counts as zero.
+    ///
+    /// ```
+    /// # use kinetree::motion::Smoothing;
+    /// let fade = Smoothing::from_half_life(0.25)?;
+    /// assert_eq!(fade.step(8.0, 0.0, 0.25), 4.0);
+    /// assert_eq!(fade.step(8.0, 0.0, 0.5), 2.0);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[must_use]
     pub fn step<T: Animatable>(&self, current: T, target: T, dt: f32) -> T {
         match self.wide_fraction(dt) {

@@ -43,9 +43,9 @@ components! {
     Angle: |angle: Angle| [angle.to_degrees_f64()], |[degrees]: [f64; 1]| Angle::from_degrees_f64(degrees);
 }
 
-/// Follows a target with momentum, the same at any frame rate: each step is the exact motion of a
-/// damped spring, however long it is.
+/// A damped spring, for following a target with momentum, the same at any frame rate.
 ///
+/// Each step is the exact motion, however long it is.
 /// It keeps its state in f64, so small steps add up and it comes to rest on the target itself.
 /// A value or a velocity beyond the range of `T` reads as the largest finite one.
 ///
@@ -89,7 +89,7 @@ impl<T: SpringValue> Spring<T> {
         }
     }
 
-    /// Where it is.
+    /// Its current value.
     pub fn value(&self) -> T {
         let anchor = self.anchor.split();
         T::join(from_fn(|i| anchor[i] + self.offset[i])).saturated()
@@ -113,6 +113,14 @@ impl<T: SpringValue> Spring<T> {
     }
 
     /// Moves on by a time `dt`, during which `target` stands still, and gives the new value.
+    ///
+    /// ```
+    /// # use kinetree::motion::Spring;
+    /// // With no damping, half a period takes it as far past the target as it started before it.
+    /// let mut needle = Spring::new(0.0_f32, 1.0, 0.0)?;
+    /// assert!((needle.step(5.0, 0.5)? - 10.0).abs() < 1e-6);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`SpringError::InvalidStep`] and [`SpringError::NonFinite`].

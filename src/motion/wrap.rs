@@ -6,13 +6,17 @@ use crate::float;
 /// counts as the start, and so does an infinity unless it is clamped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias("WrapMode", "repeat"))]
 pub enum Wrap {
     /// Stays at the nearer end.
     #[default]
+    #[doc(alias("ClampForever", "LoopOnce"))]
     Clamp,
     /// Starts again. The end itself is already the next lap's start.
+    #[doc(alias = "LoopRepeat")]
     Loop,
     /// Runs back to the start, and then forwards again.
+    #[doc(alias = "LoopPingPong")]
     PingPong,
 }
 

@@ -8,9 +8,9 @@ use crate::math::{Quat, Transform3, WideVec};
 use crate::simd::{self, Arithmetic, Lanes, Quad};
 use crate::space::{Dim3, Placement};
 
-/// Moves `pose` the fraction `weight` of the way to `other`: translations and scales in a line, and
-/// rotations the short way at constant speed.
+/// Cross-fades two poses: moves `pose` the fraction `weight` of the way to `other`.
 ///
+/// Translations and scales go in a line, and rotations the short way at constant speed.
 /// With a `mask`, joint `i` gets `weight × mask[i]`. At 0 a joint keeps its bits, at 1 it gets
 /// those of `other`, and beyond them it is extrapolated.
 ///
@@ -28,6 +28,7 @@ use crate::space::{Dim3, Placement};
 ///
 /// # Errors
 /// [`RigError::LengthMismatch`], and [`RigError::NonFinite`] for an input or a result.
+#[doc(alias("CrossFade", "crossFadeTo", "cross-fade", "lerp"))]
 pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
     pose: &mut [T],
     other: &[T],
@@ -51,8 +52,9 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
     Ok(())
 }
 
-/// Adds to `pose` the fraction `weight` of how `layer` differs from `reference`, such as a breath or
-/// a recoil on top of a walk. `mask` is as in [`blend`].
+/// Additive blending: puts a layer, such as a breath or a recoil, on top of a pose.
+///
+/// It adds the fraction `weight` of how `layer` differs from `reference`. `mask` is as in [`blend`].
 ///
 /// Translations add, rotations follow about the joint's own axes, and scales multiply (or add, where
 /// the reference's is zero). So the whole layer, added to the reference, gives the layer. For a
@@ -70,6 +72,7 @@ pub fn blend<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
 ///
 /// # Errors
 /// [`RigError::LengthMismatch`], and [`RigError::NonFinite`] for an input or a result.
+#[doc(alias("additive", "makeClipAdditive"))]
 pub fn add_layer<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
     pose: &mut [T],
     layer: &[T],
@@ -96,7 +99,7 @@ pub fn add_layer<D: RigSpace<Transform = T>, T: Placement<Space = D>>(
             let (from, to) =
                 (*D::parts(&mut { reference[joint] }).1, *D::parts(&mut { layer[joint] }).1);
             if from != to {
-                D::rotate_local(local, D::part_of_turn(from, to, weight));
+                D::rotate_local(local, D::partial_rotation(from, to, weight));
             }
         }),
     }

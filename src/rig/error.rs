@@ -22,14 +22,14 @@ pub enum RigError {
     },
     /// A given value, or the local that it calls for, is NaN or infinite.
     NonFinite,
-    /// An axis is zero, or lies along the direction that it should turn.
+    /// An axis is zero, or lies along the direction that it should rotate.
     InvalidAxis,
     /// The least angle is above the greatest, or a cone's angle is negative.
     InvalidLimits,
     /// The joints of a limb are not each below the one before, or a bone [inherits](crate::Inherit)
-    /// too little to turn rigidly with them.
+    /// too little to rotate rigidly with them.
     NotALimb,
-    /// Two joints of a limb are in the same place.
+    /// Two joints of a limb are at the same position.
     ZeroLengthBone,
     /// The hierarchy is at fault: a stale id, a sheared joint, a flattened parent, or a parent
     /// array with a cycle or an entry out of range.
@@ -86,7 +86,7 @@ impl fmt::Display for RigError {
             Self::InvalidLimits => f.write_str("no angle is within the limits"),
             Self::NotALimb => f.write_str(
                 "the limb's joints are not each below the one before, \
-                 or a bone inherits too little to turn with them",
+                 or a bone inherits too little to rotate with them",
             ),
             Self::ZeroLengthBone => f.write_str("a bone of the limb has a length of zero"),
             Self::Scene(error) => error.fmt(f),

@@ -1,4 +1,4 @@
-//! Animating a hierarchy: clips, blending, skinning palettes, aim and IK, in 2D and 3D.
+//! Animating a hierarchy: clips, blending, skinning matrices, look-at and inverse kinematics (IK), in 2D and 3D.
 //!
 //! A *pose* is a slice with one local transform for each joint. Where the hierarchy matters it
 //! comes with a parent array, as in the [`solver`](crate::solver) but in any order. Clips, palettes,

@@ -5,8 +5,9 @@ use super::space::all_finite;
 use crate::scene::{Scene, Storage};
 use crate::space::{NodeId, Placement, Space};
 
-/// Writes a skinning palette: entry `k` of `out` is the world of the `k`th joint times
-/// `inverse_binds[k]`, which takes a vertex from the bind pose to the world.
+/// Writes the skinning matrices, which take a mesh's vertices from the bind pose to the world.
+///
+/// Entry `k` of `out` is the world of the `k`th joint times `inverse_binds[k]`.
 ///
 /// `joints` are indices into `worlds`; pass `0..n` if the two are in the same order. `out` holds
 /// affines, or the homogeneous matrices that a GPU takes. Shear and mirroring survive, and
@@ -26,7 +27,7 @@ use crate::space::{NodeId, Placement, Space};
 /// # Errors
 /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for an
 /// inverse bind matrix or a joint's world.
-#[doc(alias = "skin")]
+#[doc(alias("skin", "boneMatrices", "skinning_matrices", "joint_matrices"))]
 pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     worlds: &[A],
     joints: impl IntoIterator<Item = usize, IntoIter: Clone>,
@@ -37,7 +38,22 @@ pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     write::<D, M>(joints.into_iter().map(world), inverse_binds, out)
 }
 
-/// [`palette`] for joints that are nodes of a scene. [Solve](Scene::solve) it first, for speed.
+/// Writes the skinning matrices, as [`palette`] does, for joints that are nodes of a scene.
+///
+/// [Solve](Scene::solve) it first, for speed.
+///
+/// ```
+/// # use kinetree::{FixedScene3, Mat4, Transform3, Vec3, rig};
+/// let mut scene = FixedScene3::<1>::new();
+/// let bone = scene.insert(None, Transform3::from_xyz(0.0, 1.0, 0.0))?;
+/// let inverse_binds = [scene.world(bone)?.try_inverse().unwrap()];
+///
+/// scene.set_translation(bone, Vec3::new(2.0, 1.0, 0.0))?;
+/// let mut matrices = [Mat4::IDENTITY];
+/// rig::palette_from_scene(&scene, &[bone], &inverse_binds, &mut matrices)?;
+/// assert_eq!(matrices, [Mat4::from_translation(Vec3::new(2.0, 0.0, 0.0))]);
+/// # Ok::<(), Box<dyn core::error::Error>>(())
+/// ```
 ///
 /// # Errors
 /// As [`palette`], and [`SceneError::StaleId`](crate::SceneError::StaleId).

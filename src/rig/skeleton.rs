@@ -88,6 +88,15 @@ impl<D: RigSpace> Skeleton<D> {
     }
 
     /// The first joint with exactly this name, in O(log n).
+    ///
+    /// ```
+    /// # use kinetree::Transform3;
+    /// # use kinetree::rig::Skeleton3;
+    /// # use kinetree::solver::NO_PARENT;
+    /// let leg = Skeleton3::new([NO_PARENT, 0], [Transform3::IDENTITY; 2])?.with_names(["hip", "knee"])?;
+    /// assert_eq!((leg.find("knee"), leg.find("Knee")), (Some(1), None));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[doc(alias = "getBoneByName")]
     pub fn find(&self, name: &str) -> Option<usize> {
         let first = self.by_name.partition_point(|&joint| self.names[joint].as_str() < name);

@@ -4,8 +4,9 @@ use crate::math::{Affine2, Affine3, Angle, Quat, Rot2, Transform2, Transform3};
 use crate::motion::Animatable;
 use crate::space::{Dim2, Dim3, Geometry, Placement, Space};
 
-/// A [`Space`] whose values can be animated: [`Dim2`] or [`Dim3`]. Sealed; name it to write one
-/// function for both.
+/// A [`Space`] whose values can be animated: [`Dim2`] or [`Dim3`].
+///
+/// It is sealed. Name it to write one function for both.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait RigSpace:
     Space<Vector: Animatable, Rotation: Animatable> + Posing<Self> + Geometry<Self, WideNumber = f64>
@@ -18,7 +19,7 @@ impl RigSpace for Dim3 {}
 /// A pose to change, and those that it is mixed with.
 type Poses3<'p, const N: usize> = (&'p mut [Transform3], [&'p [Transform3]; N]);
 
-/// A 2D rig is a 3D one that only turns about z.
+/// A 2D rig is a 3D one that only rotates about z.
 pub(crate) trait Posing<D: Space> {
     const IS_PLANAR: bool;
 
@@ -38,8 +39,8 @@ pub(crate) trait Posing<D: Space> {
     ) -> Option<Poses3<'p, N>>;
     /// Whether `lerp` is finite. Its rotation always is.
     fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
-    /// The fraction `t` of the turn from one rotation to another, about the first one's own axes.
-    fn part_of_turn(from: D::Rotation, to: D::Rotation, t: f32) -> D::Rotation;
+    /// The fraction `t` of the way from one rotation to another, about the first one's own axes.
+    fn partial_rotation(from: D::Rotation, to: D::Rotation, t: f32) -> D::Rotation;
 }
 
 impl Posing<Self> for Dim2 {
@@ -98,7 +99,7 @@ impl Posing<Self> for Dim2 {
             && from.scale.lerp(to.scale, t).is_finite()
     }
 
-    fn part_of_turn(from: Rot2, to: Rot2, t: f32) -> Rot2 {
+    fn partial_rotation(from: Rot2, to: Rot2, t: f32) -> Rot2 {
         Rot2::from_angle(from.angle_to(to) * t)
     }
 }
@@ -148,7 +149,7 @@ impl Posing<Self> for Dim3 {
             && from.scale.lerp(to.scale, t).is_finite()
     }
 
-    fn part_of_turn(from: Quat, to: Quat, t: f32) -> Quat {
+    fn partial_rotation(from: Quat, to: Quat, t: f32) -> Quat {
         Quat::IDENTITY.slerp(from.unit().inverse() * to.unit(), t)
     }
 }

@@ -5,7 +5,9 @@ use kinetree::motion::TrackError;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// Why a file or a clip was refused. It prints as one line that names the place and the cause,
+/// Why a file or a clip was refused.
+///
+/// It prints as one line that names the entry and the cause,
 /// such as `clip 2: node 7: accessor 31: it runs past the end of buffer view 4`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
@@ -78,7 +80,7 @@ pub(crate) fn bad_keys(error: TrackError) -> Error {
 }
 
 pub(crate) trait Context {
-    /// Puts the place at fault in front of an error.
+    /// Puts the entry at fault in front of an error.
     fn within(self, kind: &str, which: impl Display) -> Self;
 }
 

@@ -17,8 +17,8 @@ pub(crate) fn affine(entries: &[f32; 16]) -> Result<Affine3> {
 }
 
 /// A parent and a child whose product is `matrix`, which may be sheared. It is the singular value
-/// decomposition by one-sided Jacobi rotations: turn the axes among themselves until they are at
-/// right angles, and leave the child to turn them back.
+/// decomposition by one-sided Jacobi rotations: rotate the axes among themselves until they are at
+/// right angles, and leave the child to rotate them back.
 pub(crate) fn split(matrix: &Affine3) -> [Transform3; 2] {
     let entries = matrix.to_cols_array();
     let mut axes = [0, 3, 6].map(|at| [0, 1, 2].map(|row| f64::from(entries[at + row])));

@@ -13,7 +13,7 @@ use crate::hierarchy::Hierarchy;
 use crate::skin::Skin;
 use crate::{limits, warnings};
 
-/// What a glTF file holds for animation: a skeleton of all its nodes, its skins and its clips.
+/// Loads what a glTF file holds for animation: a skeleton of all its nodes, its skins and its clips.
 ///
 /// A fault in one clip does not stop the load. Asking for that clip gives the error.
 ///
@@ -42,6 +42,15 @@ impl Model {
     ///
     /// A buffer's path may lead to any regular file, also outside the model's folder. To confine an
     /// untrusted model, use [`from_bytes_with`](Self::from_bytes_with).
+    ///
+    /// ```no_run
+    /// # use kinetree_gltf::Model;
+    /// let model = Model::from_path("Fox.glb")?;
+    /// for name in model.clip_names() {
+    ///     println!("{name}");
+    /// }
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[doc(alias("load", "import", "open"))]
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
@@ -51,9 +60,17 @@ impl Model {
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded. It opens no file.
     ///
+    /// ```
+    /// # use kinetree_gltf::{ErrorKind, Model};
+    /// let model = Model::from_bytes(br#"{"asset": {"version": "2.0"}, "nodes": [{"scale": [2, 2, 2]}]}"#)?;
+    /// assert_eq!(model.skeleton().rest()[0].scale.x, 2.0);
+    /// assert_eq!(Model::from_bytes(b"not glTF").unwrap_err().kind(), ErrorKind::Syntax);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`ErrorKind::ExternalBuffer`], with the URI, if a clip or a skin needs another file.
-    #[doc(alias = "from_slice")]
+    #[doc(alias("from_slice", "parse"))]
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, Error> {
         let advice = "it is a separate file; use Model::from_path or Model::from_bytes_with";
         Self::load(bytes, &mut |_, _| Err(ErrorKind::ExternalBuffer.error(advice)))
@@ -101,6 +118,24 @@ impl Model {
     }
 
     /// The first clip with this name.
+    ///
+    /// ```
+    /// # use kinetree_gltf::{ErrorKind, Model};
+    /// # let text = br#"{"asset": {"version": "2.0"}, "nodes": [{}],
+    /// #   "buffers": [{"uri": "keys.bin", "byteLength": 32}], "bufferViews": [{"buffer": 0, "byteLength": 32}],
+    /// #   "accessors": [{"bufferView": 0, "componentType": 5126, "count": 2, "type": "SCALAR"},
+    /// #     {"bufferView": 0, "byteOffset": 8, "componentType": 5126, "count": 2, "type": "VEC3"}],
+    /// #   "animations": [{"name": "Jump", "samplers": [{"input": 0, "output": 1}],
+    /// #     "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]}]}"#;
+    /// # let keys = [0.0_f32, 1.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0].map(f32::to_le_bytes).concat();
+    /// # let model = Model::from_bytes_with(text, |_| Ok(keys.clone()))?;
+    /// // The model's one clip lifts its root by 2 in a second.
+    /// let mut pose = model.skeleton().rest().to_vec();
+    /// model.clip_named("Jump")?.sample(0.5, &mut pose)?;
+    /// assert_eq!(pose[0].translation.y, 1.0);
+    /// assert_eq!(model.clip_named("Fly").unwrap_err().kind(), ErrorKind::NoSuchClip);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`clip`](Self::clip).

@@ -5,9 +5,10 @@ use crate::document::{Document, Entry, entry};
 use crate::error::{Context, Result, invalid};
 use crate::{accessor, matrix};
 
-/// The joints that a mesh's vertices are weighted to, with their inverse bind matrices: the
-/// arguments of [`kinetree::rig::palette`].
+/// A mesh's joints and inverse bind matrices, from which [`kinetree::rig::palette`] makes its
+/// skinning matrices.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias("SkinnedMesh", "SkinnedMeshRenderer"))]
 pub struct Skin {
     joints: Vec<usize>,
     inverse_binds: Vec<Affine3>,

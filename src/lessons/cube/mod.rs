@@ -94,7 +94,9 @@ programs! {
     Code3 = "code3",
 }
 
-/// The cube. Between moves, every entry of every world is exactly 0 or ±1.
+/// Runs the cube lesson: a Rubik's cube that animates its moves.
+///
+/// Between moves, every entry of every world is exactly 0 or ±1.
 ///
 /// ```
 /// use kinetree::lessons::cube::{Config, Cube, Input, Program};

@@ -1,4 +1,4 @@
-//! A rotation in either of the lesson's two forms, kept a rotation however often it turns.
+//! A rotation in either of the lesson's two forms, kept a rotation however often it is updated.
 
 use super::Program;
 use crate::lessons::check::Size;
@@ -49,7 +49,7 @@ impl Attitude {
         })
     }
 
-    /// Turned about its own x, and then about its own z.
+    /// Rotated about its own x, and then about its own z.
     pub(super) fn turned(self, pitch: Angle, roll: Angle) -> Self {
         match self {
             Self::Quaternion(rotation) => {

@@ -62,7 +62,7 @@ impl Config {
 record! {
     /// Where the plane is. The default is at the origin, level, facing +z.
     State within STATE_LIMIT {
-        /// The place in the world.
+        /// The position in the world.
         position, with_position: [f64; 3] = [0.0; 3];
         /// The way it faces.
         attitude, with_attitude: Attitude = Attitude::Quaternion(Quat::IDENTITY);
@@ -74,11 +74,11 @@ record! {
     /// cancel. The default is nothing.
     #[derive(Eq, Hash)]
     Input {
-        /// Raise the nose: a negative turn about the plane's x.
+        /// Raise the nose: a negative rotation about the plane's x.
         pitch_up, with_pitch_up: bool = false;
         /// Lower the nose.
         pitch_down, with_pitch_down: bool = false;
-        /// Lower the left wing: a positive turn about the plane's z.
+        /// Lower the left wing: a positive rotation about the plane's z.
         roll_left, with_roll_left: bool = false;
         /// Lower the right wing.
         roll_right, with_roll_right: bool = false;
@@ -88,7 +88,7 @@ record! {
 named_parts! {
     /// The aircraft.
     Plane = "plane",
-    /// The backdrop, which follows the plane's position and never turns.
+    /// The backdrop, which follows the plane's position and never rotates.
     Sky = "sky",
     /// A child of the plane, behind it. [`Flight::view`] is the inverse of its world.
     Camera = "camera",
@@ -102,7 +102,7 @@ programs! {
     Matrix = "matrix",
 }
 
-/// The plane, its sky and its camera.
+/// Runs the flight lesson: a plane, its sky and its camera.
 ///
 /// ```
 /// use kinetree::Vec3;
@@ -155,7 +155,7 @@ impl Flight {
         Ok(flight)
     }
 
-    /// Runs one frame. The plane turns, and then flies along its new forward.
+    /// Runs one frame. The plane rotates, and then flies along its new forward.
     pub fn step(&mut self, input: Input) {
         let net = |positive: bool, negative: bool| f32::from(positive) - f32::from(negative);
         let pitch = self.config.pitch_step * net(input.pitch_down, input.pitch_up);

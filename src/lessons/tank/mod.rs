@@ -24,7 +24,9 @@ const fn wheel_node(side: Side, index: usize) -> usize {
     3 + side as usize * WHEELS_PER_SIDE + index
 }
 
-/// The tank. Its scene holds the body, turret, barrel and wheels; the bits of the tracks go into
+/// Runs the tank lesson: a tracked vehicle with a turret and a barrel.
+///
+/// Its scene holds the body, turret, barrel and wheels; the bits of the tracks go into
 /// a buffer of yours.
 ///
 /// ```

@@ -35,9 +35,9 @@ impl Side {
 pub enum Part {
     /// The hull. Forward is its +x, and up its +y.
     Body,
-    /// A child of the body, which turns about y.
+    /// A child of the body, which rotates about y.
     Turret,
-    /// A child of the turret, which turns about z.
+    /// A child of the turret, which rotates about z.
     Barrel,
     /// A child of the body, numbered from the rear and below [`WHEELS_PER_SIDE`].
     Wheel(Side, usize),
@@ -74,9 +74,9 @@ programs! {
     Beta1 = "beta1",
     /// Body, turret and barrel; it drives and steers.
     Code1 = "code1",
-    /// Body, turret and barrel; the turret turns.
+    /// Body, turret and barrel; the turret rotates.
     Beta2a = "beta2a",
-    /// Body, turret and barrel; the turret turns and the barrel rises.
+    /// Body, turret and barrel; the turret rotates and the barrel rises.
     Beta2b = "beta2b",
     /// Body, turret and barrel, with every control but the speed.
     Code2 = "code2",

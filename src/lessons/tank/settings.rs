@@ -7,9 +7,9 @@ use crate::{Angle, Vec2, Vec3};
 record! {
     /// The tank's sizes, speeds and limits. Speeds and steps are for one frame.
     Config within CONFIG_LIMIT {
-        /// How far the body turns. Default 0.25°.
+        /// How far the body rotates. Default 0.25°.
         steer_step, with_steer_step: Angle = Angle::from_degrees(0.25);
-        /// How far the turret turns. Default 1°.
+        /// How far the turret rotates. Default 1°.
         turret_step, with_turret_step: Angle = Angle::from_degrees(1.0);
         /// How far the barrel rises or falls. Default 0.2°.
         elevation_step, with_elevation_step: Angle = Angle::from_degrees_f64(0.2);
@@ -71,11 +71,11 @@ impl Config {
 record! {
     /// Where the tank is and what it is doing. The default is at the origin, facing +x, stopped.
     State within STATE_LIMIT {
-        /// The body's place in the world.
+        /// The body's position in the world.
         position, with_position: [f64; 3] = [0.0; 3];
-        /// The body's turn about y, positive to the right. It is read back within ±180°.
+        /// The body's rotation about y, positive to the right. It is read back within ±180°.
         heading, with_heading: Angle = Angle::ZERO;
-        /// The turret's turn on the body, positive to the right. It is read back within ±180°.
+        /// The turret's rotation on the body, positive to the right. It is read back within ±180°.
         turret_angle, with_turret_angle: Angle = Angle::ZERO;
         /// The barrel's angle above the level, within the config's limits.
         elevation, with_elevation: Angle = Angle::ZERO;
@@ -104,13 +104,13 @@ record! {
     Input {
         /// Start if stopped, and stop if driving.
         toggle_drive, with_toggle_drive: bool = false;
-        /// Turn the body left. It wins over `steer_right`.
+        /// Rotate the body left. It wins over `steer_right`.
         steer_left, with_steer_left: bool = false;
-        /// Turn the body right.
+        /// Rotate the body right.
         steer_right, with_steer_right: bool = false;
-        /// Turn the turret left. It wins over `turret_right`.
+        /// Rotate the turret left. It wins over `turret_right`.
         turret_left, with_turret_left: bool = false;
-        /// Turn the turret right.
+        /// Rotate the turret right.
         turret_right, with_turret_right: bool = false;
         /// Lower the barrel. It wins over `raise_barrel`.
         lower_barrel, with_lower_barrel: bool = false;

@@ -9,7 +9,7 @@ use crate::math::{Angle, Rot2, Transform2, Vec2};
 use crate::simd;
 use crate::solver::PlanarLocals;
 
-/// A closed loop of `N` lines and arcs in the plane: a chain, a conveyor, a tank's track.
+/// Moves the links of a chain, a conveyor or a tank's track round a planar loop of `N` lines and arcs.
 ///
 /// There is a key at each joint, and poses between keys lie on the true line or arc, with their x
 /// axis along the belt. Distances are f64 and wrap, so a mileage never loses precision.
@@ -29,6 +29,7 @@ use crate::solver::PlanarLocals;
 /// # Ok::<(), kinetree::motion::BeltError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("conveyor", "tread", "caterpillar"))]
 pub struct Belt<const N: usize> {
     keys: [Key; N],
     length: f64,
@@ -122,6 +123,16 @@ impl<const N: usize> Belt<N> {
 
     /// The pose at `distance` from the start, which may be negative or many laps.
     ///
+    /// ```
+    /// # use kinetree::{Angle, Vec2};
+    /// # use kinetree::motion::{Belt, BeltSegment};
+    /// let (run, bend) = (BeltSegment::line(4.0), BeltSegment::arc(0.5, Angle::HALF_TURN));
+    /// let conveyor = Belt::new(Vec2::ZERO, Angle::ZERO, [run, bend, run, bend])?;
+    /// let parcel = conveyor.sample(1000.0 * conveyor.length() + 3.0)?;
+    /// assert!(parcel.translation.abs_diff_eq(Vec2::new(3.0, 0.0), 1e-6));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`BeltError::NonFinite`].
     pub fn sample(&self, distance: impl Into<f64>) -> Result<Transform2, BeltError> {
@@ -130,6 +141,18 @@ impl<const N: usize> Belt<N> {
     }
 
     /// Spaces `links` evenly round the belt: link `i` at `distance + i * length / links.len()`.
+    ///
+    /// ```
+    /// # use kinetree::{Angle, Transform2, Vec2};
+    /// # use kinetree::motion::{Belt, BeltSegment};
+    /// let ring = Belt::new(Vec2::X, Angle::QUARTER_TURN, [BeltSegment::arc(1.0, Angle::FULL_TURN)])?;
+    /// let mut links = [Transform2::IDENTITY; 4];
+    /// ring.place(0.0, &mut links)?;
+    /// for (link, position) in links.iter().zip([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]) {
+    ///     assert!(link.translation.abs_diff_eq(position, 1e-6));
+    /// }
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`BeltError::NonFinite`], [`BeltError::TooManyLinks`].

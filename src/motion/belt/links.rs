@@ -14,7 +14,7 @@ use crate::solver::{PlanarLocals, Planes, Source};
 pub(super) struct Key {
     /// The distance at which the segment ends.
     pub end: f64,
-    /// Half the turn for each unit of distance, in quarter turns. Zero on a line.
+    /// Half the rotation for each unit of distance, in quarter turns. Zero on a line.
     pub half_bend: f64,
     pub position: Vec2,
     pub heading: Rot2,
@@ -37,7 +37,7 @@ trait Sink<L> {
     /// There are at most [`Lanes::WIDTH`] links.
     fn put(&mut self, links: Range<usize>, poses: &[L; 4]);
 
-    /// Takes the poses `start + step * i`, from `i = 0`. The step has no turn.
+    /// Takes the poses `start + step * i`, from `i = 0`. The step has no rotation.
     fn put_line(&mut self, links: Range<usize>, start: L, step: L);
 }
 

@@ -5,7 +5,9 @@ use core::fmt;
 use crate::float;
 use crate::math::{Angle, Vec2, WideVec};
 
-/// One piece of a [`Belt`](super::Belt). It starts where the last one ended, in the same direction.
+/// One line or arc of a [`Belt`](super::Belt).
+///
+/// It starts where the last one ended, in the same direction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BeltSegment {
     pub(super) length: f64,
@@ -19,7 +21,7 @@ impl BeltSegment {
         Self { length: length as f64, radius: 0.0, sweep: Angle::ZERO }
     }
 
-    /// A bend of at most a full turn either way; a positive `sweep` turns from x towards y.
+    /// A bend of at most a full turn either way; a positive `sweep` bends from x towards y.
     /// A radius of zero makes a sharp corner.
     pub const fn arc(radius: f32, sweep: Angle) -> Self {
         Self { length: radius as f64 * sweep.abs().to_radians_f64(), radius, sweep }
@@ -51,12 +53,12 @@ pub struct Pulley {
 }
 
 impl Pulley {
-    /// A wheel round which the belt turns from x towards y.
+    /// A wheel round which the belt bends from x towards y.
     pub const fn counterclockwise(centre: Vec2, radius: f32) -> Self {
         Self { centre, radius, winding: 1.0 }
     }
 
-    /// A wheel round which the belt turns from y towards x.
+    /// A wheel round which the belt bends from y towards x.
     pub const fn clockwise(centre: Vec2, radius: f32) -> Self {
         Self { centre, radius, winding: -1.0 }
     }
@@ -88,7 +90,7 @@ impl Pulley {
         self.centre - Vec2::from_angle(heading).perp() * (self.radius * self.winding)
     }
 
-    /// How far, in radians, the rounding of the two centres can turn the run between them.
+    /// How far, in radians, the rounding of the two centres can rotate the run between them.
     pub(super) fn heading_noise(&self, next: &Self) -> f64 {
         let [here, there] = [self, next].map(|pulley| pulley.centre.extend(0.0).widen());
         f64::from(f32::EPSILON) * (here.length() + there.length()) / (there - here).length()
@@ -117,7 +119,7 @@ impl Pulley {
 pub enum BeltError {
     /// The start, the heading or a distance is NaN or infinite, or the belt leaves the range of f32.
     NonFinite,
-    /// A segment has a negative or non-finite size, or sweeps more than a full turn.
+    /// A segment has a negative or non-finite length or radius, or sweeps more than a full turn.
     InvalidSegment {
         /// The segment at fault.
         index: usize,

@@ -18,7 +18,9 @@ impl HistoryEntry {
     pub const EMPTY: Self = Self { stamp: 0, transform: DTransform3::IDENTITY };
 }
 
-/// Where a link was: the latest samples of its local, each stamped in nanoseconds.
+/// A buffer of a link's latest local transforms, for looking up where it was at a past time.
+///
+/// Stamps are in nanoseconds, and samples may arrive late. [`new`](Self::new) can fill a `static`.
 ///
 /// Its storage `T` is an array, a `Vec` or a borrowed slice of [`HistoryEntry`]s, whose length is
 /// the number of samples kept. To look through several links, use
@@ -57,6 +59,17 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     /// the same stamp; otherwise a full history drops its oldest.
     ///
     /// The newest sample takes O(1), and a late one moves each that is newer.
+    ///
+    /// ```
+    /// # use kinetree::DTransform3;
+    /// # use kinetree::motion::{History, HistoryEntry};
+    /// let mut wheel = History::new([HistoryEntry::EMPTY; 2]);
+    /// for stamp in [10, 30, 20] {
+    ///     wheel.insert(stamp, DTransform3::IDENTITY)?;
+    /// }
+    /// assert_eq!(wheel.span(), Some(20..=30));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`HistoryError::NonFinite`], [`HistoryError::NoStorage`], and [`HistoryError::TooEarly`] if
@@ -97,9 +110,21 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     /// The local at `time`: a sample itself, or [`DTransform3::lerp`] of the two around it, to within
     /// rounding. It takes O(1) at a steady rate of samples, and O(log n) at worst.
     ///
+    /// ```
+    /// # use kinetree::DTransform3;
+    /// # use kinetree::motion::{History, HistoryEntry, HistoryError};
+    /// let mut lift = History::new([HistoryEntry::EMPTY; 8]);
+    /// lift.insert(1_000, DTransform3::from_xyz(0.0, 0.0, 2.0))?;
+    /// lift.insert(2_000, DTransform3::from_xyz(0.0, 0.0, 4.0))?;
+    /// assert_eq!(lift.sample(1_500)?.translation.z, 3.0);
+    /// assert_eq!(lift.sample(900), Err(HistoryError::TooEarly { nanoseconds: 100 }));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`HistoryError::Empty`], [`HistoryError::TooEarly`] and [`HistoryError::TooLate`].
     #[inline(always)]
+    #[doc(alias = "getData")]
     pub fn sample(&self, time: i64) -> Result<DTransform3, HistoryError> {
         let (first, last) = self.span().ok_or(HistoryError::Empty)?.into_inner();
         if time < first {
@@ -144,12 +169,12 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         (self.oldest, self.len) = (0, 0);
     }
 
-    /// The two samples around a time that is a share of the way through the span, short of its end.
+    /// The two samples around a time that is `progress` of the way through the span, short of its end.
     #[inline(always)]
-    fn around(&self, time: i64, share: f64) -> (&HistoryEntry, &HistoryEntry) {
+    fn around(&self, time: i64, progress: f64) -> (&HistoryEntry, &HistoryEntry) {
         // At a steady rate this is the nearest sample. Its neighbours are fetched along with it.
         let newest = self.len - 1;
-        let guess = ((share * newest as f64 + 0.5) as u32 as usize).min(newest);
+        let guess = ((progress * newest as f64 + 0.5) as u32 as usize).min(newest);
         let earlier = self.entry(guess.saturating_sub(1));
         let (nearest, later) = (self.entry(guess), self.entry(newest.min(guess + 1)));
         if (earlier.stamp..later.stamp).contains(&time) {

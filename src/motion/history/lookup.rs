@@ -78,7 +78,7 @@ where
         Ok(parent)
     }
 
-    /// In plain f64. `None` if a link does more than turn and move.
+    /// In plain f64. `None` if a link does more than rotate and translate.
     #[inline]
     fn rigid_between(
         &self,

@@ -3,7 +3,7 @@
 use crate::float;
 use crate::math::DQuat;
 
-/// Up to this versine of the arc, a turn of 10°, the series leaves less than 1e-16.
+/// Up to this versine of the arc, a rotation of 10°, the series leaves less than 1e-16.
 const SHORT_ARC: f64 = 1.0 / 256.0;
 
 /// [`DQuat::slerp`] for unit quaternions and `t` from 0 to 1.

@@ -34,7 +34,7 @@ pub(super) struct Cubic {
     velocities: [WideVec; 3],
 }
 
-/// A range of a segment's parameter in which it either turns by little or has stalled.
+/// A range of a segment's parameter in which it either bends by little or has stalled.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {
     pub from: f32,

@@ -57,8 +57,9 @@ enum Kind {
     CatmullRom,
 }
 
-/// The shape of a [`Path`](super::Path): borrowed points, and how to join them. It can be a
-/// constant in flash.
+/// The shape of a [`Path`](super::Path): a polyline, a Bézier curve or a Catmull-Rom spline.
+///
+/// It borrows its points, and can be a constant in flash.
 ///
 /// A point that misses the one before it only by the rounding of f32 repeats it, and so does a last
 /// point that misses the first of a closed curve, or a handle that misses its end. Such a gap is
@@ -72,6 +73,7 @@ enum Kind {
 /// assert_eq!(PATROL.table_len(), Ok(3));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "spline")]
 pub struct Curve<'a, V> {
     points: &'a [V],
     kind: Kind,
@@ -85,6 +87,7 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
     }
 
     /// Straight lines through the points. A repeated point counts once.
+    #[doc(alias = "LineCurve3")]
     pub const fn polyline(points: &'a [V]) -> Self {
         Self::open(Kind::Polyline, points)
     }
@@ -92,6 +95,7 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
     /// Cubic Béziers end to end: a start, and then two handles and an end for each, so 3n + 1
     /// points. A closed one may leave out its last end, which is then the start; if it does not,
     /// a straight line closes any gap.
+    #[doc(alias("CubicBezierCurve", "CubicBezierCurve3"))]
     pub const fn bezier(points: &'a [V]) -> Self {
         Self::open(Kind::Bezier, points)
     }
@@ -99,6 +103,7 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
     /// A smooth curve through every point, the first and last included: the centripetal
     /// Catmull-Rom spline, which makes no loop between unevenly spaced points. An open one starts
     /// and ends along its chords. A repeated point counts once.
+    #[doc(alias("CatmullRomCurve3", "SplineCurve"))]
     pub const fn catmull_rom(points: &'a [V]) -> Self {
         Self::open(Kind::CatmullRom, points)
     }
@@ -236,7 +241,7 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
 
 impl Curve<'_, Vec3> {
     /// This curve with another direction for up at its start, in place of +y. It need not be at
-    /// right angles to the curve; if it is along it, some direction that is takes its place.
+    /// right angles to the curve; if it is along it, some direction that is will be used.
     #[must_use]
     pub const fn with_up(self, up: Vec3) -> Self {
         Self { up, ..self }

@@ -6,7 +6,7 @@ use crate::math::{Angle, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, WideVec
 use crate::motion::Wrap;
 use crate::motion::animatable::Interpolate;
 
-/// A turn with a cosine below this, about half a degree short of 180°, goes straight back.
+/// A bend with a cosine below this, about half a degree short of 180°, goes straight back.
 const REVERSAL: f64 = -0.999_95;
 
 /// One entry of a [`Path`]'s table, of at most 40 bytes. Start a table with [`Station::EMPTY`].
@@ -47,7 +47,7 @@ impl Frame {
         }
     }
 
-    /// Turns to a new tangent by the shortest arc. Every arc that goes straight back is as short as
+    /// Rotates to a new tangent by the shortest arc. Every arc that goes straight back is as short as
     /// any other, and the one about up is the one that leaves up alone.
     fn swung_to(self, tangent: WideVec) -> Self {
         let from = if self.tangent.dot(tangent) < REVERSAL { -self.tangent } else { self.tangent };
@@ -61,13 +61,13 @@ impl Frame {
     }
 }
 
-/// A [`Curve`] measured along its length, so that equal steps in distance move at constant speed.
+/// Moves things along a [`Curve`] at constant speed, by sampling it by arc length.
 ///
-/// Its table `T` is an array, a `Vec` or a borrowed slice of [`Station`]s. The size of the table
+/// Its table `T` is an array, a `Vec` or a borrowed slice of [`Station`]s. The length of the table
 /// does not change any result: [`Curve::table_len`] says how many stations are needed.
 ///
-/// The length, and the place at any distance, are within 1e-6 of the path's length of the true
-/// values, before the place is rounded to f32. That holds at any scale and around cusps, once
+/// The length, and the position at any distance, are within 1e-6 of the path's length of the true
+/// values, before the position is rounded to f32. That holds at any scale and around cusps, once
 /// nearly repeated points have been merged as [`Curve`] describes.
 ///
 /// In 3D, up is carried along without any spin about the tangent, so it never flips: not at an
@@ -87,6 +87,7 @@ impl Frame {
 /// # Ok::<(), kinetree::motion::PathError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("CurvePath", "SplineContainer", "arc_length"))]
 pub struct Path<'a, V, T> {
     curve: Curve<'a, V>,
     table: T,
@@ -99,6 +100,16 @@ pub struct Path<'a, V, T> {
 
 impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// Measures `curve` into `table`. An open path clamps at its ends, and a closed one loops.
+    ///
+    /// ```
+    /// # use kinetree::Vec2;
+    /// # use kinetree::motion::{Curve, Path, Station};
+    /// let corners = [Vec2::ZERO, Vec2::new(3.0, 0.0), Vec2::new(3.0, 4.0)];
+    /// let triangle = Curve::polyline(&corners).closed();
+    /// let lap = Path::new(triangle, vec![Station::EMPTY; triangle.table_len()?])?;
+    /// assert!((lap.length() - 12.0).abs() < 1e-9);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// Those of [`Curve::table_len`], and [`PathError::TableTooSmall`].
@@ -156,13 +167,26 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     }
 
     /// The length, or that of one lap. It is above zero.
+    #[doc(alias("getLength", "CalculateLength"))]
     pub const fn length(&self) -> f64 {
         self.length
     }
 
-    /// The place at `distance` from the start, in O(log n). On a corner it faces the way on.
-    /// NaN gives the start; see [`Wrap`]. A curve that swings beyond the range of f32 stops at the
-    /// largest finite value.
+    /// The position and direction at `distance` from the start, in O(log n).
+    ///
+    /// On a corner it faces the way on. NaN gives the start; see [`Wrap`]. A curve that swings beyond
+    /// the range of f32 stops at the largest finite value.
+    ///
+    /// ```
+    /// # use kinetree::Vec2;
+    /// # use kinetree::motion::{Curve, Path, Station};
+    /// let corners = [Vec2::ZERO, Vec2::new(4.0, 0.0), Vec2::new(4.0, 4.0)];
+    /// let rail = Path::new(Curve::polyline(&corners), [Station::EMPTY; 2])?;
+    /// let cart = rail.sample(5.0);
+    /// assert_eq!((cart.position(), cart.tangent()), (Vec2::new(4.0, 1.0), Vec2::Y));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    #[doc(alias("getPointAt", "EvaluatePosition"))]
     pub fn sample(&self, distance: impl Into<f64>) -> PathSample<V> {
         let distance = self.wrap.apply(distance.into(), 0.0, self.length);
         let stations = self.stations();
@@ -216,7 +240,7 @@ fn knots_after<'a>(
         .filter(move |&next| core::mem::replace(&mut knot, next) != next)
 }
 
-/// A place on a [`Path`], and the way that it faces.
+/// A position on a [`Path`] and the direction of travel there, for orienting an object.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PathSample<V> {
     position: V,
@@ -225,12 +249,13 @@ pub struct PathSample<V> {
 }
 
 impl<V: CurvePoint> PathSample<V> {
-    /// Where it is.
+    /// The point on the curve.
     pub const fn position(&self) -> V {
         self.position
     }
 
     /// The unit direction of travel. It exists on cusps and repeated points too.
+    #[doc(alias("getTangentAt", "EvaluateTangent"))]
     pub const fn tangent(&self) -> V {
         self.tangent
     }
@@ -247,6 +272,7 @@ impl PathSample<Vec2> {
 
 impl PathSample<Vec3> {
     /// The unit direction of up, at right angles to the tangent.
+    #[doc(alias = "EvaluateUpVector")]
     pub const fn up(&self) -> Vec3 {
         self.up
     }

@@ -1,4 +1,4 @@
-//! The place on a path that is nearest to a point.
+//! The position on a path that is nearest to a point.
 
 use core::array::from_fn;
 
@@ -13,10 +13,10 @@ use crate::motion::Wrap;
 type Quintic = [f64; 6];
 
 impl<V: CurvePoint, T: AsRef<[Station]>> Path<'_, V, T> {
-    /// The distance along the path, from zero to its length, of the place nearest to `point`.
+    /// The distance along the path, from zero to its length, of the position nearest to `point`.
     /// `None` if the point is not finite.
     ///
-    /// It searches the whole path, in O(n), and of places that are equally near gives one.
+    /// It searches the whole path, in O(n), and of positions that are equally near gives one.
     ///
     /// ```
     /// use kinetree::Vec2;

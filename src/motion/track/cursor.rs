@@ -1,7 +1,8 @@
 //! Finding the key before a time.
 
-/// Remembers where in a [`Track`](super::Track) the last sample fell, so that playback takes O(1)
-/// a sample: forwards, backwards and across a loop's wrap. Skipping `k` keys takes O(log k).
+/// Speeds up the playback of a [`Track`](super::Track) by remembering the last keyframe used.
+///
+/// A sample takes O(1): forwards, backwards and across a loop's wrap. Skipping `k` keys takes O(log k).
 ///
 /// It is only a hint. Any cursor with any track gives the same bits as a search.
 ///

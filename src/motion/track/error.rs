@@ -1,6 +1,6 @@
 use core::fmt;
 
-/// Why keys cannot make a [`Track`](super::Track). Keys count from 0.
+/// Why keyframes cannot make a [`Track`](super::Track). Keys count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum TrackError {
@@ -30,7 +30,7 @@ pub enum TrackError {
         /// The first such key.
         key: usize,
     },
-    /// A cubic track of [`Rot2`](crate::Rot2), which cannot hold a rate of turn. Key an [`Angle`](crate::Angle).
+    /// A cubic track of [`Rot2`](crate::Rot2), which cannot hold an angular velocity. Key an [`Angle`](crate::Angle).
     NoTangents,
 }
 

@@ -1,19 +1,22 @@
 use super::{Cursor, Segment, TrackError};
 use crate::motion::{Animatable, Wrap};
 
-/// How a [`Track`] gets from one key to the next. These are the three modes of glTF 2.0.
+/// How a [`Track`] interpolates between keyframes: the three modes of glTF 2.0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Interpolation {
     /// Holds each value until the next key.
+    #[doc(alias = "InterpolateDiscrete")]
     Step,
     /// A straight line, or for a rotation the short way at constant speed.
     #[default]
+    #[doc(alias = "InterpolateLinear")]
     Linear,
     /// A cubic Hermite spline. Each key has three values: its in-tangent, its value and its
     /// out-tangent, with the tangents per unit of time. A quaternion is splined by component, with
     /// its sign as given, and then normalised, so it goes the long way between keys whose dot
     /// product is negative.
+    #[doc(alias("CUBICSPLINE", "Hermite"))]
     Cubic,
 }
 
@@ -26,7 +29,9 @@ impl Interpolation {
     }
 }
 
-/// Keyframes: a value as a function of time. It borrows its keys, and checks them once.
+/// Animates one value over time by interpolating between keyframes.
+///
+/// It borrows its keys, and checks them once.
 ///
 /// ```
 /// use kinetree::motion::{Interpolation, Track, Wrap};
@@ -51,6 +56,7 @@ impl Interpolation {
 /// assert_eq!(LIFT.sample(1.0).y, 0.5);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("AnimationCurve", "KeyframeTrack", "keyframes", "tween"))]
 pub struct Track<'a, T> {
     times: &'a [f32],
     values: &'a [T],
@@ -63,6 +69,17 @@ pub struct Track<'a, T> {
 impl<'a, T: Animatable> Track<'a, T> {
     /// A track that clamps at its ends. It needs at least one key, times that strictly increase,
     /// and one value a key (three if cubic), all finite.
+    ///
+    /// ```
+    /// # use kinetree::motion::{Interpolation, Track, TrackError};
+    /// // Each cubic key is an in-tangent, a value and an out-tangent. Flat tangents ease in and out.
+    /// let ease = Track::new(Interpolation::Cubic, &[0.0, 1.0], &[0.0, 0.0, 0.0, 0.0, 32.0, 0.0])?;
+    /// assert_eq!(ease.sample(0.25), 5.0);
+    ///
+    /// let unsorted = Track::new(Interpolation::Linear, &[1.0, 0.0], &[0.0, 8.0]);
+    /// assert_eq!(unsorted, Err(TrackError::TimeNotIncreasing { key: 1 }));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// A [`TrackError`] that names the rule, and the key that breaks it.
@@ -163,7 +180,17 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// A time that rounds to a key's f32 time gives that key's value exactly as it was given.
     /// NaN gives the first key's; see [`Wrap`]. A cubic that swings beyond the range of `T` stops
     /// at the largest finite value.
+    ///
+    /// ```
+    /// # use kinetree::{Angle, Quat};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// let keys = [Quat::IDENTITY, Quat::from_rotation_y(Angle::from_degrees(90.0))];
+    /// let door = Track::new(Interpolation::Linear, &[0.0, 3.0], &keys)?;
+    /// assert!(door.sample(1.0).abs_diff_eq(Quat::from_rotation_y(Angle::from_degrees(30.0)), 1e-6));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[inline]
+    #[doc(alias("Evaluate", "interpolate"))]
     pub fn sample(&self, time: impl Into<f64>) -> T {
         self.value_in(&Segment::find(self.times, self.wrap, time.into(), None))
     }

@@ -10,8 +10,9 @@ pub type Clip2<'a> = Clip<'a, Dim2>;
 /// A 3D clip.
 pub type Clip3<'a> = Clip<'a, Dim3>;
 
-/// One animation of many joints, such as a walk. It borrows its channels, and can be a constant.
+/// A keyframe animation of many joints, such as a walk.
 ///
+/// It borrows its channels, and can be a constant.
 /// Sampling writes only the parts that have a channel, so start from the rest pose. If two
 /// channels drive the same part, the last wins.
 ///
@@ -29,6 +30,7 @@ pub type Clip3<'a> = Clip<'a, Dim3>;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "AnimationClip")]
 pub struct Clip<'a, D: RigSpace> {
     channels: &'a [Channel<'a, D>],
     pub(super) player: Player,
@@ -49,6 +51,19 @@ impl<'a, D: RigSpace> Clip<'a, D> {
 
     /// This clip, clamping or looping over the times from `start` to `end`. The keys keep their
     /// times, and the range may hold only some of them, or reach beyond them.
+    ///
+    /// ```
+    /// # use kinetree::{Transform3, Vec3};
+    /// # use kinetree::motion::{Interpolation, Track, Wrap};
+    /// # use kinetree::rig::{Channel3, Clip3};
+    /// # let rise = Track::new(Interpolation::Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+    /// # let channels = [Channel3::translation(0, rise)];
+    /// # let (clip, mut pose) = (Clip3::new(&channels), [Transform3::IDENTITY]);
+    /// // `clip` rises from 0 to 1 in two seconds. Loop its second half.
+    /// clip.with_range(1.0, 2.0)?.with_wrap(Wrap::Loop).sample(2.5, &mut pose)?;
+    /// assert_eq!(pose[0].translation.y, 0.75);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`RigError::NonFinite`], and [`RigError::InvalidRange`] if `end` is before `start`.
@@ -90,9 +105,22 @@ impl<'a, D: RigSpace> Clip<'a, D> {
 
     /// Writes the clip at `time` into `pose`.
     ///
+    /// ```
+    /// # use kinetree::{Transform3, Vec3};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// # use kinetree::rig::{Channel3, Clip3};
+    /// let rise = Track::new(Interpolation::Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+    /// let mut pose = [Transform3::from_xyz(7.0, 0.0, 0.0); 2];
+    /// Clip3::new(&[Channel3::translation(1, rise)]).sample(1.0, &mut pose)?;
+    /// assert_eq!(pose[0].translation, Vec3::new(7.0, 0.0, 0.0)); // It has no channel.
+    /// assert_eq!(pose[1].translation, Vec3::new(0.0, 0.5, 0.0));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`RigError::NonFinite`] for the time or a cubic that overflows, and
     /// [`RigError::JointOutOfRange`].
+    #[doc(alias = "SampleAnimation")]
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
         self.player.write_pose(self.channels.iter(), time.into(), &mut [], pose)
     }
@@ -111,6 +139,20 @@ impl<'a, D: RigSpace> Clip<'a, D> {
     }
 
     /// Writes the clip at `time` onto a scene, in which joint `i` is the node `nodes[i]`.
+    ///
+    /// ```
+    /// # use kinetree::{FixedScene3, Transform3, Vec3};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// # use kinetree::rig::{Channel3, Clip3};
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let lift = scene.insert(None, Transform3::IDENTITY)?;
+    /// let rider = scene.insert(Some(lift), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    ///
+    /// let rise = Track::new(Interpolation::Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+    /// Clip3::new(&[Channel3::translation(0, rise)]).sample_to_scene(1.0, &mut scene, &[lift])?;
+    /// assert_eq!(scene.world(rider)?.translation(), Vec3::new(1.0, 0.5, 0.0));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`sample`](Self::sample). For a node that has a channel, also
@@ -141,9 +183,9 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         )
     }
 
-    /// How `joint` moves from the time `from` to the time `to`: where it ends up, in its own frame
-    /// at `from`. In a loop each lap starts where the last one ended, for any number of laps,
-    /// forwards or backwards.
+    /// Root motion: where `joint` is at the time `to`, in its own frame at the time `from`.
+    ///
+    /// In a loop each lap starts where the last one ended, for any number of laps, forwards or backwards.
     ///
     /// `rest` is the rest pose, for the parts that have no channel. The joint's scale is left out.
     ///
@@ -174,10 +216,10 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         &self,
         joint: usize,
         rest: &[D::Transform],
-        from: f64,
-        to: f64,
+        from: impl Into<f64>,
+        to: impl Into<f64>,
     ) -> Result<D::Transform, RigError> {
-        self.player.root_motion(self.channels.iter(), joint, rest, [from, to])
+        self.player.root_motion(self.channels.iter(), joint, rest, [from.into(), to.into()])
     }
 
     fn own_cursors<'c>(&self, cursors: &'c mut [Cursor]) -> Result<&'c mut [Cursor], RigError> {

@@ -8,7 +8,7 @@ pub type Channel2<'a> = Channel<'a, Dim2>;
 /// A channel of a 3D clip.
 pub type Channel3<'a> = Channel<'a, Dim3>;
 
-/// A track that drives one part of one joint in a [`Clip`](super::Clip).
+/// Binds a keyframe track to one joint's translation, rotation or scale in a [`Clip`](super::Clip).
 ///
 /// `joint` is an index into the pose, or into the list of nodes, that the clip is sampled onto.
 ///
@@ -24,6 +24,7 @@ pub type Channel3<'a> = Channel<'a, Dim3>;
 /// # Ok::<(), Box<dyn core::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("PropertyBinding", "SetCurve"))]
 pub struct Channel<'a, D: RigSpace> {
     pub(super) joint: usize,
     pub(super) track: ChannelTrack<'a, D>,
@@ -44,7 +45,7 @@ pub enum ChannelTrack<'a, D: RigSpace> {
 }
 
 impl<'a> Channel2<'a> {
-    /// Drives the joint's rotation by an angle, which can be cubic and can make several turns
+    /// Drives the joint's rotation by an angle, which can be cubic and can make several full turns
     /// between two keys.
     pub const fn angle(joint: usize, track: Track<'a, Angle>) -> Self {
         Self { joint, track: ChannelTrack::Angle(track) }

@@ -15,10 +15,10 @@ pub type OwnedClip2 = OwnedClip<Dim2>;
 /// A 3D clip that owns its keys.
 pub type OwnedClip3 = OwnedClip<Dim3>;
 
-/// A [`Clip`] that owns its keys, so that a loader can return it and a struct can hold it. It plays
-/// with the same bits.
+/// A [`Clip`] that owns its keys, so that a loader can return it and a struct can hold it.
 ///
-/// Channels that borrowed the very same slice of times or values share one copy of it.
+/// It plays with the same bits. Channels that borrowed the very same slice of times or values share
+/// one copy of it.
 ///
 /// ```
 /// use kinetree::motion::{Interpolation::Linear, Track, TrackError};
@@ -26,8 +26,8 @@ pub type OwnedClip3 = OwnedClip<Dim3>;
 /// use kinetree::{Transform3, Vec3};
 ///
 /// fn hop(height: f32) -> Result<OwnedClip3, TrackError> {
-///     let places = [Vec3::ZERO, Vec3::Y * height];
-///     Ok(OwnedClip3::new(&[Channel3::translation(0, Track::new(Linear, &[0.0, 1.0], &places)?)]))
+///     let positions = [Vec3::ZERO, Vec3::Y * height];
+///     Ok(OwnedClip3::new(&[Channel3::translation(0, Track::new(Linear, &[0.0, 1.0], &positions)?)]))
 /// }
 ///
 /// let mut pose = [Transform3::IDENTITY];
@@ -177,10 +177,10 @@ impl<D: RigSpace> OwnedClip<D> {
         &self,
         joint: usize,
         rest: &[D::Transform],
-        from: f64,
-        to: f64,
+        from: impl Into<f64>,
+        to: impl Into<f64>,
     ) -> Result<D::Transform, RigError> {
-        self.player.root_motion(self.channels(), joint, rest, [from, to])
+        self.player.root_motion(self.channels(), joint, rest, [from.into(), to.into()])
     }
 
     #[inline]

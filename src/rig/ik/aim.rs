@@ -1,4 +1,4 @@
-//! Turning one joint to face a point.
+//! Look-at for one joint: its settings and entry points.
 
 use super::Reach;
 use super::hierarchy::Pose;
@@ -7,19 +7,19 @@ use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
 
-/// Aim in 2D.
+/// A look-at constraint in 2D.
 pub type Aim2 = Aim<Dim2>;
-/// Aim in 3D.
+/// A look-at constraint in 3D.
 pub type Aim3 = Aim<Dim3>;
 
-/// Turns a joint so that its own forward axis points at a target, within limits.
+/// A look-at constraint: rotates a joint so that its forward axis points at a target, within limits.
 ///
 /// Axes are in the joint's own coordinates, so a mirrored joint mirrors them, and their lengths do
 /// not matter. Angles count from the [rest rotation](Self::with_rest) and not from the last pose, so
-/// nothing builds up over time. The parents may be turned, scaled, mirrored or sheared.
+/// nothing builds up over time. The parents may be rotated, scaled, mirrored or sheared.
 ///
 /// The joint's rotation is replaced, so a joint that is mounted at an angle needs that rotation as
-/// its rest. [`Quat::twist_angle`] reads a hinge's angle back, for a servo.
+/// its rest. [`Quat::twist_angle`](crate::Quat::twist_angle) reads a hinge's angle back, for a servo.
 ///
 /// ```
 /// use kinetree::rig::{Aim3, Reach};
@@ -37,6 +37,7 @@ pub type Aim3 = Aim<Dim3>;
 /// # Ok::<(), kinetree::rig::RigError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("LookAt", "look_at", "AimConstraint", "LookAtConstraint", "MultiAimConstraint"))]
 pub struct Aim<D: RigSpace> {
     pub(super) forward: Vec3,
     /// `None` for a cone.
@@ -49,7 +50,7 @@ pub struct Aim<D: RigSpace> {
 }
 
 impl Aim2 {
-    /// Turns from `min` to `max`. Limits a full turn apart never stop it.
+    /// Rotates from `min` to `max`. Limits a full turn apart never stop it.
     ///
     /// # Errors
     /// [`RigError::NonFinite`], [`RigError::InvalidAxis`], [`RigError::InvalidLimits`].
@@ -59,7 +60,7 @@ impl Aim2 {
 }
 
 impl Aim3 {
-    /// Turns only about `hinge_axis`, from `min` to `max`, like a turret or a barrel. Limits a full
+    /// Rotates only about `hinge_axis`, from `min` to `max`, like a turret or a barrel. Limits a full
     /// turn apart never stop it.
     ///
     /// It has reached a target when it has the same bearing about the hinge, at whatever height.
@@ -114,13 +115,13 @@ impl<D: RigSpace> Aim<D> {
 
     /// Aims the ray that starts at `offset`, in the joint's own coordinates: an eye or a muzzle
     /// beside the pivot. A target nearer to the pivot than that ray comes is [`Reach::TooNear`], and
-    /// the ray's nearest point turns towards it.
+    /// the ray's nearest point rotates towards it.
     #[must_use]
     pub const fn with_offset(self, offset: D::Vector) -> Self {
         Self { offset, ..self }
     }
 
-    /// Turns by only this fraction of the angle from the [rest rotation](Self::with_rest).
+    /// Rotates by only this fraction of the angle from the [rest rotation](Self::with_rest).
     /// A weight outside 0 to 1 is refused when applied, with [`RigError::InvalidWeight`].
     #[must_use]
     pub const fn with_weight(self, weight: f32) -> Self {
@@ -139,9 +140,20 @@ impl<D: RigSpace> Aim<D> {
 
     /// Sets the rotation of `pose[joint]`. `target` is in the space that the pose's roots are in.
     ///
+    /// ```
+    /// # use kinetree::{Angle, Transform3, Vec3};
+    /// # use kinetree::rig::{Aim3, Reach};
+    /// # use kinetree::solver::NO_PARENT;
+    /// let mut pose = [Transform3::IDENTITY];
+    /// let eye = Aim3::cone(Vec3::Z, Angle::from_degrees(60.0))?;
+    /// assert_eq!(eye.apply(&[NO_PARENT], &mut pose, 0, Vec3::new(3.0, 0.0, 4.0))?, Reach::Reached);
+    /// assert!((pose[0].rotation * Vec3::Z).abs_diff_eq(Vec3::new(0.6, 0.0, 0.8), 1e-6));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`], and
-    /// [`RigError::Scene`] for a flattened parent or a broken parent array.
+    /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`],
+    /// [`RigError::InvalidWeight`], and [`RigError::Scene`] for a flattened parent or a broken parent array.
     pub fn apply(
         &self,
         parents: &[u32],
@@ -154,9 +166,20 @@ impl<D: RigSpace> Aim<D> {
 
     /// Sets the rotation of a node. `target` is in world space.
     ///
+    /// ```
+    /// # use kinetree::{Angle, FixedScene2, Transform2, Vec2};
+    /// # use kinetree::rig::Aim2;
+    /// let mut scene = FixedScene2::<1>::new();
+    /// let gun = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+    /// let aim = Aim2::hinge(Vec2::X, -Angle::HALF_TURN, Angle::HALF_TURN)?;
+    /// aim.apply_to_scene(&mut scene, gun, Vec2::new(5.0, 9.0))?;
+    /// assert!(scene.world(gun)?.transform_vector(Vec2::X).abs_diff_eq(Vec2::Y, 1e-6));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`RigError::NonFinite`], and [`RigError::Scene`] for a stale id, a flattened parent or a
-    /// sheared joint.
+    /// [`RigError::NonFinite`], [`RigError::InvalidWeight`], and [`RigError::Scene`] for a stale id, a
+    /// flattened parent or a sheared joint.
     pub fn apply_to_scene<S: Storage>(
         &self,
         scene: &mut Scene<D, S>,
@@ -184,6 +207,19 @@ impl<D: RigSpace> Aim<D> {
 
     /// As [`apply_to_scene`](Self::apply_to_scene), with the target in the coordinates that the node
     /// `frame` has before the call. This stays exact however far both are from the origin.
+    ///
+    /// ```
+    /// # use kinetree::{Angle, FixedScene3, Transform3, Vec3};
+    /// # use kinetree::rig::Aim3;
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let ship = scene.insert(None, Transform3::from_xyz(1e9, 0.0, 0.0))?;
+    /// let camera = scene.insert(Some(ship), Transform3::IDENTITY)?;
+    ///
+    /// let hatch = Vec3::new(3.0, 0.0, 4.0); // In the ship's coordinates.
+    /// Aim3::cone(Vec3::Z, Angle::HALF_TURN)?.apply_to_scene_in_frame(&mut scene, camera, ship, hatch)?;
+    /// assert!(scene.world(camera)?.transform_vector(Vec3::Z).abs_diff_eq(hatch / 5.0, 1e-6));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`apply_to_scene`](Self::apply_to_scene).

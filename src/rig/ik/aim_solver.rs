@@ -67,7 +67,7 @@ impl<D: RigSpace> Aim<D> {
         })
     }
 
-    /// The weight's fraction of an allowed angle, and the turn that is then left.
+    /// The weight's fraction of an allowed angle, and the angle that is then left.
     fn weighted(&self, (mut angle, shortfall): (Angle, Angle)) -> (Angle, Angle) {
         if self.weight == 1.0 {
             return (angle, shortfall);
@@ -81,7 +81,7 @@ impl<D: RigSpace> Aim<D> {
         (part, (shortfall + (angle - part)).wrapped())
     }
 
-    /// The allowed angle that is nearest to `wanted`, and the turn that is left from there.
+    /// The allowed angle that is nearest to `wanted`, and the angle that is left from there.
     fn limited(&self, wanted: Angle) -> (Angle, Angle) {
         let width = self.max - self.min;
         if width >= Angle::FULL_TURN {
@@ -105,7 +105,7 @@ impl<D: RigSpace> Aim<D> {
         let mirrored = D::widen_transform(&local);
         let unit =
             |axis: Vec3| mirrored.transform_vector(axis.widen() * (1.0 / axis.wide_length()));
-        // A mirror reverses the sense of a turn.
+        // A mirror reverses the direction of a rotation.
         let hinge = self.hinge.map(|axis| unit(axis) * signs.iter().product());
         // A zero scale can flatten the forward axis away, or onto the hinge.
         let forward = (scaled.transform_vector(self.forward.widen()).try_normalize())

@@ -15,11 +15,13 @@ pub type ChainIk2 = ChainIk<Dim2>;
 /// Chain IK in 3D.
 pub type ChainIk3 = ChainIk<Dim3>;
 
-/// Bends any number of joints, such as a tail or a spine, so that the tip is on a target.
+/// Inverse kinematics for a tail or a spine: bends any number of joints to put the tip on a target.
 ///
-/// The joints from the root to the tip's parent turn, starting from the pose that they have. They
+/// The joints from the root to the tip's parent rotate, starting from the pose that they have. They
 /// share the bend, have no limits, and keep their twist. Bones never stretch. The parents may be
-/// turned, scaled, mirrored or sheared. The time is linear in the number of joints.
+/// rotated, scaled, mirrored or sheared. The time is linear in the number of joints.
+///
+/// For joints with axes and limits, use [`kinematics`](crate::kinematics).
 ///
 /// ```
 /// use kinetree::rig::{ChainIk2, Reach};
@@ -32,8 +34,8 @@ pub type ChainIk3 = ChainIk<Dim3>;
 /// assert_eq!(reach, Reach::Reached);
 /// # Ok::<(), kinetree::rig::RigError>(())
 /// ```
-#[doc(alias("FABRIK", "CCD", "CCDIKSolver"))]
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("FABRIK", "CCD", "CCDIKSolver", "ChainIKConstraint", "inverse_kinematics"))]
 pub struct ChainIk<D: RigSpace> {
     weight: f32,
     space: core::marker::PhantomData<D>,
@@ -60,8 +62,22 @@ impl<D: RigSpace> ChainIk<D> {
 
     /// Poses the chain `[root, tip]`. `target` is in the space that the pose's roots are in.
     ///
+    /// ```
+    /// # use kinetree::{Affine3, Transform3, Vec3, solver};
+    /// # use kinetree::rig::ChainIk3;
+    /// # use kinetree::solver::NO_PARENT;
+    /// let parents = [NO_PARENT, 0, 1, 2];
+    /// let (mut spine, target) = ([Transform3::from_xyz(0.0, 1.0, 0.0); 4], Vec3::new(1.0, 3.0, 1.0));
+    /// ChainIk3::new().apply(&parents, &mut spine, [0, 3], target)?;
+    ///
+    /// let mut worlds = [Affine3::IDENTITY; 4];
+    /// solver::solve(&parents, &spine, &mut worlds)?;
+    /// assert!(worlds[3].translation().abs_diff_eq(target, 1e-4));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
-    /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`],
+    /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`], [`RigError::InvalidWeight`],
     /// [`RigError::NotALimb`] unless the tip is below the root, [`RigError::ZeroLengthBone`] if no bone
     /// has a length, and [`RigError::Scene`] for a flattened joint or parent, or a broken parent array.
     pub fn apply(
@@ -75,6 +91,21 @@ impl<D: RigSpace> ChainIk<D> {
     }
 
     /// Poses the nodes from `root` to `tip`. `target` is in world space.
+    ///
+    /// ```
+    /// # use kinetree::{FixedScene3, Transform3, Vec3};
+    /// # use kinetree::rig::ChainIk3;
+    /// # let mut scene = FixedScene3::<4>::new();
+    /// # let root = scene.insert(None, Transform3::IDENTITY)?;
+    /// # let second = scene.insert(Some(root), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// # let third = scene.insert(Some(second), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// # let tip = scene.insert(Some(third), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// // A tail of length 3, from the origin.
+    /// let fly = Vec3::new(1.0, 2.0, 0.0);
+    /// assert!(ChainIk3::new().apply_to_scene(&mut scene, [root, tip], fly)?.is_reached());
+    /// assert!(scene.world(tip)?.translation().abs_diff_eq(fly, 1e-4));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// As [`apply`](Self::apply), with [`RigError::Scene`] also for a stale id or a sheared joint, and

@@ -37,7 +37,7 @@ pub(super) fn approach<D: RigSpace, K: Hierarchy<D>>(
         return line_up(spine, goal, Some(shape.longest.0)).map(|()| Reach::TooNear);
     }
     for attempt in 0..ATTEMPTS {
-        // No small turn changes the length of a chain that is in line.
+        // No small rotation changes the length of a chain that is in line.
         let excess = (shape.tip.length() - range) / shape.length;
         let is_stuck = attempt > 0 && shape.is_even && miss(shape) > 1e-4;
         let slack = 1.0 - range / shape.length;
@@ -80,7 +80,7 @@ fn line_up<D: RigSpace, K: Hierarchy<D>>(
 }
 
 /// Bends every joint alike towards the goal's side, by what shortens a straight chain by about the
-/// fraction `shortening`. The root turns back, which keeps the tip's direction.
+/// fraction `shortening`. The root rotates back, which keeps the tip's direction.
 fn curl<D: RigSpace, K: Hierarchy<D>>(
     spine: &mut Spine<'_, D, K>,
     shape: &mut Shape,

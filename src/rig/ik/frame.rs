@@ -16,7 +16,7 @@ const TURN_ROUNDING: f64 = 8.0 * ROUNDING;
 pub(super) struct Frame {
     chain: LocalChain,
     dimensions: usize,
-    /// The magnitudes of the translations that no parent turns, whose rounding stays on its axis.
+    /// The magnitudes of the translations that no parent rotates, whose rounding stays on its axis.
     aligned_extent: WideVec,
     /// The other translations, laid end to end.
     turned_extent: f64,
@@ -58,7 +58,7 @@ impl Frame {
     }
 
     /// Counts in the rounding of `other`, which places the origin of the upper coordinates. Its
-    /// result is turned on the way to the world if `is_turned`.
+    /// result is rotated on the way to the world if `is_turned`.
     pub fn blurred_by(mut self, other: &Self, is_turned: bool) -> Self {
         self.turned_extent += other.turned_extent;
         if is_turned {

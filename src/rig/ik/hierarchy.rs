@@ -17,7 +17,7 @@ pub(super) trait Hierarchy<D: RigSpace> {
     /// Cannot fail for a finite transform, on a joint that has been read.
     fn put(&mut self, joint: Self::Joint, local: D::Transform) -> Result<(), RigError>;
 
-    /// The joint's local as a transform that can be turned, and its parent.
+    /// The joint's local as a transform that can be rotated, and its parent.
     fn turnable(
         &self,
         joint: Self::Joint,

@@ -1,6 +1,6 @@
 //! A limb's bones, measured once, and the ways in which its elbow can bend.
 //!
-//! Each joint turns rigidly in its parent's space. So the elbow is bent in its own parent's (the
+//! Each joint rotates rigidly in its parent's space. So the elbow is bent in its own parent's (the
 //! inner space), and the limb is swung in the shoulder's parent's (the outer space). Both have their
 //! origin on the shoulder here.
 
@@ -68,7 +68,7 @@ impl<D: RigSpace> Limb<D> {
         let (space, world) =
             TargetSpace::find(hierarchy, shoulder_map.translation, shoulder, outer, frame)?;
         let arm = arm.under(WideAffine { translation: WideVec::ZERO, ..shoulder_map });
-        // An unscaled bone follows a joint rigidly only if that joint turns in an evenly scaled space.
+        // An unscaled bone follows a joint rigidly only if that joint rotates in an evenly scaled space.
         if ((is_arm_unscaled || is_hand_unscaled) && !world.is_even(EVEN))
             || (is_hand_unscaled && !arm.is_even(EVEN))
         {
@@ -105,7 +105,7 @@ impl<D: RigSpace> Limb<D> {
         self.upper + self.outward(self.lower * self.lower_length)
     }
 
-    /// Where `fold` puts the tip before the shoulder turns, in the outer space.
+    /// Where `fold` puts the tip before the shoulder rotates, in the outer space.
     pub fn tip(&self, fold: Fold) -> WideVec {
         self.sweep(fold.side).tip(fold.bend)
     }
@@ -143,12 +143,12 @@ impl<D: RigSpace> Limb<D> {
         of_axis().filter(agrees).or_else(|| of_pole().filter(agrees)).or(Some(side))
     }
 
-    /// How far the rounding of the elbow's rotation can turn the lower bone, in radians.
+    /// How far the rounding of the elbow's rotation can rotate the lower bone, in radians.
     fn blur(&self) -> f64 {
         2.0 * ROUNDING * self.elbow_turn.length()
     }
 
-    /// The side that bends the limb by a positive turn about the outer vector `normal`.
+    /// The side that bends the limb by a positive rotation about the outer vector `normal`.
     pub fn side_in_plane(&self, normal: WideVec) -> Option<WideVec> {
         self.arm.vector_below(normal.cross(self.upper)).ok()?.direction_across(self.along)
     }

@@ -1,4 +1,4 @@
-//! Turning joints towards a target.
+//! Look-at and inverse kinematics: rotating joints towards a target.
 
 mod aim;
 mod aim_solver;

@@ -1,11 +1,13 @@
 /// How near an [`Aim`](super::Aim), a [`TwoBoneIk`](super::TwoBoneIk) or a
-/// [`ChainIk`](super::ChainIk) came to its target. It describes the returned pose, which is finite.
+/// [`ChainIk`](super::ChainIk) came to its target.
+///
+/// It describes the returned pose, which is finite.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reach {
     /// It is on target, to within the rounding of the target and of the joints' rotations.
     Reached,
-    /// An angle limit stopped the joint, as near to the target as it can turn.
+    /// An angle limit stopped the joint, as near to the target as it can rotate.
     Limited,
     /// The target is on the aiming joint or on its hinge's axis, so the joint was left as it was.
     NoDirection,

@@ -19,7 +19,7 @@ pub(super) fn angle_about(axis: WideVec, from: WideVec, to: WideVec) -> Angle {
     Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to))
 }
 
-/// The axis and angle that turn `sight` towards `target` with no twist about the unit `forward`.
+/// The axis and angle that rotate `sight` towards `target` with no twist about the unit `forward`.
 pub(super) fn swing_with_offset(
     forward: WideVec,
     sight: WideVec,

@@ -14,12 +14,12 @@ use crate::space::SceneError;
 /// The cosine of 150°. Twist has no meaning at a half turn, and changes wildly near it.
 const FOLDED_BACK: f64 = -0.866;
 
-/// A joint that can turn. Its vectors are in the space of its local.
+/// A joint that can rotate. Its vectors are in the space of its local.
 pub(super) struct Pivot {
     /// Counted from the tip.
     pub index: usize,
     pub is_root: bool,
-    /// To the tip: before the walk, and after the turns that it has made so far.
+    /// To the tip: before the walk, and after the rotations that it has made so far.
     pub lever: WideVec,
     pub moved_lever: WideVec,
     /// The direction of its bone, and the one from which its swing counts: that of the bone before,
@@ -34,7 +34,7 @@ impl Pivot {
     /// The rotation vector that moves the tip fastest along the outer `pull`, without twisting.
     pub fn response(&self, pull: WideVec) -> WideVec {
         let torque = self.lever.cross(WideVec(self.outward.axes.map(|axis| axis.dot(pull))));
-        // A turn keeps the twist exactly if its axis is at right angles to the half-way direction.
+        // A rotation keeps the twist exactly if its axis is at right angles to the half-way direction.
         let is_folded = self.bone.dot(self.straight) < FOLDED_BACK;
         let halfway = if is_folded { self.bone } else { self.bone + self.straight };
         torque - halfway * (torque.dot(halfway) / halfway.dot(halfway))
@@ -59,7 +59,7 @@ pub(super) struct Shape {
     pub bones: usize,
     /// The index and the length of the longest bone.
     pub longest: (usize, f64),
-    /// Whether bones keep their lengths however the joints turn.
+    /// Whether bones keep their lengths however the joints rotate.
     pub is_even: bool,
     pub is_in_line: bool,
     /// How the tip moves for a pull along each axis, over the square of the length.
@@ -137,7 +137,7 @@ impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
         Ok(Shape { tip, length, bones, longest, is_even: self.is_even, is_in_line, compliance })
     }
 
-    /// Where the tip is after the turns that `visit` asks for. The pose takes them if `commits`.
+    /// Where the tip is after the rotations that `visit` asks for. The pose takes them if `commits`.
     ///
     /// A joint that sits on its parent is left to move with it.
     pub fn walk(

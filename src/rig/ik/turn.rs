@@ -1,4 +1,4 @@
-//! Rotations in f64, so that a joint is rounded only once however it is turned.
+//! Rotations in f64, so that a joint is rounded only once however it is rotated.
 
 use crate::math::{Quat, WideAffine, WideVec};
 use crate::rig::space::all_finite;
@@ -51,7 +51,7 @@ impl Turn {
         Self::between([from, before], [to, after])
     }
 
-    /// This turn, made after `first`.
+    /// This rotation, made after `first`.
     pub fn after(self, first: Self) -> Self {
         let map = WideAffine { axes: self.0, translation: WideVec::ZERO };
         Self(first.0.map(|axis| map.transform_vector(axis)))
@@ -62,7 +62,7 @@ impl Turn {
         Quat::from_frame(self.0).xyz().widen()
     }
 
-    /// `local` after this turn about its parent's axes.
+    /// `local` after this rotation about its parent's axes.
     pub fn applied_to<D: RigSpace>(
         self,
         mut local: D::Transform,

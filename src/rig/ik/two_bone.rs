@@ -1,4 +1,4 @@
-//! Two-bone inverse kinematics.
+//! Two-bone inverse kinematics: its settings and entry points.
 
 use super::Reach;
 use super::hierarchy::Pose;
@@ -12,13 +12,12 @@ pub type TwoBoneIk2 = TwoBoneIk<Dim2>;
 /// Two-bone IK in 3D.
 pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
 
-/// Turns the two upper joints of a limb, such as a shoulder and an elbow, so that its tip is on a
-/// target and the elbow is towards a pole.
+/// Inverse kinematics for an arm or a leg: puts its tip on a target, with the elbow towards a pole.
 ///
 /// A limb is three joints, each somewhere below the one before, so twist bones may lie between
-/// them. Only two rotations change: bones never stretch. The parents may be turned, scaled,
-/// mirrored or sheared. The tip turns with the lower bone: to keep a hand or a foot level, set its
-/// [world](Scene::set_world) afterwards.
+/// them. Only two rotations change: bones never stretch. The parents may be rotated, scaled,
+/// mirrored or sheared. The tip rotates with the lower bone: to keep a hand or a foot level, set its
+/// [world rotation](Scene::set_world_rotation) afterwards.
 ///
 /// A pole that is zero or in line with the target is ignored, and the limb keeps its side.
 ///
@@ -38,6 +37,7 @@ pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
 /// # Ok::<(), kinetree::rig::RigError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias("TwoBoneIKConstraint", "SetIKPosition", "inverse_kinematics"))]
 pub struct TwoBoneIk<D: RigSpace> {
     pub(super) pole: D::Vector,
     pub(super) pole_is_point: bool,
@@ -59,7 +59,7 @@ impl TwoBoneIk2 {
 }
 
 impl TwoBoneIk3 {
-    /// Makes the elbow a hinge, which folds by a positive turn about `axis`, in the coordinates of
+    /// Makes the elbow a hinge, which folds by a positive rotation about `axis`, in the coordinates of
     /// the elbow's parent. Without this a bent limb keeps the hinge that it has, and a straight one
     /// takes whichever needs no twist at the shoulder. So that its pose still shows the hinge, a
     /// bent limb then stops up to 0.015° short of straight or folded.
@@ -81,6 +81,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
     }
 
     /// The elbow points towards the point `pole`, in the target's space.
+    #[doc(alias("hint", "SetIKHintPosition"))]
     pub const fn from_pole_point(pole: D::Vector) -> Self {
         Self { pole, pole_is_point: true, bend_axis: None, softness: 0.0, weight: 1.0 }
     }
@@ -94,7 +95,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         Self { softness: distance, ..self }
     }
 
-    /// Turns each joint by only this fraction of the way from the rotation that it has.
+    /// Rotates each joint by only this fraction of the way from the rotation that it has.
     /// A weight outside 0 to 1 is refused when applied, with [`RigError::InvalidWeight`].
     #[must_use]
     pub const fn with_weight(self, weight: f32) -> Self {
@@ -103,10 +104,23 @@ impl<D: RigSpace> TwoBoneIk<D> {
 
     /// Poses the limb `[shoulder, elbow, tip]`. `target` is in the space that the pose's roots are in.
     ///
+    /// ```
+    /// # use kinetree::{Transform2, Vec2};
+    /// # use kinetree::rig::{Reach, TwoBoneIk2};
+    /// # use kinetree::solver::NO_PARENT;
+    /// // Bones of 3 and 4 make a right angle to reach a target at a distance of 5.
+    /// let mut arm = [0.0, 3.0, 4.0].map(|x| Transform2::from_xy(x, 0.0));
+    /// let target = Vec2::new(3.0, 4.0);
+    /// let reach = TwoBoneIk2::COUNTERCLOCKWISE.apply(&[NO_PARENT, 0, 1], &mut arm, [0, 1, 2], target)?;
+    /// assert_eq!(reach, Reach::Reached);
+    /// assert!((arm[1].rotation * Vec2::X).abs_diff_eq(Vec2::Y, 1e-5));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::NonFinite`],
-    /// [`RigError::NotALimb`], [`RigError::ZeroLengthBone`], [`RigError::InvalidAxis`], and
-    /// [`RigError::Scene`] for a flattened parent or a broken parent array.
+    /// [`RigError::NotALimb`], [`RigError::ZeroLengthBone`], [`RigError::InvalidAxis`],
+    /// [`RigError::InvalidWeight`], and [`RigError::Scene`] for a flattened parent or a broken parent array.
     pub fn apply(
         &self,
         parents: &[u32],
@@ -119,10 +133,25 @@ impl<D: RigSpace> TwoBoneIk<D> {
 
     /// Poses the nodes `[shoulder, elbow, tip]`. `target` is in world space.
     ///
+    /// ```
+    /// # use kinetree::{FixedScene3, Transform3, Vec3};
+    /// # use kinetree::rig::{Reach, TwoBoneIk3};
+    /// # let mut scene = FixedScene3::<4>::new();
+    /// # let shoulder = scene.insert(None, Transform3::IDENTITY)?;
+    /// # let elbow = scene.insert(Some(shoulder), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// # let hand = scene.insert(Some(elbow), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// // An arm of length 2 stretches towards a target that it cannot reach.
+    /// let arm = TwoBoneIk3::from_pole_vector(Vec3::Z);
+    /// let reach = arm.apply_to_scene(&mut scene, [shoulder, elbow, hand], Vec3::Y * 9.0)?;
+    /// assert_eq!(reach, Reach::TooFar);
+    /// assert!(scene.world(hand)?.translation().abs_diff_eq(Vec3::Y * 2.0, 1e-5));
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// As [`apply`](Self::apply), with [`RigError::Scene`] also for a stale id, or a sheared
     /// shoulder or elbow. [`RigError::NotALimb`] also if a node below the shoulder inherits only
-    /// translation, or is unscaled below a joint that turns in an unevenly scaled space.
+    /// translation, or is unscaled below a joint that rotates in an unevenly scaled space.
     pub fn apply_to_scene<S: Storage>(
         &self,
         scene: &mut Scene<D, S>,

@@ -139,7 +139,7 @@ fn side_for_pole<D: RigSpace>(limb: &Limb<D>, goal: &Goal) -> Option<WideVec> {
     limb.side_in_plane(back.rotate_wide(normal))
 }
 
-/// The turn of the shoulder that points the folded limb at its goal, and where the tip then is.
+/// The rotation of the shoulder that points the folded limb at its goal, and where the tip then is.
 fn swing<D: RigSpace>(limb: &Limb<D>, goal: &Goal, fold: Fold) -> (Turn, WideVec) {
     let (tip, side) = (limb.tip(fold), limb.outward(fold.side));
     let normal = unit(limb.outward(limb.along).cross(side));

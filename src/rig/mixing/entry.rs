@@ -7,8 +7,9 @@ use crate::rig::{RigError, RigSpace};
 use crate::simd;
 use crate::solver;
 
-/// Writes the weighted mean of any number of clips and poses into `pose`, then adds the additive layers.
+/// Blends any number of clips and poses into `pose`, by weight.
 ///
+/// It takes their weighted mean, then adds the additive layers.
 /// Each joint's weights are divided by their sum, and the order of the layers changes only the
 /// rounding. Two rotations give their slerp. A joint for which no layer has weight starts from what
 /// `pose` holds.
@@ -31,7 +32,7 @@ use crate::solver;
 ///
 /// # Errors
 /// [`RigError::LengthMismatch`], [`RigError::InvalidWeight`], and [`RigError::NonFinite`] for an input or a result.
-#[doc(alias = "AnimationMixer", alias = "BlendTree")]
+#[doc(alias("AnimationMixer", "BlendTree", "AnimationMixerPlayable", "CrossFade"))]
 pub fn mix<D: RigSpace>(
     layers: &[PoseLayer<'_, D>],
     pose: &mut [D::Transform],
@@ -41,8 +42,10 @@ pub fn mix<D: RigSpace>(
     Ok(())
 }
 
-/// [`mix`] and then [`solver::solve`], with the same bits, but faster: the joints stay in SIMD lanes
-/// from the keys to the matrices. Use it when nothing, such as IK, needs the pose in between.
+/// Blends clips and poses straight into world transforms: [`mix`] and then [`solver::solve`], but faster.
+///
+/// It gives the same bits, and the joints stay in SIMD lanes from the keys to the matrices. Use it
+/// when nothing, such as IK, needs the pose in between.
 ///
 /// ```
 /// use kinetree::rig::{self, PoseLayer};

@@ -35,7 +35,25 @@ enum Source<'a, D: RigSpace> {
 }
 
 impl<'a, D: RigSpace> PoseLayer<'a, D> {
-    /// A packed clip at `time`, with a weight of 1.
+    /// A packed clip at `time`, with a weight of 1. The mix refuses a time that is not finite.
+    ///
+    /// ```
+    /// # #[cfg(feature = "alloc")] {
+    /// # use kinetree::{Transform3, Vec3, rig};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// # use kinetree::rig::{Channel3, OwnedClip3, PackedClip, PoseLayer, Skeleton3};
+    /// # use kinetree::solver::NO_PARENT;
+    /// # let skeleton = Skeleton3::new([NO_PARENT], [Transform3::IDENTITY])?;
+    /// # let rise = Track::new(Interpolation::Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+    /// # let clip = OwnedClip3::new(&[Channel3::translation(0, rise)]);
+    /// # let jump = PackedClip::pack(&clip, &skeleton, 1e-3)?;
+    /// # let mut pose = [Transform3::IDENTITY];
+    /// // Halfway through a cross-fade from the rest pose to `jump`, whose root is at y = 1 by then.
+    /// rig::mix(&[PoseLayer::pose(skeleton.rest()), PoseLayer::clip(&jump, 2.0)], &mut pose)?;
+    /// assert!((pose[0].translation.y - 0.5).abs() < 1e-3);
+    /// # }
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[inline]
     pub fn clip(clip: &'a PackedClip<D, impl AsRef<[u8]>>, time: impl Into<f64>) -> Self {
         let time = time.into();
@@ -56,11 +74,24 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
 
     /// This layer with another weight. Only the ratios between weights count, so they need not add up to 1.
     #[must_use]
+    #[doc(alias("setEffectiveWeight", "SetLayerWeight"))]
     pub const fn with_weight(self, weight: f32) -> Self {
         Self { weight, ..self }
     }
 
     /// This layer with joint `i`'s weight multiplied by `mask[i]`.
+    ///
+    /// ```
+    /// # use kinetree::{Transform2, rig};
+    /// # use kinetree::rig::PoseLayer;
+    /// let [walk, wave] = [1.0, 9.0].map(|x| [Transform2::from_xy(x, 0.0); 2]);
+    /// let (legs, arms) = ([1.0, 0.0], [0.0, 1.0]);
+    /// let layers = [PoseLayer::pose(&walk).with_mask(&legs), PoseLayer::pose(&wave).with_mask(&arms)];
+    /// let mut pose = [Transform2::IDENTITY; 2];
+    /// rig::mix(&layers, &mut pose)?;
+    /// assert_eq!(pose, [walk[0], wave[1]]);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[must_use]
     pub const fn with_mask(self, mask: &'a [f32]) -> Self {
         Self { mask: Some(mask), ..self }
@@ -69,7 +100,19 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
     /// Makes this an additive layer: how it differs from `reference` goes on top of the mix of the
     /// other layers, as in [`add_layer`](crate::rig::add_layer). Its weight is the fraction of that
     /// difference, from −2 to 2. Additive layers apply in their order.
+    ///
+    /// ```
+    /// # use kinetree::{Transform3, rig};
+    /// # use kinetree::rig::PoseLayer;
+    /// let [rest, breath, walk] = [1.0, 1.5, 2.0].map(|y| [Transform3::from_xyz(0.0, y, 0.0)]);
+    /// let half_a_breath = PoseLayer::pose(&breath).additive(&rest).with_weight(0.5);
+    /// let mut pose = rest;
+    /// rig::mix(&[PoseLayer::pose(&walk), half_a_breath], &mut pose)?;
+    /// assert_eq!(pose[0].translation.y, 2.25);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     #[must_use]
+    #[doc(alias = "AdditiveAnimationBlendMode")]
     pub const fn additive(self, reference: &'a [D::Transform]) -> Self {
         Self { reference: Some(reference), ..self }
     }

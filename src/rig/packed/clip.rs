@@ -48,6 +48,23 @@ pub struct PackedClip<D: RigSpace, B> {
 impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     /// Checks `bytes` once, in linear time. Nothing is copied.
     ///
+    /// ```
+    /// # #[cfg(feature = "alloc")] {
+    /// # use kinetree::{Transform3, Vec3};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// # use kinetree::rig::{Channel3, OwnedClip3, PackError, PackedClip, PackedClip3, Skeleton3};
+    /// # use kinetree::solver::NO_PARENT;
+    /// # let skeleton = Skeleton3::new([NO_PARENT], [Transform3::IDENTITY])?;
+    /// # let rise = Track::new(Interpolation::Linear, &[0.0, 2.0], &[Vec3::ZERO, Vec3::Y])?;
+    /// # let clip = OwnedClip3::new(&[Channel3::translation(0, rise)]);
+    /// # let packed = PackedClip::pack(&clip, &skeleton, 1e-3)?;
+    /// let bytes = packed.as_bytes(); // or include_bytes!("walk.clip")
+    /// assert_eq!(PackedClip3::new(bytes)?.joint_count(), 1);
+    /// assert_eq!(PackedClip3::new(&bytes[..bytes.len() - 1]), Err(PackError::Damaged));
+    /// # }
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`PackError::NotAPackedClip`], [`PackError::UnknownVersion`], [`PackError::WrongSpace`], [`PackError::Damaged`].
     pub fn new(bytes: B) -> Result<Self, PackError> {
@@ -70,13 +87,18 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         self.layout.timeline
     }
 
-    /// How far `joint` moves from one time to another, as [`Clip::root_motion`](crate::rig::Clip::root_motion).
+    /// The root motion of `joint` from one time to another, as [`Clip::root_motion`](crate::rig::Clip::root_motion).
     ///
     /// # Errors
     /// [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for a time or the result.
-    pub fn root_motion(&self, joint: usize, from: f64, to: f64) -> Result<D::Transform, RigError> {
+    pub fn root_motion(
+        &self,
+        joint: usize,
+        from: impl Into<f64>,
+        to: impl Into<f64>,
+    ) -> Result<D::Transform, RigError> {
         RigError::check_joint(joint, self.joint_count())?;
-        self.timeline().root_motion::<D>(from, to, |time| {
+        self.timeline().root_motion::<D>(from.into(), to.into(), |time| {
             let (mut locals, lane) = ([Transform3::IDENTITY; MAX_WIDTH], joint % Quad::WIDTH);
             let mut block = Block::<Quad>::new();
             self.keys_at(time).sample(joint - lane, 1, &mut block);

@@ -8,7 +8,7 @@ use crate::rig::RigError;
 pub enum PackError {
     /// The tolerance is not a finite number above zero.
     InvalidTolerance,
-    /// The tolerance cannot be met: it is finer than f32 at this skeleton's size, or at these times.
+    /// The tolerance cannot be met: it is finer than f32 at this skeleton's scale, or at these times.
     #[non_exhaustive]
     ToleranceNotMet {
         /// A joint that strays too far.

@@ -12,12 +12,12 @@ use crate::motion::Wrap;
 use crate::rig::RigError;
 
 impl Timeline {
-    /// The index of each of `marks` that the clock crosses from the time `from` to the time `to`, in
-    /// the order of crossing: forwards or backwards, and once for every lap.
+    /// Animation events: the index of each of `marks` that the clock crosses from the time `from` to
+    /// the time `to`, in the order of crossing, forwards or backwards, and once for every lap.
     ///
     /// A mark at `from` counts and one at `to` does not, so any split of a step gives the same
     /// crossings. Marks outside the range are never crossed. In a loop the end is the same moment as
-    /// the start, and a ping-pong crosses a mark at either end once as it turns.
+    /// the start, and a ping-pong crosses a mark at either end once as it reverses.
     ///
     /// The list is lazy: after a long pause, [`take`](Iterator::take) as many as are of use.
     ///
@@ -33,12 +33,13 @@ impl Timeline {
     /// # Errors
     /// [`RigError::NonFinite`] for a time or a mark, and [`RigError::UnsortedMarks`].
     #[doc(alias = "events", alias = "AnimationEvent", alias = "notifies")]
-    pub fn crossings(
+    pub fn crossings<F: Into<f64>, T: Into<f64>>(
         &self,
         marks: &[f32],
-        from: f64,
-        to: f64,
-    ) -> Result<impl Iterator<Item = usize> + Clone + Debug + use<>, RigError> {
+        from: F,
+        to: T,
+    ) -> Result<impl Iterator<Item = usize> + Clone + Debug + use<F, T>, RigError> {
+        let (from, to): (f64, f64) = (from.into(), to.into());
         let are_finite = marks.iter().all(|mark| mark.is_finite());
         RigError::check_finite(are_finite && from.is_finite() && to.is_finite())?;
         if let Some(before) = marks.windows(2).position(|pair| pair[1] < pair[0]) {

@@ -7,8 +7,7 @@ use super::RigError;
 use crate::float;
 use crate::motion::Wrap;
 
-/// The range of time that a clip plays, and what it does outside it. It keeps clips of different
-/// lengths in phase, and finds the marked times, such as footsteps, that a step crosses.
+/// A clip's range of time and its wrap, for keeping clips in phase and finding animation events.
 ///
 /// A *lap* is one pass over the range, and a *phase* is a time counted in laps.
 ///
@@ -81,6 +80,16 @@ impl Timeline {
     ///
     /// A clip with no duration is a still pose, and has no say in the pace. If no other has any
     /// weight, the step is zero.
+    ///
+    /// ```
+    /// # use kinetree::motion::Wrap;
+    /// # use kinetree::rig::Timeline;
+    /// let (walk, run) = (Timeline::new(0.0, 2.0, Wrap::Loop)?, Timeline::new(0.0, 1.0, Wrap::Loop)?);
+    /// // The pace doubles during a cross-fade from the walk to the run.
+    /// assert_eq!(Timeline::phase_step(&[(walk, 1.0), (run, 0.0)], 0.5)?, 0.25);
+    /// assert_eq!(Timeline::phase_step(&[(walk, 0.0), (run, 1.0)], 0.5)?, 0.5);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
     ///
     /// # Errors
     /// [`RigError::NonFinite`] for an input or the result, and [`RigError::InvalidWeight`].

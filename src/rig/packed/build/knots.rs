@@ -1,4 +1,4 @@
-//! Knots: times between which every channel of a clip is smooth and turns less than half a turn.
+//! Knots: times between which every channel of a clip is smooth and rotates less than half a turn.
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;

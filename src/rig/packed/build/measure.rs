@@ -11,7 +11,7 @@ use crate::space::to_index;
 
 /// The distance of the points on a joint's axes, in tolerances.
 const SHELL: f64 = 100.0;
-/// No chain of joints turns more radians than this between two probes, so an error that turns
+/// No chain of joints rotates more radians than this between two probes, so an error that rotates
 /// with it peaks at most 2% above them.
 const TURN_BETWEEN_PROBES: f64 = 0.4;
 

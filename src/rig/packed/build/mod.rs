@@ -27,9 +27,26 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     /// 100 × `tolerance` on its own axes, stay that near to where `clip` puts them. A jump that comes
     /// from a track's own wrap, as opposed to a key, moves to the nearest time that f32 can hold.
     ///
+    /// ```
+    /// # use kinetree::{Transform3, Vec3};
+    /// # use kinetree::motion::{Interpolation, Track};
+    /// # use kinetree::rig::{Channel3, OwnedClip3, PackedClip, Skeleton3};
+    /// # use kinetree::solver::NO_PARENT;
+    /// let skeleton = Skeleton3::new([NO_PARENT], [Transform3::IDENTITY])?;
+    /// let times: Vec<f32> = (0..1000).map(|key| key as f32).collect();
+    /// let positions: Vec<Vec3> = times.iter().map(|&time| Vec3::X * (time / 1000.0)).collect();
+    /// let slide = Channel3::translation(0, Track::new(Interpolation::Linear, &times, &positions)?);
+    ///
+    /// // Within a millimetre, a straight line needs few of its 16,000 bytes of keys.
+    /// let packed = PackedClip::pack(&OwnedClip3::new(&[slide]), &skeleton, 1e-3)?;
+    /// assert!(packed.as_bytes().len() < 1000);
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
     /// # Errors
     /// [`PackError::InvalidTolerance`], [`PackError::ToleranceNotMet`], [`PackError::TooLarge`], and
     /// [`PackError::Rig`] if the clip has a joint that the skeleton lacks, or overflows.
+    #[doc(alias("compress", "optimize"))]
     pub fn pack(
         clip: &OwnedClip<D>,
         skeleton: &Skeleton<D>,
