@@ -4,22 +4,26 @@ use core::array::from_fn;
 use core::f64::consts::TAU;
 use core::fmt;
 
-use super::animatable::Animatable;
 use crate::float;
-use crate::math::{Angle, Vec2, Vec3, Vec4};
+use crate::math::{Angle, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
-/// A value that a [`Spring`] can move: `f32`, [`Vec2`], [`Vec3`], [`Vec4`] or [`Angle`]. The trait is sealed.
+/// A value that a [`Spring`] can move: a float or a vector of either width, or an [`Angle`]. Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait SpringValue: Animatable + Components {}
+pub trait SpringValue: Copy + fmt::Debug + PartialEq + Components {}
 
 /// A value as f64 numbers, padded with zeros.
-pub(crate) trait Components {
+pub(crate) trait Components: Sized {
     fn split(self) -> [f64; 4];
+    /// Stops at the largest finite value.
     fn join(components: [f64; 4]) -> Self;
+
+    fn has_finite_components(self) -> bool {
+        self.split().iter().all(|component| component.is_finite())
+    }
 }
 
 macro_rules! components {
-    ($($name:ty: $split:expr, $join:expr;)+) => {$(
+    ($($name:ty, $float:ident: $split:expr, $join:expr;)+) => {$(
         impl SpringValue for $name {}
 
         impl Components for $name {
@@ -29,18 +33,22 @@ macro_rules! components {
             }
 
             fn join(components: [f64; 4]) -> Self {
-                $join(from_fn(|i| components[i] as _))
+                $join(from_fn(|i| (components[i] as $float).clamp($float::MIN, $float::MAX)))
             }
         }
     )+};
 }
 
 components! {
-    f32: |value: f32| [value], |[value]: [f32; 1]| value;
-    Vec2: Vec2::to_array, Vec2::from_array;
-    Vec3: Vec3::to_array, Vec3::from_array;
-    Vec4: Vec4::to_array, Vec4::from_array;
-    Angle: |angle: Angle| [angle.to_degrees_f64()], |[degrees]: [f64; 1]| Angle::from_degrees_f64(degrees);
+    f32, f32: |value: f32| [value], |[value]: [f32; 1]| value;
+    Vec2, f32: Vec2::to_array, Vec2::from_array;
+    Vec3, f32: Vec3::to_array, Vec3::from_array;
+    Vec4, f32: Vec4::to_array, Vec4::from_array;
+    f64, f64: |value: f64| [value], |[value]: [f64; 1]| value;
+    DVec2, f64: DVec2::to_array, DVec2::from_array;
+    DVec3, f64: DVec3::to_array, DVec3::from_array;
+    DVec4, f64: DVec4::to_array, DVec4::from_array;
+    Angle, f64: |angle: Angle| [angle.to_degrees_f64()], |[degrees]: [f64; 1]| Angle::from_degrees_f64(degrees);
 }
 
 /// A damped spring, for following a target with momentum, the same at any frame rate.
@@ -81,7 +89,7 @@ impl<T: SpringValue> Spring<T> {
             Err(SpringError::InvalidFrequency)
         } else if !is_amount(damping_ratio) {
             Err(SpringError::InvalidDamping)
-        } else if !value.is_valid_key() {
+        } else if !value.has_finite_components() {
             Err(SpringError::NonFinite)
         } else {
             let rest = [0.0; 4];
@@ -92,12 +100,12 @@ impl<T: SpringValue> Spring<T> {
     /// Its current value.
     pub fn value(&self) -> T {
         let anchor = self.anchor.split();
-        T::join(from_fn(|i| anchor[i] + self.offset[i])).saturated()
+        T::join(from_fn(|i| anchor[i] + self.offset[i]))
     }
 
     /// How fast it moves, per unit of time.
     pub fn velocity(&self) -> T {
-        T::join(self.velocity).saturated()
+        T::join(self.velocity)
     }
 
     /// Sets how fast it moves, as for a recoil.
@@ -105,7 +113,7 @@ impl<T: SpringValue> Spring<T> {
     /// # Errors
     /// [`SpringError::NonFinite`].
     pub fn set_velocity(&mut self, velocity: T) -> Result<(), SpringError> {
-        if !velocity.is_valid_key() {
+        if !velocity.has_finite_components() {
             return Err(SpringError::NonFinite);
         }
         self.velocity = velocity.split();
@@ -127,7 +135,7 @@ impl<T: SpringValue> Spring<T> {
     pub fn step(&mut self, target: T, dt: f32) -> Result<T, SpringError> {
         if !is_amount(dt) {
             return Err(SpringError::InvalidStep);
-        } else if !target.is_valid_key() {
+        } else if !target.has_finite_components() {
             return Err(SpringError::NonFinite);
         } else if dt == 0.0 {
             return Ok(self.value());
@@ -186,7 +194,7 @@ pub enum SpringError {
     InvalidDamping,
     /// The time step is negative, infinite or NaN.
     InvalidStep,
-    /// A value, velocity or target is infinite or NaN, or an [`Angle`]'s motion overflows f64.
+    /// A value, velocity or target is infinite or NaN, or the motion overflows f64.
     NonFinite,
 }
 

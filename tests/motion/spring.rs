@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use kinetree::motion::{Spring, SpringError};
-use kinetree::{Angle, Vec2, Vec3, Vec4};
+use kinetree::{Angle, DVec3, Vec2, Vec3, Vec4};
 
 /// Fourth-order Runge-Kutta, towards zero.
 fn integrate(mut state: [f64; 2], omega: f64, zeta: f64, time: f64) -> [f64; 2] {
@@ -105,4 +105,19 @@ fn bad_input_changes_nothing() {
     let huge = Angle::from_degrees_f64(f64::MAX);
     let mut spring = Spring::new(huge, 1.0, 1.0).unwrap();
     assert_eq!((spring.step(-huge, 0.1), spring.value()), (Err(SpringError::NonFinite), huge));
+}
+
+#[test]
+fn an_f64_spring_follows_by_millimetres_far_from_the_origin() {
+    let (start, gap) = (DVec3::splat(1.5e11), DVec3::new(0.004, -2.0, 0.0));
+    let mut camera = Spring::new(start, 1.0, 1.0).unwrap();
+    let got = camera.step(start + gap, 0.25).unwrap() - start;
+    // Critical damping leaves (1 + ωt) exp(-ωt) of the gap.
+    let left = (1.0 + TAU / 4.0) * (-TAU / 4.0).exp();
+    assert!(got.abs_diff_eq(gap * (1.0 - left), 4e-5), "{got}");
+
+    let mut huge = Spring::new(f64::MAX, 1.0, 0.0).unwrap();
+    assert_eq!(huge.step(f64::MIN, 0.5), Err(SpringError::NonFinite));
+    assert_eq!(huge.step(f64::NAN, 0.5), Err(SpringError::NonFinite));
+    assert_eq!(huge.value(), f64::MAX);
 }

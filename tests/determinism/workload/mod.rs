@@ -42,6 +42,7 @@ const AREAS: &[Area] = &[
     ("paths", motion::paths),
     ("belts", motion::belts),
     ("springs", motion::springs),
+    ("springs-f64", motion::springs_f64),
     ("nearest-places", motion::nearest_places),
     ("history", history::lookups),
     ("blending", rig::blending),

@@ -97,6 +97,16 @@ pub fn springs(h: &mut Hasher) {
     }
 }
 
+pub fn springs_f64(h: &mut Hasher) {
+    for damping_ratio in [0.4, 1.0, 30.0] {
+        let mut point = Spring::new(h.vec3().as_dvec3() * 1e11, 1.5, damping_ratio).unwrap();
+        for _ in 0..10 {
+            let position = point.step(h.vec3().as_dvec3() / 3.0, h.unit().abs()).unwrap();
+            add!(h: position.to_array(), point.velocity().to_array());
+        }
+    }
+}
+
 pub fn belts(h: &mut Hasher) {
     let (mut links, mut worlds) = ([Transform2::IDENTITY; 25], [Affine3::IDENTITY; 50]);
     for count in 0..=links.len() {
