@@ -5,10 +5,13 @@
 
 #![allow(unsafe_code)]
 
-use core::ops::{Add, Div, Mul, Sub};
-
 #[allow(unused_imports, reason = "the targets' lane check compiles this file alone")]
-pub(crate) use stack::StackList;
+pub(crate) use self::{
+    cache::{prefetch, prefetch_item},
+    dispatch::{Kernel, run, vectorized},
+    lanes::{Arithmetic, Lanes, MAX_QUADS, MAX_WIDTH, WWWW, XXXX, YYYY, ZZZZ, pick},
+    stack::StackList,
+};
 
 /// Implements the four arithmetic operators of a one-field lane type from its intrinsics.
 #[allow(unused_macros, reason = "targets without SIMD have no use for it")]
@@ -63,7 +66,10 @@ either! {
     not(kinetree_no_avx2)
 ))]
 mod avx2;
+mod cache;
+mod dispatch;
 pub(crate) mod double;
+mod lanes;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 #[allow(dead_code, reason = "where the target has SIMD, only the tests use it")]
@@ -76,268 +82,8 @@ mod tests;
 #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
 mod wasm;
 
-either! {
-    if (all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(kinetree_no_avx2))) {
-        use avx2::try_run as try_run_avx2;
-    } else {
-        #[inline(always)]
-        fn try_run_avx2<K: Kernel>(kernel: K) -> Result<K::Output, K> {
-            Err(kernel)
-        }
-    }
-}
-
-/// What a plain `f32` and the lane types share, so that one formula serves both.
-pub(crate) trait Arithmetic:
-    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
-{
-    fn splat(value: f32) -> Self;
-}
-
-impl Arithmetic for f32 {
-    #[inline(always)]
-    fn splat(value: f32) -> Self {
-        value
-    }
-}
-
 /// Whether the target has SIMD. Those that do also overlap instructions, and have room for more code.
 pub(crate) const IS_VECTOR_TARGET: bool = align_of::<Quad>() > align_of::<f32>();
-
-/// The most quads in any back end.
-pub(crate) const MAX_QUADS: usize = 2;
-/// The most lanes in any back end.
-pub(crate) const MAX_WIDTH: usize = 4 * MAX_QUADS;
-
-/// One or two quads: groups of four `f32` lanes. Shuffles act within each quad.
-pub(crate) trait Lanes: Arithmetic {
-    /// Four f64 lanes that the same CPU has.
-    type Double: double::Lanes;
-
-    const QUADS: usize;
-    const WIDTH: usize = 4 * Self::QUADS;
-
-    /// Takes the first [`Self::QUADS`] quads.
-    fn from_quads(quads: [[f32; 4]; MAX_QUADS]) -> Self;
-
-    /// A one-quad type repeats its quad.
-    fn to_quads(self) -> [[f32; 4]; MAX_QUADS];
-
-    /// Bitwise and.
-    fn and(self, other: Self) -> Self;
-
-    /// Bitwise exclusive or.
-    fn xor(self, other: Self) -> Self;
-
-    fn sqrt(self) -> Self;
-
-    /// All ones in each lane that is below its counterpart, and zero elsewhere.
-    fn below(self, other: Self) -> Self;
-
-    /// `yes` where `self`, a mask from [`below`](Self::below), is set.
-    #[inline(always)]
-    fn select(self, yes: Self, no: Self) -> Self {
-        no.xor(self.and(yes.xor(no)))
-    }
-
-    /// Converts [`Self::WIDTH`] signed little-endian integers of `SIZE` bytes each.
-    #[inline(always)]
-    fn from_integers<const SIZE: usize>(bytes: &[u8]) -> Self {
-        let (bytes, mut floats) = (&bytes[..SIZE * Self::WIDTH], [0.0; MAX_WIDTH]);
-        for (float, integer) in floats.iter_mut().zip(bytes.chunks_exact(SIZE)) {
-            *float = match *integer {
-                [a] => f32::from(a as i8),
-                [a, b] => f32::from(i16::from_le_bytes([a, b])),
-                _ => i32::from_le_bytes([integer[0], integer[1], integer[2], integer[3]]) as f32,
-            };
-        }
-        Self::load(&floats)
-    }
-
-    /// Whether every lane is below its counterpart. A NaN is below nothing.
-    fn all_below(self, other: Self) -> bool;
-
-    /// Two lanes of `self`, then two of `other`, chosen by a [`pick`].
-    #[inline(always)]
-    fn shuffle<const PICK: i32>(self, other: Self) -> Self {
-        const { assert!(Self::QUADS == 1) };
-        let (a, b, at) = (self.to_array(), other.to_array(), PICK as usize);
-        Self::from_array([a[at & 3], a[at >> 2 & 3], b[at >> 4 & 3], b[at >> 6 & 3]])
-    }
-
-    /// `[a0, b0, a1, b1]` and `[a2, b2, a3, b3]`.
-    fn zip(self, other: Self) -> [Self; 2];
-
-    /// Turns one vector for each of three rows, a matrix to a quad, into the order of memory:
-    /// all of the first matrix, then all of the second.
-    #[inline(always)]
-    fn interleave(rows: [Self; 3]) -> [Self; 3] {
-        const { assert!(Self::QUADS == 1) };
-        rows
-    }
-
-    /// Calls `work`, which must be an `#[inline(always)]` closure, from a function compiled for these lanes.
-    #[inline]
-    fn call(work: impl FnOnce()) {
-        work();
-    }
-
-    /// Like [`call`](Self::call), but never inlined, so that several callers share one copy of `work`.
-    #[inline(never)]
-    fn apart<T>(work: impl FnOnce() -> T) -> T {
-        work()
-    }
-
-    /// Runs one stage of a large kernel. An unoptimised build gives every inlined temporary its own
-    /// stack slot, so there each stage gets a frame of its own.
-    #[inline(always)]
-    fn stage(work: impl FnOnce()) {
-        if cfg!(debug_assertions) { Self::call(work) } else { work() }
-    }
-
-    /// The same four values in every quad.
-    #[inline(always)]
-    fn from_array(quad: [f32; 4]) -> Self {
-        Self::from_quads([quad; MAX_QUADS])
-    }
-
-    /// Takes the first [`Self::WIDTH`] floats.
-    #[inline(always)]
-    fn load(floats: &[f32]) -> Self {
-        let mut quads = [[0.0; 4]; MAX_QUADS];
-        quads.as_flattened_mut()[..Self::WIDTH].copy_from_slice(&floats[..Self::WIDTH]);
-        Self::from_quads(quads)
-    }
-
-    /// Fills the first [`Self::QUADS`] quads.
-    #[inline(always)]
-    fn store(self, quads: &mut [[f32; 4]]) {
-        quads[..Self::QUADS].copy_from_slice(&self.to_quads()[..Self::QUADS]);
-    }
-
-    /// The first quad.
-    #[inline(always)]
-    fn to_array(self) -> [f32; 4] {
-        self.to_quads()[0]
-    }
-
-    #[inline(always)]
-    fn permute<const PICK: i32>(self) -> Self {
-        self.shuffle::<PICK>(self)
-    }
-
-    /// x, y and z, each in every lane, and [`only_w`](Self::only_w). Only for a kernel's own lanes:
-    /// SSE2's version is slow inside an AVX2 kernel.
-    #[inline(always)]
-    fn spread(self) -> [Self; 4] {
-        [self.permute::<XXXX>(), self.permute::<YYYY>(), self.permute::<ZZZZ>(), self.only_w()]
-    }
-
-    #[inline(always)]
-    fn abs(self) -> Self {
-        self.and(Self::splat(f32::from_bits(u32::MAX >> 1)))
-    }
-
-    /// `[0, 0, 0, w]`.
-    #[inline(always)]
-    fn only_w(self) -> Self {
-        self.and(Self::from_array([0.0, 0.0, 0.0, f32::from_bits(u32::MAX)]))
-    }
-
-    /// `(x + y) + (z + w)` in every lane, by ordinary additions.
-    #[inline(always)]
-    fn sum(self) -> Self {
-        let pairs = self + self.permute::<{ pick(1, 0, 3, 2) }>();
-        pairs + pairs.permute::<{ pick(2, 3, 0, 1) }>()
-    }
-
-    #[inline(always)]
-    fn transpose([a, b, c, d]: [Self; 4]) -> [Self; 4] {
-        let ([ab_low, ab_high], [cd_low, cd_high]) = (a.zip(b), c.zip(d));
-        [
-            ab_low.shuffle::<{ pick(0, 1, 0, 1) }>(cd_low),
-            ab_low.shuffle::<{ pick(2, 3, 2, 3) }>(cd_low),
-            ab_high.shuffle::<{ pick(0, 1, 0, 1) }>(cd_high),
-            ab_high.shuffle::<{ pick(2, 3, 2, 3) }>(cd_high),
-        ]
-    }
-}
-
-/// Names the source lane of each lane of a shuffle.
-pub(crate) const fn pick(x: i32, y: i32, z: i32, w: i32) -> i32 {
-    x | y << 2 | z << 4 | w << 6
-}
-
-pub(crate) const XXXX: i32 = pick(0, 0, 0, 0);
-pub(crate) const YYYY: i32 = pick(1, 1, 1, 1);
-pub(crate) const ZZZZ: i32 = pick(2, 2, 2, 2);
-pub(crate) const WWWW: i32 = pick(3, 3, 3, 3);
-
-/// A bulk computation that can run on any back end.
-///
-/// `run` and everything it calls with lanes must be `#[inline(always)]`, closures too:
-/// only code inlined into the dispatcher is compiled for AVX2.
-pub(crate) trait Kernel {
-    type Output;
-
-    fn run<L: Lanes>(self) -> Self::Output;
-}
-
-/// Runs `kernel` on the fastest back end that this CPU has.
-#[inline]
-pub(crate) fn run<K: Kernel>(kernel: K) -> K::Output {
-    #[cfg(test)]
-    match tests::FORCED.get() {
-        Some(tests::BackEnd::Scalar) => return kernel.run::<scalar::Scalar>(),
-        Some(tests::BackEnd::Quad) => return kernel.run::<Quad>(),
-        None => {}
-    }
-    try_run_avx2(kernel).unwrap_or_else(Kernel::run::<Quad>)
-}
-
-/// Asks for `count` items from `items[start]` on to be brought into the cache. They need not exist.
-#[inline(always)]
-pub(crate) fn prefetch<T>(items: &[T], start: usize, count: usize) {
-    const LINE: usize = 64;
-    let first = items.as_ptr().wrapping_add(start).cast::<i8>();
-    for line in 0..(count * size_of::<T>()).div_ceil(LINE) {
-        prefetch_line(first.wrapping_add(line * LINE));
-    }
-}
-
-/// [`prefetch`] for one item of at most a line, which may lie across two.
-#[inline(always)]
-pub(crate) fn prefetch_item<T>(items: &[T], index: usize) {
-    let first = items.as_ptr().wrapping_add(index).cast::<i8>();
-    prefetch_line(first);
-    prefetch_line(first.wrapping_add(size_of::<T>() - 1));
-}
-
-either! {
-    if (all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2")) {
-        use sse2::prefetch_line;
-    } else {
-        #[inline(always)]
-        fn prefetch_line(_: *const i8) {}
-    }
-}
-
-/// Runs a plain loop compiled for the fastest back end, so that the compiler may vectorise it.
-#[inline]
-pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
-    struct Plain<F>(F);
-
-    impl<T, F: FnOnce() -> T> Kernel for Plain<F> {
-        type Output = T;
-
-        #[inline(always)]
-        fn run<L: Lanes>(self) -> T {
-            self.0()
-        }
-    }
-
-    run(Plain(work))
-}
 
 #[cfg(test)]
 pub(crate) use tests::on_every_back_end;
