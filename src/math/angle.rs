@@ -4,15 +4,17 @@ use core::fmt;
 use super::{Real, trig};
 use crate::float;
 
-/// An angle that knows its unit. It never wraps by itself: 720° stays two turns.
+/// An angle that knows its unit, so that degrees and radians cannot be mixed up.
+///
+/// It never wraps by itself: 720° stays two full turns. It holds an f64, and serves both widths.
 ///
 /// ```
 /// use kinetree::Angle;
 ///
-/// let turn = Angle::from_degrees(30.0) * 15.0;
-/// assert_eq!(turn.to_degrees(), 450.0);
-/// assert_eq!(turn.wrapped(), Angle::QUARTER_TURN);
-/// assert_eq!(turn.sin_cos(), (1.0, 0.0));
+/// let angle = Angle::from_degrees(30.0) * 15.0;
+/// assert_eq!(angle.to_degrees(), 450.0);
+/// assert_eq!(angle.wrapped(), Angle::QUARTER_TURN);
+/// assert_eq!(angle.sin_cos(), (1.0, 0.0));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Angle {
@@ -21,7 +23,7 @@ pub struct Angle {
 }
 
 impl Angle {
-    /// No turn.
+    /// 0°.
     pub const ZERO: Self = Self::from_degrees(0.0);
     /// 90°.
     pub const QUARTER_TURN: Self = Self::from_degrees(90.0);
@@ -31,12 +33,25 @@ impl Angle {
     pub const FULL_TURN: Self = Self::from_degrees(360.0);
 
     /// An angle in degrees.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// assert_eq!(Angle::from_degrees(90.0), Angle::QUARTER_TURN);
+    /// ```
     #[inline]
     pub const fn from_degrees(degrees: f32) -> Self {
         Self::from_degrees_f64(degrees as f64)
     }
 
     /// An angle in radians.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// let angle = Angle::from_radians(core::f32::consts::PI);
+    /// assert!((angle.to_degrees() - 180.0).abs() < 1e-4);
+    /// ```
     #[inline]
     pub const fn from_radians(radians: f32) -> Self {
         Self::from_radians_f64(radians as f64)
@@ -48,13 +63,19 @@ impl Angle {
         Self { degrees }
     }
 
-    /// An angle in radians, for values of many turns.
+    /// An angle in radians, for values of many full turns.
     #[inline]
     pub const fn from_radians_f64(radians: f64) -> Self {
         Self::from_degrees_f64(radians * (180.0 / PI))
     }
 
     /// The angle from +x to the point `(x, y)`, from -180° to 180°. Zero at the origin.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// assert_eq!(Angle::atan2(1.0, -1.0).to_degrees(), 135.0);
+    /// ```
     pub fn atan2(y: f32, x: f32) -> Self {
         Self::atan2_f64(y.into(), x.into())
     }
@@ -77,12 +98,14 @@ impl Angle {
 
     /// The angle in degrees.
     #[inline]
+    #[doc(alias = "Rad2Deg", alias = "radToDeg")]
     pub const fn to_degrees(self) -> f32 {
         self.degrees as f32
     }
 
     /// The angle in radians.
     #[inline]
+    #[doc(alias = "Deg2Rad", alias = "degToRad")]
     pub const fn to_radians(self) -> f32 {
         self.to_radians_f64() as f32
     }
@@ -100,6 +123,12 @@ impl Angle {
     }
 
     /// The sine and the cosine, within 2e-7 for any finite angle, and exact at multiples of 90°.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// assert_eq!(Angle::HALF_TURN.sin_cos(), (0.0, -1.0));
+    /// ```
     #[inline]
     pub fn sin_cos(self) -> (f32, f32) {
         trig::sin_cos_degrees(self.degrees)
@@ -118,19 +147,34 @@ impl Angle {
     }
 
     /// The same direction, above -180° and at most 180°.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// let (from, to) = (Angle::from_degrees(350.0), Angle::from_degrees(10.0));
+    /// assert_eq!((to - from).wrapped().to_degrees(), 20.0);
+    /// ```
+    #[doc(alias = "DeltaAngle", alias = "normalize_angle")]
     #[must_use]
     pub fn wrapped(self) -> Self {
         // Wrapping the magnitude alone keeps small negative angles exact.
-        let size = float::wrap_f64(self.degrees.abs(), 360.0);
-        let size = if size > 180.0 { size - 360.0 } else { size };
-        Self::from_degrees_f64(if self.degrees < 0.0 && size != 180.0 {
-            0.0 - size
+        let magnitude = float::wrap_f64(self.degrees.abs(), 360.0);
+        let magnitude = if magnitude > 180.0 { magnitude - 360.0 } else { magnitude };
+        Self::from_degrees_f64(if self.degrees < 0.0 && magnitude != 180.0 {
+            0.0 - magnitude
         } else {
-            size + 0.0
+            magnitude + 0.0
         })
     }
 
     /// The same direction, from 0° and below 360°.
+    ///
+    /// ```
+    /// use kinetree::Angle;
+    ///
+    /// assert_eq!(Angle::from_degrees(-90.0).wrapped_positive().to_degrees(), 270.0);
+    /// ```
+    #[doc(alias = "normalize_angle_positive")]
     #[must_use]
     pub fn wrapped_positive(self) -> Self {
         Self::from_degrees_f64(float::wrap_f64(self.degrees, 360.0))
@@ -164,7 +208,7 @@ impl Angle {
         self.max(min).min(max)
     }
 
-    /// This turn, cut down to the size `max`. A negative `max` counts as zero, and NaN is passed on.
+    /// This angle, cut down to the magnitude `max`. A negative `max` counts as zero, and NaN is passed on.
     pub(super) fn limited(self, max: Self) -> Self {
         let limit = max.max(Self::ZERO);
         if self.abs() <= limit { self } else { limit * self.to_degrees().signum() }

@@ -11,14 +11,19 @@ macro_rules! by_width {
 }
 
 /// Declares a struct under the second of its two names. In the shared files, the first then means it too.
+/// Of its docs it keeps the first line, which must be a whole sentence.
 macro_rules! value_type {
     (
+        #[doc = $summary:literal]
         $(#[doc = $doc:literal])*
         #[derive $derives:tt]
         $(#[$attribute:meta])*
         pub struct $single:ident | $double:ident $fields:tt
     ) => {
-        #[doc = concat!("[`", stringify!($single), "`](crate::", stringify!($single), ") in f64, with the same methods.")]
+        #[doc = $summary]
+        /// In f64.
+        ///
+        #[doc = concat!("It has the methods of [`", stringify!($single), "`](crate::", stringify!($single), "), whose page has the details and the examples.")]
         #[derive $derives]
         $(#[$attribute])*
         pub struct $double $fields

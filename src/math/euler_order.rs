@@ -1,17 +1,20 @@
-/// The axes of three successive turns, each about the body's own axes as the earlier turns left
-/// them: `XYZ` with angles `(a, b, c)` is `Rx(a) * Ry(b) * Rz(c)`. For turns about fixed axes,
+/// The order of the axes for Euler angles, such as yaw, pitch and roll.
+///
+/// Each rotation is about the body's own axes as the earlier ones left them (intrinsic): `XYZ` with
+/// angles `(a, b, c)` is `Rx(a) * Ry(b) * Rz(c)`. For rotations about fixed axes (extrinsic),
 /// reverse both the order and the angles.
 ///
 /// ```
 /// use kinetree::{Angle, EulerRot, Quat};
 ///
 /// let [yaw, pitch, roll] = [40.0, -20.0, 5.0].map(Angle::from_degrees);
-/// let attitude = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
-/// let (_, read_back, _) = attitude.to_euler(EulerRot::YXZ);
+/// let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, roll);
+/// let (_, read_back, _) = rotation.to_euler(EulerRot::YXZ);
 /// assert!(read_back.abs_diff_eq(pitch, Angle::from_degrees(1e-4)));
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "Euler")]
 pub enum EulerRot {
     /// About x, then y, then z.
     XYZ,

@@ -3,6 +3,8 @@
 //! `single` and `double` each compile the folders of value types, with `Float` as f32 and as f64.
 
 #[macro_use]
+mod example;
+#[macro_use]
 mod operators;
 
 mod angle;

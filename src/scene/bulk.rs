@@ -50,7 +50,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// use kinetree::{FixedScene3, Transform3};
     ///
     /// static LEVEL: Mutex<FixedScene3<4096>> = Mutex::new(FixedScene3::new());
-    /// LEVEL.lock().unwrap().rebuild(&[NO_PARENT, 0], &[Transform3::IDENTITY; 2])?;
+    /// let mut level = LEVEL.lock().unwrap();
+    /// level.rebuild(&[NO_PARENT, 0], &[Transform3::IDENTITY; 2])?;
+    /// assert_eq!(level.len(), 2);
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     ///
@@ -91,8 +93,19 @@ impl<D: Space, S: Storage> Scene<D, S> {
         Ok(())
     }
 
-    /// Gives node `ids[i]` the local `locals[i]`: all of them, or on an error none. If an id is
-    /// repeated, the last wins. It is fastest for ids in the order of their indices.
+    /// Gives node `ids[i]` the local transform `locals[i]`: all of them, or on an error none. If an
+    /// id is repeated, the last wins. It is fastest for ids in the order of their indices.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene2, Transform2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let upper = scene.insert(None, Transform2::IDENTITY)?;
+    /// let lower = scene.insert(Some(upper), Transform2::IDENTITY)?;
+    /// scene.set_locals(&[upper, lower], &[Transform2::from_xy(1.0, 0.0); 2])?;
+    /// assert_eq!(scene.world(lower)?.translation().x, 2.0);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].

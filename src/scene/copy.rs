@@ -11,6 +11,17 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// Each copy has its original's local and inheritance. `on_copy` gets each old id with its new
     /// one, depth first, to fill your own tables.
     ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<4>::new();
+    /// let table = scene.insert(None, Transform3::IDENTITY)?;
+    /// scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
+    /// let copy = scene.copy_subtree(table, None, |_old, _new| {})?;
+    /// assert_eq!((scene.len(), scene.children(copy)?.count()), (4, 1));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// [`SceneError::Full`].
     #[doc(alias = "duplicate")]

@@ -13,29 +13,32 @@ use super::{Fixed, Storage};
 use crate::solver::AffineTail;
 use crate::space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Space};
 
-/// A 2D scene on the heap.
+/// A 2D [`Scene`] that grows on the heap.
 #[cfg(feature = "alloc")]
 pub type Scene2 = Scene<Dim2, Growable>;
-/// A 3D scene on the heap.
+/// A 3D [`Scene`] that grows on the heap.
 #[cfg(feature = "alloc")]
 pub type Scene3 = Scene<Dim3, Growable>;
-/// A 2D scene of at most `N` nodes, with no heap.
+/// A 2D [`Scene`] of at most `N` nodes, with no heap.
 pub type FixedScene2<const N: usize> = Scene<Dim2, Fixed<N>>;
-/// A 3D scene of at most `N` nodes, with no heap.
+/// A 3D [`Scene`] of at most `N` nodes, with no heap.
 pub type FixedScene3<const N: usize> = Scene<Dim3, Fixed<N>>;
 
-/// A 2D scene in f64, on the heap.
+/// A 2D [`Scene`] in f64, for large worlds, that grows on the heap.
 #[cfg(feature = "alloc")]
 pub type DScene2 = Scene<DDim2, Growable>;
-/// A 3D scene in f64, on the heap.
+/// A 3D [`Scene`] in f64, for large worlds, that grows on the heap.
 #[cfg(feature = "alloc")]
 pub type DScene3 = Scene<DDim3, Growable>;
-/// A 2D scene in f64 of at most `N` nodes, with no heap.
+/// A 2D [`Scene`] in f64 of at most `N` nodes, with no heap.
 pub type FixedDScene2<const N: usize> = Scene<DDim2, Fixed<N>>;
-/// A 3D scene in f64 of at most `N` nodes, with no heap.
+/// A 3D [`Scene`] in f64 of at most `N` nodes, with no heap.
 pub type FixedDScene3<const N: usize> = Scene<DDim3, Fixed<N>>;
 
-/// A forest of nodes, each placed relative to its parent. Use it through `Scene2`, `Scene3`,
+/// A scene graph: a hierarchy of nodes, each with a transform relative to its parent.
+///
+/// You set a node's *local transform* (its local), which is relative to its parent, and read its
+/// *world transform* (its world), which is relative to the scene. Use it through `Scene2`, `Scene3`,
 /// [`FixedScene2`] or [`FixedScene3`], or their f64 twins such as [`FixedDScene3`].
 ///
 /// A read is never stale: [`solve`](Self::solve) only makes reads faster. A refused call returns
@@ -55,6 +58,7 @@ pub type FixedDScene3<const N: usize> = Scene<DDim3, Fixed<N>>;
 /// assert!(scene.world(ball)?.translation().abs_diff_eq(Vec3::new(10.0, 1.0, 0.0), 1e-6));
 /// # Ok::<(), kinetree::SceneError>(())
 /// ```
+#[doc(alias("SceneGraph", "hierarchy", "tree", "Object3D"))]
 pub struct Scene<D: Space, S: Storage> {
     pub(super) counters: Counters,
     /// Each slot's local: a transform, or the first numbers of an affine.
@@ -122,6 +126,13 @@ impl Counters {
 
 impl<D: Space, const N: usize> Scene<D, Fixed<N>> {
     /// An empty scene. In a `static` it is all zeros, and so takes no flash.
+    ///
+    /// ```
+    /// use kinetree::FixedScene3;
+    ///
+    /// let scene = FixedScene3::<16>::new();
+    /// assert_eq!((scene.len(), scene.capacity()), (0, 16));
+    /// ```
     pub const fn new() -> Self {
         Self::EMPTY
     }
@@ -130,6 +141,15 @@ impl<D: Space, const N: usize> Scene<D, Fixed<N>> {
 #[cfg(feature = "alloc")]
 impl<D: Space> Scene<D, Growable> {
     /// An empty scene. It allocates on the first insertion.
+    ///
+    /// ```
+    /// use kinetree::{Scene3, Transform3};
+    ///
+    /// let mut scene = Scene3::new();
+    /// scene.insert(None, Transform3::IDENTITY)?;
+    /// assert_eq!(scene.len(), 1);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     pub const fn new() -> Self {
         Self::EMPTY
     }

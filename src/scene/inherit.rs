@@ -6,12 +6,12 @@ use crate::solver::{PackedLocals, solve_slots};
 use crate::space::{Inherit, LocalChain, NodeId, SceneError, Space, to_index};
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// How much of its parent's world the node takes.
+    /// How much of its parent's world transform the node takes.
     pub fn inherit(&self, id: NodeId) -> Result<Inherit, SceneError> {
         Ok(self.inherit_at(self.slot(id)?))
     }
 
-    /// Chooses how much of its parent's world the node takes. Its local stays.
+    /// Chooses how much of its parent's world transform the node takes. Its local transform stays.
     ///
     /// ```
     /// use kinetree::{FixedScene2, Inherit, Transform2, Vec2};

@@ -1,11 +1,11 @@
-//! Edits that set or keep a node's place in the world.
+//! Edits that set or keep a node's world transform.
 
 use super::links::NONE;
 use super::refit::{Noise, negligible, orbited, refit};
 use super::{Scene, Storage};
 use crate::space::{NodeId, Numbers, SceneError, Space};
 
-/// What stays the same when a node changes parent.
+/// Which of a node's transforms stays the same when it [changes parent](Scene::reparent).
 ///
 /// ```
 /// use kinetree::{FixedScene2, Keep, Transform2};
@@ -21,23 +21,38 @@ use crate::space::{NodeId, Numbers, SceneError, Space};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[doc(alias = "worldPositionStays")]
 pub enum Keep {
-    /// The local: the node jumps to the same place on its new parent.
+    /// The local transform: the node jumps to the same position on its new parent.
     Local,
-    /// The world: the node stays where it is, and gets a new local.
+    /// The world transform: the node stays where it is, and gets a new local transform.
     World,
 }
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// Gives the node the local that puts it at `world`. That is a transform unless shear needs an
-    /// affine, and whatever part of the world stays the same keeps its part of the local.
+    /// Sets the node's world transform, by changing its local transform.
+    ///
+    /// The new local is a transform unless shear needs an affine, and whatever part of the world
+    /// stays the same keeps its part of the local.
     ///
     /// "The same" allows for rounding, so that a world can be read, changed and set every frame: a
     /// scale within 2e-6 of the old one, and a rotation within 6e-7 rad, are left as they are. In f64
     /// those are 1e-13 and 3e-14.
     ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(Some(table), Transform3::IDENTITY)?;
+    /// scene.set_world(cup, Transform3::from_xyz(5.0, 1.0, 0.0))?;
+    /// assert_eq!(scene.transform(cup)?.translation, Vec3::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
+    #[doc(alias = "set_global_transform", alias = "SetPositionAndRotation")]
     pub fn set_world(&mut self, id: NodeId, world: impl Into<D::Affine>) -> Result<(), SceneError> {
         let (slot, world) = (self.slot(id)?, world.into());
         SceneError::check_finite(world.is_finite())?;
@@ -68,9 +83,23 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// [`Keep::World`] holds under shear and mirroring too: the new local is a transform unless
     /// shear needs an affine.
     ///
+    /// ```
+    /// use kinetree::{FixedScene3, Keep, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let hand = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(None, Transform3::from_xyz(5.0, 1.0, 0.0))?;
+    /// scene.reparent(cup, Some(hand), Keep::World)?;
+    /// assert_eq!(scene.parent(cup)?, Some(hand));
+    /// assert_eq!(scene.transform(cup)?.translation, Vec3::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// [`SceneError::Cycle`] if `parent` is the node or below it. When keeping the world,
     /// [`SceneError::SingularParent`], and [`SceneError::NonFinite`] if the local overflows.
+    #[doc(alias("SetParent", "set_parent", "attach"))]
+    #[doc(alias("detach", "add_child", "removeFromParent"))]
     pub fn reparent(
         &mut self,
         id: NodeId,
@@ -100,8 +129,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// As [`rotate_around`](Self::rotate_around), with both arguments in world space. Under an
     /// unevenly scaled parent that shears the local.
     ///
+    /// ```
+    /// use kinetree::{Angle, FixedScene2, Rot2, Transform2, Vec2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let ship = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+    /// let drone = scene.insert(Some(ship), Transform2::IDENTITY)?;
+    /// scene.rotate_around_world(drone, Vec2::ZERO, Rot2::from_angle(Angle::QUARTER_TURN))?;
+    /// assert!(scene.world(drone)?.translation().abs_diff_eq(Vec2::new(0.0, 5.0), 1e-6));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
+    #[doc(alias = "RotateAround")]
     pub fn rotate_around_world(
         &mut self,
         id: NodeId,

@@ -9,28 +9,52 @@ use crate::space::{
 };
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// The node's local, exactly as it was stored.
+    /// The node's local transform, exactly as it was stored.
     #[inline]
     pub fn local(&self, id: NodeId) -> Result<Local<D>, SceneError> {
         Ok(self.local_at(self.slot(id)?))
     }
 
-    /// The node's local as a translation, rotation and scale; see [`Local::to_transform`].
+    /// The node's local transform as a translation, rotation and scale; see [`Local::to_transform`].
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
+    /// assert_eq!(scene.transform(cup)?.translation, Vec3::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::Sheared`].
     #[inline]
+    #[doc(alias = "local_transform")]
     pub fn transform(&self, id: NodeId) -> Result<D::Transform, SceneError> {
         self.local(id)?.to_transform().ok_or(SceneError::Sheared)
     }
 
-    /// The map from the node's coordinates to the world's: what it [inherits](Self::set_inherit) of
-    /// its parent's world, times its local.
+    /// The node's world transform, which maps its coordinates to the world's: what it
+    /// [inherits](Self::set_inherit) of its parent's world transform, times its local transform.
     ///
     /// It has the same bits before and after [`solve`](Self::solve). On a solved scene it is a
     /// lookup; with edits pending it walks the node's ancestors, so solve before reading many.
     /// Overflow is not checked.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
+    /// scene.set_translation(table, Vec3::X)?;
+    /// assert_eq!(scene.world(cup)?.translation(), Vec3::new(1.0, 1.0, 0.0));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     #[inline]
+    #[doc(alias("localToWorldMatrix", "matrixWorld", "getWorldPosition"))]
+    #[doc(alias("global_transform", "world_transform"))]
     pub fn world(&self, id: NodeId) -> Result<D::Affine, SceneError> {
         Ok(self.world_at(self.slot(id)?))
     }
@@ -38,11 +62,24 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// The map from the coordinates of `from` to those of `to`. Either may be `None`, for the world.
     ///
     /// It goes through their nearest common ancestor, in f64, so two nodes near that ancestor
-    /// are as precise far from the origin as near it.
+    /// are as precise far from the origin as near it. tf2's `lookupTransform(target, source)` is
+    /// `relative(source, target)`.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let camera = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let ball = scene.insert(None, Transform3::from_xyz(5.0, 1.0, 0.0))?;
+    /// assert_eq!(scene.relative(ball, camera)?.translation(), Vec3::Y);
+    /// assert_eq!(scene.relative(None, camera)?.translation().x, -5.0);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::SingularParent`] if `to` is flattened relative to that ancestor, and
     /// [`SceneError::NonFinite`] if the result overflows.
+    #[doc(alias = "lookupTransform", alias = "worldToLocalMatrix")]
     pub fn relative(
         &self,
         from: impl Into<Option<NodeId>>,
@@ -54,8 +91,21 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     /// A point in the coordinates of `from`, in those of `to`; see [`relative`](Self::relative).
     ///
+    /// ```
+    /// use kinetree::{FixedScene2, Transform2, Vec2};
+    ///
+    /// let mut scene = FixedScene2::<1>::new();
+    /// let ship = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+    /// // Local to world, and world to local.
+    /// assert_eq!(scene.transform_point(ship, None, Vec2::Y)?, Vec2::new(5.0, 1.0));
+    /// assert_eq!(scene.transform_point(None, ship, Vec2::new(5.0, 1.0))?, Vec2::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of `relative`, and [`SceneError::NonFinite`] for the point.
+    #[doc(alias("TransformPoint", "InverseTransformPoint"))]
+    #[doc(alias("localToWorld", "worldToLocal"))]
     pub fn transform_point(
         &self,
         from: impl Into<Option<NodeId>>,
@@ -70,8 +120,19 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// A direction in the coordinates of `from`, in those of `to`; see [`relative`](Self::relative).
     /// Scales apply, and translations do not.
     ///
+    /// ```
+    /// use kinetree::{Angle, FixedScene2, Rot2, Transform2, Vec2};
+    ///
+    /// let mut scene = FixedScene2::<1>::new();
+    /// let ship = scene.insert(None, Transform2::from_xy(5.0, 0.0))?;
+    /// scene.rotate(ship, Rot2::from_angle(Angle::QUARTER_TURN))?;
+    /// assert_eq!(scene.transform_vector(ship, None, Vec2::X)?, Vec2::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    ///
     /// # Errors
     /// Those of `relative`, and [`SceneError::NonFinite`] for the vector.
+    #[doc(alias("TransformVector", "InverseTransformVector", "TransformDirection"))]
     pub fn transform_vector(
         &self,
         from: impl Into<Option<NodeId>>,

@@ -4,13 +4,13 @@ use super::flags::{UNDONE, UNREPORTED};
 use super::{Scene, Storage};
 use crate::space::{NodeId, Space, is_live};
 
-/// What a renderer must do to catch up with a scene; see [`Scene::poll_change`].
+/// What a renderer must do to catch up with a scene, from [`Scene::poll_change`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Change {
     /// The node is new.
     Added(NodeId),
-    /// The node's world was computed again, and may differ.
+    /// The node's world transform was computed again, and may differ.
     Moved(NodeId),
     /// The node is gone. This comes before the `Added` of a node that took its index.
     Removed(NodeId),

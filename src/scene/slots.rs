@@ -62,11 +62,22 @@ impl<D: Space, S: Storage> Scene<D, S> {
         is_live(generation).then(|| NodeId::new(index as u32, generation))
     }
 
-    /// Adds a node as the last child of `parent`, or as the last root. `local` is a transform or
-    /// an affine.
+    /// Adds a node as the last child of `parent`, or as the last root. `local` is its local
+    /// transform, relative to the parent, and may be an affine.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
+    /// assert_eq!(scene.world(cup)?.translation(), Vec3::new(5.0, 1.0, 0.0));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::Full`].
+    #[doc(alias("add", "add_child", "spawn"))]
     pub fn insert(
         &mut self,
         parent: Option<NodeId>,
@@ -83,6 +94,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// Removes a node and everything below it, and says how many nodes that was.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::IDENTITY)?;
+    /// let cup = scene.insert(Some(table), Transform3::IDENTITY)?;
+    /// assert_eq!(scene.remove(table)?, 2);
+    /// assert!(!scene.contains(cup));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[doc(alias = "Destroy", alias = "despawn")]
     pub fn remove(&mut self, id: NodeId) -> Result<usize, SceneError> {
         let top = self.slot(id)?;
         let before = self.len();

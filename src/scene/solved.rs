@@ -6,7 +6,9 @@ use super::{Scene, Storage};
 use crate::solver::{PackedLocals, solve_slots};
 use crate::space::{NodeId, SceneError, Space, is_live};
 
-/// Every world of a scene, up to date. It borrows the scene, so it cannot go stale.
+/// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
+///
+/// [`Scene::solve`] returns it. It borrows the scene, so it cannot go stale.
 ///
 /// ```
 /// use kinetree::{FixedScene3, Transform3, Vec3};
@@ -34,10 +36,22 @@ pub struct Solved<'a, D: Space> {
 }
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// Brings every stored world up to date, and returns them.
+    /// Brings every stored world transform up to date, and returns them.
     ///
     /// It computes only the nodes at or below an edit, in time proportional to their number, and
     /// is O(1) when there are none. It never changes what [`world`](Self::world) returns.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3, Vec3};
+    ///
+    /// let mut scene = FixedScene3::<2>::new();
+    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
+    /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
+    /// let worlds = scene.solve().worlds();
+    /// assert_eq!(worlds[cup.index()].translation(), Vec3::new(5.0, 1.0, 0.0));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[doc(alias("updateMatrixWorld", "propagate_transforms", "update"))]
     pub fn solve(&mut self) -> Solved<'_, D> {
         self.solve_shared().1
     }
@@ -54,7 +68,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// let (scene, solved) = scene.solve_shared();
     /// for (id, world) in solved.iter() {
     ///     if let Some(parent) = scene.parent(id)? {
-    ///         println!("a bone from {} to {}", solved.world(parent)?.translation(), world.translation());
+    ///         let bone = world.translation() - solved.world(parent)?.translation();
+    ///         assert_eq!(bone.y, -1.0);
     ///     }
     /// }
     /// # Ok::<(), kinetree::SceneError>(())
@@ -104,7 +119,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
 }
 
 impl<'a, D: Space> Solved<'a, D> {
-    /// One node's world.
+    /// One node's world transform.
     #[inline]
     pub fn world(&self, id: NodeId) -> Result<D::Affine, SceneError> {
         if id.is_in(self.generations) {
@@ -114,13 +129,14 @@ impl<'a, D: Space> Solved<'a, D> {
         }
     }
 
-    /// Every world, at its node's [index](NodeId::index). An index that no node has now holds the identity.
+    /// Every world transform, at its node's [index](NodeId::index). An index that no node has now
+    /// holds the identity.
     #[inline]
     pub fn worlds(&self) -> &'a [D::Affine] {
         self.worlds
     }
 
-    /// Every node with its world, by rising index.
+    /// Every node with its world transform, by rising index.
     pub fn iter(&self) -> impl Iterator<Item = (NodeId, &'a D::Affine)> + Clone + use<'a, D> {
         let slots = self.generations.iter().zip(self.worlds).zip(0..);
         slots
@@ -128,8 +144,8 @@ impl<'a, D: Space> Solved<'a, D> {
             .map(|((&generation, world), slot)| (NodeId::new(slot, generation), world))
     }
 
-    /// The nodes whose worlds this solve computed, parents first: those that were inserted, edited
-    /// or reparented since the last solve, and everything below them.
+    /// The nodes whose world transforms this solve computed, parents first: those that were inserted,
+    /// edited or reparented since the last solve, and everything below them.
     pub fn changed(&self) -> impl ExactSizeIterator<Item = NodeId> + Clone + use<'a, D> {
         let generations = self.generations;
         self.changed.iter().map(|&slot| NodeId::new(slot, generations[slot as usize]))

@@ -6,8 +6,9 @@ use core::ops::{Deref, DerefMut};
 
 use crate::space::Blank;
 
-/// Where a [`Scene`](super::Scene) keeps its nodes: [`Fixed`], or `Growable` with the `alloc`
-/// feature. Sealed; name it to write one function for both.
+/// Where a [`Scene`](super::Scene) keeps its nodes: [`Fixed`], or `Growable` with `alloc`.
+///
+/// Sealed; name it to write one function for both.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Storage: Arrays + 'static {}
 
@@ -40,7 +41,7 @@ impl Blank for u32 {
     const BLANK: Self = 0;
 }
 
-/// Storage for at most `N` nodes inside the scene value itself, with no heap.
+/// Scene [`Storage`] for at most `N` nodes inside the scene value itself, with no heap.
 #[derive(Clone, Copy, Debug)]
 pub enum Fixed<const N: usize> {}
 
@@ -86,7 +87,7 @@ impl<T: Blank, const N: usize> Array<T> for Inline<T, N> {
 
 impl<T, const N: usize> Resize for Inline<T, N> {}
 
-/// Storage on the heap that grows as needed.
+/// Scene [`Storage`] on the heap that grows as needed.
 #[cfg(feature = "alloc")]
 #[derive(Clone, Copy, Debug)]
 pub enum Growable {}

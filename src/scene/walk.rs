@@ -17,11 +17,35 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     /// The node's children, in the order in which they were inserted or last reparented, unless
     /// [`move_before`](Self::move_before) changed it.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<3>::new();
+    /// let cart = scene.insert(None, Transform3::IDENTITY)?;
+    /// let left = scene.insert(Some(cart), Transform3::IDENTITY)?;
+    /// let right = scene.insert(Some(cart), Transform3::IDENTITY)?;
+    /// assert!(scene.children(cart)?.eq([left, right]));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[doc(alias = "GetChild")]
     pub fn children(&self, id: NodeId) -> Result<impl Iterator<Item = NodeId> + Clone, SceneError> {
         Ok(self.ids(self.links().children(self.slot(id)?)))
     }
 
     /// The node's parent, then its parent, up to the root.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<3>::new();
+    /// let body = scene.insert(None, Transform3::IDENTITY)?;
+    /// let arm = scene.insert(Some(body), Transform3::IDENTITY)?;
+    /// let hand = scene.insert(Some(arm), Transform3::IDENTITY)?;
+    /// assert!(scene.ancestors(hand)?.eq([arm, body]));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[doc(alias = "traverseAncestors", alias = "IsChildOf")]
     pub fn ancestors(
         &self,
         id: NodeId,
@@ -30,6 +54,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// Everything below the node, depth first: each child, then that child's descendants.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene3, Transform3};
+    ///
+    /// let mut scene = FixedScene3::<3>::new();
+    /// let body = scene.insert(None, Transform3::IDENTITY)?;
+    /// let arm = scene.insert(Some(body), Transform3::IDENTITY)?;
+    /// let hand = scene.insert(Some(arm), Transform3::IDENTITY)?;
+    /// assert!(scene.descendants(body)?.eq([arm, hand]));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
+    #[doc(alias = "traverse")]
     pub fn descendants(
         &self,
         id: NodeId,
@@ -50,6 +86,17 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     /// Moves the node to just before `sibling`, or with `None` after all its siblings, in O(1). No
     /// world changes, and none is reported.
+    ///
+    /// ```
+    /// use kinetree::{FixedScene2, Transform2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let hero = scene.insert(None, Transform2::IDENTITY)?;
+    /// let sky = scene.insert(None, Transform2::IDENTITY)?;
+    /// scene.move_before(sky, Some(hero))?;
+    /// assert!(scene.roots().eq([sky, hero]));
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::NotSiblings`].

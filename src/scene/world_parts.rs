@@ -16,8 +16,8 @@ fn shortest_axis<D: Space>() -> f64 {
 const FLAT: f64 = 1e-12;
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// Moves the node's origin to `place` in the world. Only the local's translation changes, even
-    /// if the local is sheared.
+    /// Sets the node's position in the world. Only the translation of its local transform changes,
+    /// even if that is sheared.
     ///
     /// ```
     /// use kinetree::{FixedScene2, Transform2, Vec2};
@@ -36,18 +36,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
     pub fn set_world_translation(
         &mut self,
         id: NodeId,
-        place: D::Vector,
+        position: D::Vector,
     ) -> Result<(), SceneError> {
-        let (slot, place) = (self.slot(id)?, D::widen_vector(place));
-        SceneError::check_finite(place.is_finite())?;
+        let (slot, position) = (self.slot(id)?, D::widen_vector(position));
+        SceneError::check_finite(position.is_finite())?;
         self.exact_frame(slot).check_invertible()?;
         let mut local = self.local_at(slot);
         let frame = self.inherit_at(slot).frame::<D>(self.world_at(self.links().parent(slot)));
         SceneError::check_finite(frame.is_finite())?;
-        if D::widen_affine(&(frame * local.to_affine())).translation == place {
+        if D::widen_affine(&(frame * local.to_affine())).translation == position {
             return Ok(());
         }
-        let placed = WideAffine { translation: place, ..WideAffine::IDENTITY };
+        let placed = WideAffine { translation: position, ..WideAffine::IDENTITY };
         let below = D::widen_affine(&frame).inverse_times(&placed);
         let translation = below.ok_or(SceneError::SingularParent)?.translation;
         match &mut local {
@@ -59,10 +59,21 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.set_local_at(slot, local)
     }
 
-    /// The rotation of the node's world, without its scale, shear and mirrors.
+    /// The rotation of the node's world transform, without its scale, shear and mirrors.
     ///
     /// A mirror is taken off the axis whose scale is negative, in the node or above it, so a scale of
-    /// (1, 1, −1) is no turn. Under shear it is the nearest rotation, as for [`Inherit::Unscaled`].
+    /// (1, 1, −1) is no rotation. Under shear it is the nearest rotation, as for [`Inherit::Unscaled`].
+    ///
+    /// ```
+    /// use kinetree::{Angle, FixedScene2, Rot2, Transform2, Vec2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let hull = scene.insert(None, Transform2::from_scale(Vec2::splat(3.0)))?;
+    /// let turret = scene.insert(Some(hull), Transform2::IDENTITY)?;
+    /// scene.rotate(hull, Rot2::from_angle(Angle::QUARTER_TURN))?;
+    /// assert_eq!(scene.world_rotation(turret)? * Vec2::X, Vec2::Y);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::NonFinite`] if, in an f32 scene, the scales above it overflow even f64.
@@ -73,8 +84,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.rotation_in(slot, &frame, self.mirrors_above(slot, &frame))
     }
 
-    /// Turns the node in place until its [`world_rotation`](Self::world_rotation) is `rotation`.
+    /// Rotates the node until its [`world_rotation`](Self::world_rotation) is `rotation`.
     /// Only the local's rotation changes, and nothing does if the node has that rotation already.
+    ///
+    /// ```
+    /// use kinetree::{Angle, FixedScene2, Rot2, Transform2};
+    ///
+    /// let mut scene = FixedScene2::<2>::new();
+    /// let hull = scene.insert(None, Transform2::IDENTITY)?;
+    /// let turret = scene.insert(Some(hull), Transform2::IDENTITY)?;
+    /// scene.rotate(hull, Rot2::from_angle(Angle::QUARTER_TURN))?;
+    /// scene.set_world_rotation(turret, Rot2::IDENTITY)?;
+    /// assert_eq!(scene.transform(turret)?.rotation.to_angle().to_degrees(), -90.0);
+    /// # Ok::<(), kinetree::SceneError>(())
+    /// ```
     ///
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::SingularParent`], and [`SceneError::Sheared`] for a
@@ -85,8 +108,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         id: NodeId,
         rotation: D::Rotation,
     ) -> Result<(), SceneError> {
-        let (slot, turn) = (self.slot(id)?, only_turning::<D>(rotation));
-        SceneError::check_finite(turn.is_finite())?;
+        let (slot, rotated) = (self.slot(id)?, only_turning::<D>(rotation));
+        SceneError::check_finite(rotated.is_finite())?;
         let (frame, mut local) = (self.exact_frame(slot), self.transform(id)?);
         frame.check_invertible()?;
         let mirrors = self.mirrors_above(slot, &frame.map);
@@ -94,7 +117,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
             return Ok(());
         }
         // P R S is Q times a symmetric stretch just when Pᵀ Q S⁻¹ is R times one.
-        let (wanted, lengths) = (D::widen_transform(&turn).axes, axis_lengths::<D>(local));
+        let (wanted, lengths) = (D::widen_transform(&rotated).axes, axis_lengths::<D>(local));
         let axes = from_fn(|i| {
             WideVec(frame.map.axes.map(|axis| axis.dot(wanted[i])))
                 * D::WideNumber::from(mirrors[i] / lengths[i])
@@ -154,7 +177,7 @@ fn mirrors_of<D: Space>(local: Local<D>) -> [f64; 3] {
     }
 }
 
-/// The size of the scale along each axis, never zero.
+/// The magnitude of the scale along each axis, never zero.
 fn axis_lengths<D: Space>(mut transform: D::Transform) -> [f64; 3] {
     let lengths = D::widen_vector(*D::parts(&mut transform).2).abs().0.map(Real::to_f64);
     let larger = |a: f64, b: f64| if b > a { b } else { a };

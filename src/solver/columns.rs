@@ -64,7 +64,7 @@ impl<D: Space, P: Placement<Space = D>> Locals<D> for &[P] {
     }
 }
 
-/// Parents given by their places among all the worlds.
+/// Parents given by their indices among all the worlds.
 #[derive(Clone, Copy)]
 pub(super) struct Indexed<'a, D: Space> {
     pub parents: &'a [u32],

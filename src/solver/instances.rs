@@ -8,10 +8,10 @@ use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::simd::{self, Kernel, Lanes, MAX_WIDTH};
 use crate::space::{Blank, Dim3, Local, Placement, SceneError, Space};
 
-/// [`solve`](super::solve) for many poses of one skeleton, such as a crowd. It has the same bits,
-/// and in 3D it is faster from eight poses on.
+/// [`solve`](super::solve) for many poses of one skeleton, such as a crowd.
 ///
-/// `locals` and `worlds` hold the first pose's joints, then the next pose's.
+/// It has the same bits, and in 3D it is faster from eight poses on. `locals` and `worlds` hold the
+/// first pose's joints, then the next pose's.
 ///
 /// ```
 /// use kinetree::solver::{self, NO_PARENT};

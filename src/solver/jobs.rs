@@ -20,11 +20,11 @@ const MAX_DEPTH: usize = 64;
 /// After this many rounds, one job takes all that is left.
 const ROUNDS: usize = 6;
 
-/// [`solve`] on your own threads, with the same bits for any number of them. The library starts none.
+/// [`solve`] on your own threads, with the same bits for any number of them.
 ///
-/// It calls `run_all` a few times, each with at most `threads` independent jobs, and at most 64.
-/// Run them in parallel; any that you leave is run afterwards. A depth-first order spreads best, one
-/// big tree as well as a forest. Below 2,048 nodes it just solves.
+/// The library starts no thread. It calls `run_all` a few times, each with at most `threads`
+/// independent jobs, and at most 64. Run them in parallel; any that you leave is run afterwards. A
+/// depth-first order spreads best, one big tree as well as a forest. Below 2,048 nodes it just solves.
 ///
 /// ```
 /// use kinetree::solver::{self, NO_PARENT};
@@ -105,7 +105,7 @@ fn run_round<D: Space, P: Placement<Space = D>>(
     ends.min().unwrap_or(parents.len())
 }
 
-/// A part of [`solve_parallel`], to run on any thread.
+/// A piece of the work of [`solve_parallel`], to run on any thread.
 pub struct Job<'a, P: Placement> {
     task: Task,
     parents: &'a [u32],

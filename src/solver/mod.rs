@@ -1,4 +1,4 @@
-//! The solver on plain slices, for those with their own storage or ECS.
+//! World transforms from local transforms on plain slices, for your own storage or ECS.
 //!
 //! The locals are transforms or affines, 2D or 3D. The worlds have the bits that a
 //! [`Scene`](crate::Scene) gives. Input is checked before anything is written, and overflow is not.
@@ -51,13 +51,27 @@ use crate::space::{Numbers, Placement, SceneError, Space, to_index};
 /// The parent of a root, in a parent array.
 pub const NO_PARENT: u32 = u32::MAX;
 
-/// Writes `worlds[i] = worlds[parents[i]] * locals[i]` for every node. Parents come before their
-/// children; for any other order, use [`Scene::from_parents`](crate::Scene::from_parents).
+/// Computes every node's world transform: `worlds[i] = worlds[parents[i]] * locals[i]`.
+///
+/// Parents come before their children; for any other order, use
+/// [`Scene::from_parents`](crate::Scene::from_parents).
+///
+/// ```
+/// use kinetree::solver;
+/// use kinetree::{Affine2, Transform2, Vec2};
+///
+/// let locals = [Transform2::from_xy(5.0, 0.0), Transform2::from_xy(0.0, 1.0)];
+/// let mut worlds = [Affine2::IDENTITY; 2];
+/// solver::solve(&[solver::NO_PARENT, 0], &locals, &mut worlds)?;
+/// assert_eq!(worlds[1].translation(), Vec2::new(5.0, 1.0));
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
 ///
 /// # Errors
 /// [`SceneError::LengthMismatch`], [`SceneError::ParentOutOfRange`],
 /// [`SceneError::ParentAfterChild`], [`SceneError::NonFinite`].
 #[inline]
+#[doc(alias = "local_to_model", alias = "propagate_transforms")]
 pub fn solve<D: Space, P: Placement<Space = D>>(
     parents: &[u32],
     locals: &[P],
@@ -100,7 +114,19 @@ fn solve_checked<D: Space, P: Placement<Space = D>>(
     );
 }
 
-/// Writes `worlds[i] = parent * locals[i]`: many children of one parent.
+/// Computes the world transforms of many children of one parent: `worlds[i] = parent * locals[i]`.
+///
+/// ```
+/// use kinetree::solver;
+/// use kinetree::{Affine3, Transform3, Vec3};
+///
+/// let parent = Affine3::from_translation(Vec3::X);
+/// let locals = [1.0, 2.0].map(|y| Transform3::from_xyz(0.0, y, 0.0));
+/// let mut worlds = [Affine3::IDENTITY; 2];
+/// solver::solve_children(&parent, &locals, &mut worlds)?;
+/// assert_eq!(worlds[1].translation(), Vec3::new(1.0, 2.0, 0.0));
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
 ///
 /// # Errors
 /// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].
@@ -120,10 +146,21 @@ pub fn solve_children<D: Space, P: Placement<Space = D>>(
 }
 
 /// [`solve_children`] for children that lie flat in the parent's xy plane, such as the links of a
-/// chain, with a copy of them all at each of the given z `depths`. It is several times as fast.
+/// chain, with a copy of them all at each of the given z `depths`.
 ///
-/// `worlds` takes every child at the first depth, then every child at the next. Each has the bits
-/// of `parent * local.to_affine().extend(depth)`.
+/// It is several times as fast. `worlds` takes every child at the first depth, then every child at
+/// the next. Each has the bits of `parent * local.to_affine().extend(depth)`.
+///
+/// ```
+/// use kinetree::solver;
+/// use kinetree::{Affine3, Transform2, Vec3};
+///
+/// let links = [Transform2::from_xy(1.0, 0.0), Transform2::from_xy(2.0, 0.0)];
+/// let mut worlds = [Affine3::IDENTITY; 4];
+/// solver::solve_planar_children(&Affine3::IDENTITY, &links, &[-0.5, 0.5], &mut worlds)?;
+/// assert_eq!(worlds[2].translation(), Vec3::new(1.0, 0.0, 0.5));
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
 ///
 /// # Errors
 /// [`SceneError::LengthMismatch`], [`SceneError::NonFinite`].

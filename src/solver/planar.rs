@@ -7,8 +7,9 @@ use crate::math::{Affine3, Transform2};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS, XXXX, YYYY, pick};
 use crate::space::Numbers;
 
-/// The locals that [`solve_planar_children`](super::solve_planar_children) takes: a
-/// reference to a slice, array or vector of [`Transform2`], or the
+/// The 2D local transforms that [`solve_planar_children`](super::solve_planar_children) takes.
+///
+/// A reference to a slice, array or vector of [`Transform2`], or the
 /// [links of a belt](crate::motion::Belt::links). Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait PlanarLocals: Source {}

@@ -7,8 +7,20 @@ use super::Placement;
 use super::geometry::Geometry;
 use crate::solver::Solve;
 
-/// The value types of a [`Scene`](crate::Scene): [`Dim2`] or [`Dim3`], or in f64 [`DDim2`] or [`DDim3`].
-/// Sealed; name it to write one function for all.
+/// Chooses 2D or 3D, and f32 or f64, for a [`Scene`](crate::Scene) and the types that it works with.
+///
+/// It is [`Dim2`] or [`Dim3`], or in f64 [`DDim2`] or [`DDim3`]. Sealed; name it to write one
+/// function for all.
+///
+/// ```
+/// use kinetree::{FixedScene2, FixedScene3, Scene, Space, Storage};
+///
+/// fn count_roots<D: Space, S: Storage>(scene: &Scene<D, S>) -> usize {
+///     scene.roots().count()
+/// }
+///
+/// assert_eq!(count_roots(&FixedScene2::<4>::new()), count_roots(&FixedScene3::<4>::new()));
+/// ```
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Space: Geometry<Self> + Solve<Self> + Copy + Debug + PartialEq + 'static {
     /// A point or direction.
@@ -17,7 +29,7 @@ pub trait Space: Geometry<Self> + Solve<Self> + Copy + Debug + PartialEq + 'stat
     type Rotation: Copy + Debug + PartialEq + Default;
     /// A scale, rotation and translation.
     type Transform: Placement<Space = Self> + Default;
-    /// A world, or a local that may be sheared.
+    /// A world transform, or a local one that may be sheared.
     type Affine: Placement<Space = Self>
         + Default
         + From<Self::Transform>
@@ -36,10 +48,10 @@ pub enum Dim2 {}
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dim3 {}
 
-/// The 2D [`Space`] in f64.
+/// The 2D [`Space`] in f64: the parameter that makes a scene planar and double precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DDim2 {}
 
-/// The 3D [`Space`] in f64.
+/// The 3D [`Space`] in f64: the parameter that makes a scene spatial and double precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DDim3 {}

@@ -2,7 +2,7 @@ use core::fmt;
 
 use super::NodeId;
 
-/// Why the scene or the solver refused a call. Nothing was changed.
+/// Why the scene or the solver refused a call, which then changed nothing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SceneError {
@@ -17,7 +17,7 @@ pub enum SceneError {
     /// The call needs the inverse of a node that a zero scale has flattened, or that is so nearly
     /// flat that rounding could hide it.
     SingularParent,
-    /// The local is sheared, so it has no separate translation, rotation and scale.
+    /// The local transform is sheared, so it has no separate translation, rotation and scale.
     Sheared,
     /// Two slices that go together differ in length.
     LengthMismatch {

@@ -1,11 +1,10 @@
 use core::fmt;
 use core::num::NonZeroU32;
 
-/// Names a node of one scene, and of that scene's clones. Once the node is removed, the id is
-/// refused for ever.
+/// A handle to a node of one scene, and of that scene's clones.
 ///
-/// An id does not record its scene. Given to another, it is refused or names some node there; it
-/// never panics.
+/// Once the node is removed, the id is refused for ever. An id does not record its scene. Given to
+/// another, it is refused or names some node there; it never panics.
 ///
 /// ```
 /// use kinetree::{FixedScene3, SceneError, Transform3};
@@ -21,6 +20,7 @@ use core::num::NonZeroU32;
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(C)]
+#[doc(alias = "Entity", alias = "handle")]
 pub struct NodeId {
     pub(crate) slot: u32,
     // Odd: a slot's generation is even while it is free.

@@ -8,7 +8,9 @@ fn flat<D: Space>() -> f64 {
     D::WideNumber::threshold(1e-5, 1e-12)
 }
 
-/// How much of its parent's world a node takes; see [`Scene::set_inherit`](crate::Scene::set_inherit).
+/// How much of its parent's world transform a node takes.
+///
+/// [`Scene::set_inherit`](crate::Scene::set_inherit) chooses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]

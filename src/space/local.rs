@@ -5,17 +5,18 @@ use core::fmt::Debug;
 use super::{Blank, Space, WideOf};
 use crate::math::Transform3;
 
-/// Where a node is in its parent's space. The scene's methods take a transform or an affine
-/// directly; this is what they give back.
+/// A node's local transform, relative to its parent, in the form in which it was stored.
+///
+/// The scene's methods take a transform or an affine directly; this is what they give back.
 ///
 /// ```
 /// use kinetree::{FixedScene3, Local, Transform3};
 ///
 /// let mut scene = FixedScene3::<1>::new();
-/// let placed = Transform3::from_xyz(1.0, 2.0, 3.0);
-/// let node = scene.insert(None, placed)?;
-/// assert_eq!(scene.local(node)?, Local::Transform(placed));
-/// assert_eq!(scene.local(node)?.to_affine(), placed.to_affine());
+/// let offset = Transform3::from_xyz(1.0, 2.0, 3.0);
+/// let node = scene.insert(None, offset)?;
+/// assert_eq!(scene.local(node)?, Local::Transform(offset));
+/// assert_eq!(scene.local(node)?.to_affine(), offset.to_affine());
 /// # Ok::<(), kinetree::SceneError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -72,12 +73,14 @@ impl<D: Space> Local<D> {
     }
 }
 
-/// A type that a slice of locals may hold: a transform or an affine. Sealed.
+/// What a slice of local transforms may hold: transforms or affines, of any [`Space`].
+///
+/// Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Placement:
     Numbers<Self> + Blank + Into<Local<Self::Space>> + Copy + Debug + PartialEq + 'static
 {
-    /// 2D or 3D.
+    /// 2D or 3D, in f32 or f64.
     type Space: Space;
 }
 

@@ -40,10 +40,17 @@ fn view(eye: Vec3, forward_axis: Vec3, direction: WideVec, up: Vec3) -> Option<M
 }
 
 impl Quat {
-    /// The smallest turn that takes the direction `from` to `to`, which may have any lengths.
+    /// The smallest rotation that takes the direction `from` to `to`, which may have any lengths.
     ///
-    /// Opposite directions get a half turn about some axis at right angles to them. The result is
+    /// Opposite directions get 180° about some axis at right angles to them. The result is
     /// the identity if either is zero.
+    #[doc = example! {
+        /// use kinetree::{Quat, Vec3};
+        ///
+        /// let rotation = Quat::from_rotation_arc(Vec3::X, Vec3::new(0.0, 3.0, 0.0));
+        /// assert!((rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
+    }]
+    #[doc(alias("FromToRotation", "setFromUnitVectors", "shortestArcQuat"))]
     pub fn from_rotation_arc(from: Vec3, to: Vec3) -> Self {
         if from == Vec3::ZERO || to == Vec3::ZERO {
             return Self::IDENTITY;
@@ -57,26 +64,33 @@ impl Quat {
     ///
     /// If `up` is zero or along `direction`, it is the shortest arc from the forward axis.
     /// `None` if `direction` is zero, the two axes are zero or parallel, or any input is not finite.
-    ///
-    /// ```
-    /// use kinetree::{Quat, Vec3};
-    ///
-    /// // A glTF camera looks along its own -z, with +y up.
-    /// let rotation = Quat::look_to(Vec3::NEG_Z, Vec3::Y, Vec3::X, Vec3::Y).unwrap();
-    /// assert!((rotation * Vec3::NEG_Z).abs_diff_eq(Vec3::X, 1e-6));
-    /// ```
+    #[doc = example! {
+        /// use kinetree::{Quat, Vec3};
+        ///
+        /// // A glTF camera looks along its own -z, with +y up.
+        /// let rotation = Quat::look_to(Vec3::NEG_Z, Vec3::Y, Vec3::X, Vec3::Y).unwrap();
+        /// assert!((rotation * Vec3::NEG_Z).abs_diff_eq(Vec3::X, 1e-6));
+    }]
+    #[doc(alias = "LookRotation")]
     pub fn look_to(forward_axis: Vec3, up_axis: Vec3, direction: Vec3, up: Vec3) -> Option<Self> {
         frame(forward_axis, up_axis, direction.widen(), up).map(Self::from_frame)
     }
 }
 
 impl Transform3 {
-    /// This transform, turned so that its own `forward_axis` points at `target`. `target` and `up`
+    /// This transform, rotated so that its own `forward_axis` points at `target`. `target` and `up`
     /// are in the parent's space, and the scale is allowed for, so a mirrored object also faces
     /// its target.
     ///
-    /// `None` if the target is at the transform's own position; otherwise as [`Quat::look_to`].
-    #[doc(alias = "look_at")]
+    /// `None` if the target is at the transform's own position; otherwise as [`look_to`](Quat::look_to).
+    #[doc = example! {
+        /// use kinetree::{Transform3, Vec3};
+        ///
+        /// let camera = Transform3::from_xyz(1.0, 0.0, 0.0);
+        /// let camera = camera.looking_at(Vec3::NEG_Z, Vec3::Y, Vec3::ZERO, Vec3::Y).unwrap();
+        /// assert!(camera.transform_vector(Vec3::NEG_Z).abs_diff_eq(Vec3::NEG_X, 1e-6));
+    }]
+    #[doc(alias = "look_at", alias = "LookAt")]
     #[must_use]
     pub fn looking_at(
         self,
@@ -94,11 +108,17 @@ impl Transform3 {
 }
 
 impl Transform2 {
-    /// This transform, turned so that its own `forward_axis` points at `target`, in the parent's
+    /// This transform, rotated so that its own `forward_axis` points at `target`, in the parent's
     /// space. The scale is allowed for, so a mirrored object also faces its target.
     ///
     /// `None` if the target is at the transform's own position, the axis is zero, or either is not finite.
-    #[doc(alias = "look_at")]
+    #[doc = example! {
+        /// use kinetree::{Transform2, Vec2};
+        ///
+        /// let gun = Transform2::from_xy(1.0, 0.0).looking_at(Vec2::X, Vec2::new(1.0, 5.0)).unwrap();
+        /// assert_eq!(gun.transform_vector(Vec2::X), Vec2::Y);
+    }]
+    #[doc(alias = "look_at", alias = "LookAt")]
     #[must_use]
     pub fn looking_at(self, forward_axis: Vec2, target: Vec2) -> Option<Self> {
         let direction =
@@ -116,7 +136,13 @@ impl Mat4 {
     /// The view matrix of a camera at `eye` that looks along `direction`, which becomes +z.
     ///
     /// `None` if the direction is zero or any input is not finite. Looking along `up` follows
-    /// [`Quat::look_to`].
+    /// [`look_to`](Quat::look_to).
+    #[doc = example! {
+        /// use kinetree::{Mat4, Vec3};
+        ///
+        /// let view = Mat4::look_to_lh(Vec3::ZERO, Vec3::X, Vec3::Y).unwrap();
+        /// assert_eq!(view.transform_point3(Vec3::X), Vec3::Z);
+    }]
     pub fn look_to_lh(eye: Vec3, direction: Vec3, up: Vec3) -> Option<Self> {
         view(eye, Vec3::Z, direction.widen(), up)
     }
@@ -133,6 +159,13 @@ impl Mat4 {
     }
 
     /// [`look_to_rh`](Self::look_to_rh) towards `target`; `None` if that is at the eye.
+    #[doc = example! {
+        /// use kinetree::{Mat4, Vec3};
+        ///
+        /// let view = Mat4::look_at_rh(Vec3::X * 5.0, Vec3::ZERO, Vec3::Y).unwrap();
+        /// assert_eq!(view.transform_point3(Vec3::ZERO), Vec3::new(0.0, 0.0, -5.0));
+    }]
+    #[doc(alias = "view_matrix", alias = "worldToCameraMatrix")]
     pub fn look_at_rh(eye: Vec3, target: Vec3, up: Vec3) -> Option<Self> {
         view(eye, Vec3::NEG_Z, target.widen() - eye.widen(), up)
     }

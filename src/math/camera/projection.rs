@@ -90,6 +90,14 @@ impl Mat4 {
     /// A perspective for a camera that looks along +z, with depth 0 at `near` and 1 at `far`.
     ///
     /// `aspect` is width over height. Either plane may be infinite; swap them for reversed depth.
+    #[doc = example! {
+        /// use kinetree::{Angle, Mat4, Vec3};
+        ///
+        /// // Reversed depth, with no far plane.
+        /// let projection = Mat4::perspective_lh(Angle::from_degrees(60.0), 1.5, f32::INFINITY, 0.5)?;
+        /// assert_eq!(projection.project_point3(Vec3::Z * 0.5), Some(Vec3::Z));
+        /// # Ok::<(), kinetree::ProjectionError>(())
+    }]
     ///
     /// # Errors
     /// A [`ProjectionError`] that names the argument at fault.
@@ -104,6 +112,14 @@ impl Mat4 {
     }
 
     /// As [`perspective_lh`](Self::perspective_lh), for a camera that looks along -z.
+    #[doc = example! {
+        /// use kinetree::{Angle, Mat4, Vec3};
+        ///
+        /// let projection = Mat4::perspective_rh(Angle::from_degrees(90.0), 2.0, 1.0, 100.0)?;
+        /// let near_corner = projection.project_point3(Vec3::new(2.0, 1.0, -1.0)).unwrap();
+        /// assert!(near_corner.abs_diff_eq(Vec3::new(1.0, 1.0, 0.0), 1e-6));
+        /// # Ok::<(), kinetree::ProjectionError>(())
+    }]
     pub fn perspective_rh(
         fov_y: Angle,
         aspect: Float,
@@ -152,6 +168,7 @@ impl Mat4 {
     }
 
     /// As [`frustum_rh`](Self::frustum_rh), with OpenGL's depth of -1 to 1.
+    #[doc(alias = "makePerspective")]
     pub fn frustum_rh_gl(
         left: Float,
         right: Float,
@@ -179,6 +196,13 @@ impl Mat4 {
     }
 
     /// As [`orthographic_lh`](Self::orthographic_lh), for a camera that looks along -z.
+    #[doc = example! {
+        /// use kinetree::{Mat4, Vec3};
+        ///
+        /// let pixels = Mat4::orthographic_rh(0.0, 512.0, 0.0, 256.0, 0.0, 1.0)?;
+        /// assert_eq!(pixels.transform_point3(Vec3::new(512.0, 0.0, 0.0)), Vec3::new(1.0, -1.0, 0.0));
+        /// # Ok::<(), kinetree::ProjectionError>(())
+    }]
     pub fn orthographic_rh(
         left: Float,
         right: Float,
@@ -191,6 +215,7 @@ impl Mat4 {
     }
 
     /// As [`orthographic_rh`](Self::orthographic_rh), with OpenGL's depth of -1 to 1.
+    #[doc(alias = "Ortho", alias = "makeOrthographic")]
     pub fn orthographic_rh_gl(
         left: Float,
         right: Float,

@@ -27,7 +27,7 @@ fn expand([a1, a2, a3]: [Quad; 3], [m1, m2, m3]: [Quad; 3]) -> Quad {
     a1 * m1 + a2 * m2 + a3 * m3
 }
 
-/// The total size of the determinant's 24 terms, from the sizes of the entries.
+/// The total magnitude of the determinant's 24 terms, from the magnitudes of the entries.
 #[inline(always)]
 fn permanent([x, y, z, w]: [Quad; 4]) -> Quad {
     let ([z1, z2, z3], [w1, w2, w3]) = (partners(z), partners(w));
@@ -36,7 +36,7 @@ fn permanent([x, y, z, w]: [Quad; 4]) -> Quad {
 
 type WideColumn = [Wide; 4];
 
-/// The determinant and the total size of its terms, by Laplace's expansion in pairs of columns.
+/// The determinant and the total magnitude of its terms, by Laplace's expansion in pairs of columns.
 /// With all factors accurate, it holds up for a matrix that is thin in three directions.
 fn wide_determinant([x, y, z, w]: [WideColumn; 4]) -> (Wide, Wide) {
     let splits =
@@ -69,7 +69,7 @@ impl Mat4 {
     /// The inverse. `None` if the matrix is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
     #[inline]
-    #[doc(alias = "inverse")]
+    #[doc(alias = "inverse", alias = "invert")]
     #[must_use]
     pub fn try_inverse(&self) -> Option<Self> {
         let [x, y, z, w] = self.lanes();

@@ -1,21 +1,23 @@
 use super::*;
 
 value_type! {
-    /// A 3×3 matrix stored by columns: a linear map in 3D, or a homogeneous transform in 2D.
+    /// A 3×3 matrix stored by columns, for a linear map in 3D or a homogeneous transform in 2D.
+    ///
     /// Overflow in a product, including of its partial products, is not checked.
     ///
     /// ```
     /// use kinetree::{Angle, Mat3, Vec2, Vec3};
     ///
-    /// let turn = Mat3::from_rotation_z(Angle::QUARTER_TURN);
-    /// assert_eq!(turn * Vec3::X, Vec3::Y);
+    /// let rotation = Mat3::from_rotation_z(Angle::QUARTER_TURN);
+    /// assert_eq!(rotation * Vec3::X, Vec3::Y);
     ///
-    /// let placed = Mat3::from_translation(Vec2::new(5.0, 0.0)) * turn;
-    /// assert_eq!(placed.transform_point2(Vec2::X), Vec2::new(5.0, 1.0));
+    /// let moved = Mat3::from_translation(Vec2::new(5.0, 0.0)) * rotation;
+    /// assert_eq!(moved.transform_point2(Vec2::X), Vec2::new(5.0, 1.0));
     /// ```
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Matrix3", alias = "Matrix3x3")]
     pub struct Mat3 | DMat3 {
         /// The first column: where +x goes.
         pub x_axis: Vec3,
@@ -55,7 +57,7 @@ impl Mat3 {
             .transpose()
     }
 
-    /// A turn about `axis`, which may have any length. Exact for multiples of 90° about a
+    /// A rotation about `axis`, which may have any length. Exact for multiples of 90° about a
     /// coordinate axis, and the identity if the axis is zero.
     pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
         if axis == Vec3::ZERO {
@@ -75,21 +77,21 @@ impl Mat3 {
         )
     }
 
-    /// A turn about x, which takes y to z. Exact at multiples of 90°.
+    /// A rotation about x, which takes y to z. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_x(angle: Angle) -> Self {
         let (sin, cos) = sin_cos(angle);
         Self::from_cols(Vec3::X, Vec3::new(0.0, cos, sin), Vec3::new(0.0, 0.0 - sin, cos))
     }
 
-    /// A turn about y, which takes z to x. Exact at multiples of 90°.
+    /// A rotation about y, which takes z to x. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_y(angle: Angle) -> Self {
         let (sin, cos) = sin_cos(angle);
         Self::from_cols(Vec3::new(cos, 0.0, 0.0 - sin), Vec3::Y, Vec3::new(sin, 0.0, cos))
     }
 
-    /// A turn about z, which takes x to y. Exact at multiples of 90°.
+    /// A rotation about z, which takes x to y. Exact at multiples of 90°.
     #[inline]
     pub fn from_rotation_z(angle: Angle) -> Self {
         let (sin, cos) = sin_cos(angle);
@@ -127,7 +129,7 @@ impl Mat3 {
 
     /// The inverse. `None` if the matrix is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
-    #[doc(alias = "inverse")]
+    #[doc(alias = "inverse", alias = "invert")]
     #[must_use]
     pub fn try_inverse(&self) -> Option<Self> {
         WideAffine::from_mat3(self).narrow_inverse().map(|inverse| inverse.matrix3())
@@ -145,7 +147,7 @@ impl Mat3 {
         self.x_axis.truncate() * vector.x + self.y_axis.truncate() * vector.y
     }
 
-    /// The unit normal of a transformed 3D surface; see [`Affine3::transform_normal`](crate::Affine3::transform_normal).
+    /// The unit normal of a transformed 3D surface, as [for an affine](Affine3::transform_normal).
     pub fn transform_normal3(&self, normal: Vec3) -> Option<Vec3> {
         WideAffine::from_mat3(self).transform_normal(normal.widen()).map(|normal| normal.narrow())
     }

@@ -2,6 +2,7 @@ use super::*;
 
 value_type! {
     /// A 4×4 matrix stored by columns, for views, projections and the GPU.
+    ///
     /// Overflow in a product, including of its partial products, is not checked.
     ///
     /// ```
@@ -16,6 +17,7 @@ value_type! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Matrix4", alias = "Matrix4x4")]
     pub struct Mat4 | DMat4 {
         /// The first column: where +x goes.
         pub x_axis: Vec4,
@@ -46,24 +48,35 @@ impl Mat4 {
     /// Transforms a point. The last row is taken to be `(0, 0, 0, 1)`; for a projection use
     /// [`project_point3`](Self::project_point3).
     #[inline]
+    #[doc(alias = "MultiplyPoint3x4")]
     pub fn transform_point3(&self, point: Vec3) -> Vec3 {
         (*self * point.extend(1.0)).truncate()
     }
 
     /// Transforms a direction, leaving out the translation.
     #[inline]
+    #[doc(alias = "MultiplyVector")]
     pub fn transform_vector3(&self, vector: Vec3) -> Vec3 {
         Mat3::from_mat4(*self) * vector
     }
 
-    /// The unit normal of a transformed surface; see [`Affine3::transform_normal`](crate::Affine3::transform_normal).
+    /// The unit normal of a transformed surface, as [for an affine](Affine3::transform_normal).
     pub fn transform_normal3(&self, normal: Vec3) -> Option<Vec3> {
         Mat3::from_mat4(*self).transform_normal3(normal)
     }
 
     /// Transforms a point and divides by w. `None` if the result is not finite, as for a point in
     /// the plane of the eye.
+    #[doc = example! {
+        /// use kinetree::{Angle, Mat4, Vec3};
+        ///
+        /// let projection = Mat4::perspective_rh(Angle::from_degrees(90.0), 1.0, 1.0, 100.0).unwrap();
+        /// let seen = projection.project_point3(Vec3::new(1.0, 0.0, -4.0)).unwrap();
+        /// assert!((seen.x - 0.25).abs() < 1e-6);
+        /// assert_eq!(projection.project_point3(Vec3::X), None);
+    }]
     #[inline]
+    #[doc(alias = "MultiplyPoint", alias = "applyMatrix4")]
     pub fn project_point3(&self, point: Vec3) -> Option<Vec3> {
         let clip = *self * point.extend(1.0);
         Some(clip.truncate() / clip.w).filter(|projected| projected.is_finite())

@@ -169,29 +169,30 @@ macro_rules! rotations_from_mat3 {
         impl $name {
             /// The rotation of a quaternion of any length.
             #[inline]
+            #[doc(alias = "makeRotationFromQuaternion")]
             pub fn from_quat(rotation: Quat) -> Self {
                 Self::from_mat3(Mat3::from_quat(rotation))
             }
 
-            /// A turn about `axis`, as [`Mat3::from_axis_angle`](crate::Mat3::from_axis_angle).
+            /// A rotation about `axis`, as [for a 3×3 matrix](Mat3::from_axis_angle).
             #[inline]
             pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
                 Self::from_mat3(Mat3::from_axis_angle(axis, angle))
             }
 
-            /// A turn about x, which takes y to z. Exact at multiples of 90°.
+            /// A rotation about x, which takes y to z. Exact at multiples of 90°.
             #[inline]
             pub fn from_rotation_x(angle: Angle) -> Self {
                 Self::from_mat3(Mat3::from_rotation_x(angle))
             }
 
-            /// A turn about y, which takes z to x. Exact at multiples of 90°.
+            /// A rotation about y, which takes z to x. Exact at multiples of 90°.
             #[inline]
             pub fn from_rotation_y(angle: Angle) -> Self {
                 Self::from_mat3(Mat3::from_rotation_y(angle))
             }
 
-            /// A turn about z, which takes x to y. Exact at multiples of 90°.
+            /// A rotation about z, which takes x to y. Exact at multiples of 90°.
             #[inline]
             pub fn from_rotation_z(angle: Angle) -> Self {
                 Self::from_mat3(Mat3::from_rotation_z(angle))
@@ -223,6 +224,7 @@ macro_rules! rotations_from_mat3 {
 
             /// Scales, then rotates, then translates.
             #[inline]
+            #[doc(alias = "TRS", alias = "compose")]
             pub fn from_scale_rotation_translation(
                 scale: Vec3,
                 rotation: Quat,

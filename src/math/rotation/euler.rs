@@ -3,17 +3,35 @@
 use super::*;
 
 impl Quat {
-    /// Three turns in the given order.
+    /// The rotation of three Euler angles in the given order.
+    #[doc = example! {
+        /// use kinetree::{Angle, EulerRot, Quat, Vec3};
+        ///
+        /// // Roll, pitch and yaw about fixed x, y and z, as in ROS.
+        /// let [roll, pitch, yaw] = [90.0, 0.0, 90.0].map(Angle::from_degrees);
+        /// let rotation = Quat::from_euler(EulerRot::ZYX, yaw, pitch, roll);
+        /// assert!((rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
+        /// assert!((rotation * Vec3::Y).abs_diff_eq(Vec3::Z, 1e-6));
+    }]
+    #[doc(alias("setRPY", "setFromEuler", "yaw_pitch_roll"))]
     pub fn from_euler(order: EulerRot, a: Angle, b: Angle, c: Angle) -> Self {
         let [i, j, k] = order.axes().map(|axis| Vec3::AXES[axis]);
         Self::from_axis_angle(i, a) * Self::from_axis_angle(j, b) * Self::from_axis_angle(k, c)
     }
 
-    /// The three turns that give this rotation.
+    /// The three Euler angles that give this rotation.
     ///
     /// The first and last are within ±180°. The middle one is within ±90°, or from 0° to 180° when
-    /// the order repeats an axis. At its ends (gimbal lock) the last is zero and the first does all
-    /// the turning.
+    /// the order repeats an axis. At its ends (gimbal lock) the last is zero and the first takes
+    /// all of their rotation.
+    #[doc = example! {
+        /// use kinetree::{Angle, EulerRot, Quat};
+        ///
+        /// let rotation = Quat::from_rotation_z(Angle::from_degrees(30.0));
+        /// let (yaw, _pitch, _roll) = rotation.to_euler(EulerRot::ZYX);
+        /// assert!((yaw.to_degrees() - 30.0).abs() < 1e-4);
+    }]
+    #[doc(alias("eulerAngles", "getRPY", "getYaw"))]
     pub fn to_euler(self, order: EulerRot) -> (Angle, Angle, Angle) {
         let [i, j, last] = order.axes();
         let repeats = last == i;
@@ -46,25 +64,25 @@ impl Quat {
 }
 
 impl Mat3 {
-    /// Three turns in the given order, exact when all are multiples of 90°.
+    /// The rotation of three Euler angles in the given order, exact when all are multiples of 90°.
     pub fn from_euler(order: EulerRot, a: Angle, b: Angle, c: Angle) -> Self {
         let [i, j, k] = order.axes().map(|axis| Vec3::AXES[axis]);
         Self::from_axis_angle(i, a) * Self::from_axis_angle(j, b) * Self::from_axis_angle(k, c)
     }
 
-    /// The turns of [`Quat::from_mat3`], as [`Quat::to_euler`] gives them.
+    /// The [Euler angles](Quat::to_euler) of the [matrix's rotation](Quat::from_mat3).
     pub fn to_euler(&self, order: EulerRot) -> (Angle, Angle, Angle) {
         Quat::from_mat3(self).to_euler(order)
     }
 }
 
 impl Mat4 {
-    /// Three turns in the given order, exact when all are multiples of 90°.
+    /// The rotation of three Euler angles in the given order, exact when all are multiples of 90°.
     pub fn from_euler(order: EulerRot, a: Angle, b: Angle, c: Angle) -> Self {
         Self::from_mat3(Mat3::from_euler(order, a, b, c))
     }
 
-    /// The turns of [`Quat::from_mat4`], as [`Quat::to_euler`] gives them.
+    /// The [Euler angles](Quat::to_euler) of the [matrix's rotation](Quat::from_mat4).
     pub fn to_euler(&self, order: EulerRot) -> (Angle, Angle, Angle) {
         Quat::from_mat4(self).to_euler(order)
     }

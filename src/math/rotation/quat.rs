@@ -3,7 +3,9 @@ use core::fmt;
 use super::*;
 
 value_type! {
-    /// A rotation in space: a Hamilton quaternion, stored xyzw. `a * b` applies `b` first.
+    /// A rotation in 3D, as a quaternion.
+    ///
+    /// It is Hamilton's, stored xyzw, and `a * b` applies `b` first.
     ///
     /// Its length need not be one. Wherever it acts as a rotation, it acts as its normalised value,
     /// so it never scales or shears. The zero quaternion acts as the identity. The operators between
@@ -21,6 +23,7 @@ value_type! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Quaternion")]
     pub struct Quat | DQuat {
         /// The axis's x, times the sine of half the angle.
         pub x: Float,
@@ -67,8 +70,15 @@ impl Quat {
         Vec3::new(self.x, self.y, self.z)
     }
 
-    /// A turn about `axis`, which may have any length. The identity if the axis is zero.
+    /// A rotation about `axis`, which may have any length. The identity if the axis is zero.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat, Vec3};
+        ///
+        /// let rotation = Quat::from_axis_angle(Vec3::ONE, Angle::from_degrees(120.0));
+        /// assert!((rotation * Vec3::X).abs_diff_eq(Vec3::Y, 1e-6));
+    }]
     #[inline]
+    #[doc(alias = "AngleAxis", alias = "setFromAxisAngle")]
     pub fn from_axis_angle(axis: Vec3, angle: Angle) -> Self {
         if axis == Vec3::ZERO {
             Self::IDENTITY
@@ -83,30 +93,44 @@ impl Quat {
         Self::from_vec4((axis * sin + 0.0).extend(cos))
     }
 
-    /// A turn about `vector` by its length in radians.
+    /// A rotation about `vector` by its length in radians.
     pub fn from_scaled_axis(vector: Vec3) -> Self {
         Self::from_axis_angle(vector, Angle::from_radians_f64(vector.wide_length().saturated()))
     }
 
-    /// A turn about x, which takes y to z.
+    /// A rotation about x, which takes y to z.
     #[inline]
     pub fn from_rotation_x(angle: Angle) -> Self {
         Self::from_unit_axis(Vec3::X, angle)
     }
 
-    /// A turn about y, which takes z to x.
+    /// A rotation about y, which takes z to x.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat, Vec3};
+        ///
+        /// let yaw = Quat::from_rotation_y(Angle::QUARTER_TURN);
+        /// assert!((yaw * Vec3::Z).abs_diff_eq(Vec3::X, 1e-6));
+    }]
     #[inline]
     pub fn from_rotation_y(angle: Angle) -> Self {
         Self::from_unit_axis(Vec3::Y, angle)
     }
 
-    /// A turn about z, which takes x to y.
+    /// A rotation about z, which takes x to y.
     #[inline]
     pub fn from_rotation_z(angle: Angle) -> Self {
         Self::from_unit_axis(Vec3::Z, angle)
     }
 
     /// The unit axis, and the angle from 0° to 180°. The identity's axis is +x.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat, Vec3};
+        ///
+        /// let (axis, angle) = Quat::from_rotation_z(Angle::from_degrees(-30.0)).to_axis_angle();
+        /// assert_eq!(axis, Vec3::NEG_Z);
+        /// assert!((angle.to_degrees() - 30.0).abs() < 1e-4);
+    }]
+    #[doc(alias("ToAngleAxis", "getAxis", "getAngle"))]
     pub fn to_axis_angle(self) -> (Vec3, Angle) {
         let vector = if self.w < 0.0 { -self.xyz() } else { self.xyz() };
         let half = Angle::atan2_wide(vector.wide_length(), self.w.abs().into());
@@ -119,9 +143,9 @@ impl Quat {
         axis * angle.to_radians_f64() as Float
     }
 
-    /// Splits this rotation into `(swing, twist)` with `self = swing * twist`: the twist turns about
+    /// Splits this rotation into `(swing, twist)` with `self = swing * twist`: the twist is about
     /// `axis`, and the swing about an axis at right angles to it. The twist is the identity if the
-    /// axis is zero or is turned exactly backwards.
+    /// axis is zero or is rotated exactly backwards.
     pub fn to_swing_twist(self, axis: Vec3) -> (Self, Self) {
         let unit = self.normalize_or_identity();
         let twist =
@@ -130,19 +154,18 @@ impl Quat {
     }
 
     /// The signed angle of the [twist](Self::to_swing_twist) about `axis`, from -180° to 180°: the
-    /// angle of a hinge or a servo. It is 0° if the axis is zero or is turned exactly backwards.
-    ///
-    /// ```
-    /// use kinetree::{Angle, Quat, Vec3};
-    ///
-    /// let pan = Quat::from_rotation_y(Angle::from_degrees(-120.0));
-    /// assert!((pan.twist_angle(Vec3::Y).to_degrees() + 120.0).abs() < 1e-4);
-    /// ```
+    /// angle of a hinge or a servo. It is 0° if the axis is zero or is rotated exactly backwards.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat, Vec3};
+        ///
+        /// let pan = Quat::from_rotation_y(Angle::from_degrees(-120.0));
+        /// assert!((pan.twist_angle(Vec3::Y).to_degrees() + 120.0).abs() < 1e-4);
+    }]
     #[doc(alias = "hinge_angle", alias = "joint_angle")]
     pub fn twist_angle(self, axis: Vec3) -> Angle {
         let axis = axis.widen();
         let (sine, cosine) = (self.xyz().widen().dot(axis), wide(self.w) * axis.length());
-        // Of `q` and `-q`, the one with a positive cosine turns the short way.
+        // Of `q` and `-q`, the one with a positive cosine goes the short way.
         Angle::atan2_wide(if cosine < 0.0 { -sine } else { sine }, cosine.abs()) * 2.0
     }
 
@@ -154,7 +177,14 @@ impl Quat {
     }
 
     /// The opposite rotation, at the same length.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat, Vec3};
+        ///
+        /// let roll = Quat::from_rotation_z(Angle::QUARTER_TURN);
+        /// assert!((roll.inverse() * Vec3::Y).abs_diff_eq(Vec3::X, 1e-6));
+    }]
     #[inline]
+    #[doc(alias = "invert")]
     #[must_use]
     pub const fn inverse(self) -> Self {
         self.conjugate()
@@ -189,6 +219,7 @@ impl Quat {
     /// The same rotation at unit length, or the identity for zero. A value that is not finite is
     /// returned as it is, so that the fault stays visible.
     #[inline]
+    #[doc(alias = "normalized")]
     #[must_use]
     pub fn normalize_or_identity(self) -> Self {
         self.try_normalize().unwrap_or_else(|| if self.is_finite() { Self::IDENTITY } else { self })
@@ -273,7 +304,7 @@ operator!(Mul mul, |q: Quat, v: Vec3| -> Vec3 {
     const YZX: i32 = pick(1, 2, 0, 3);
     let (axis, vector) = (q.lanes(), Quad::from_array([v.x, v.y, v.z, 0.0]));
     let square = (axis * axis).sum();
-    // Each cross product comes out with its lanes turned by one, which saves shuffles.
+    // Each cross product comes out with its lanes shifted by one, which saves shuffles.
     let next = axis.permute::<YZX>();
     let across = (axis * vector.permute::<YZX>() - next * vector).permute::<YZX>();
     let inward = (axis * across.permute::<YZX>() - next * across).permute::<YZX>();

@@ -3,16 +3,17 @@ use core::fmt;
 use super::*;
 
 value_type! {
-    /// A rotation of the plane, held as a cosine and a sine. A positive turn takes x to y.
+    /// A rotation in 2D, held as a cosine and a sine.
     ///
-    /// Products are renormalised, so it keeps unit length however many are chained.
+    /// A positive angle takes x to y. Products are renormalised, so it keeps unit length however
+    /// many are chained.
     ///
     /// ```
     /// use kinetree::{Angle, Rot2, Vec2};
     ///
-    /// let turn = Rot2::from_angle(Angle::QUARTER_TURN);
-    /// assert_eq!(turn * Vec2::X, Vec2::Y);
-    /// assert_eq!((turn * turn).to_angle(), Angle::HALF_TURN);
+    /// let rotation = Rot2::from_angle(Angle::QUARTER_TURN);
+    /// assert_eq!(rotation * Vec2::X, Vec2::Y);
+    /// assert_eq!((rotation * rotation).to_angle(), Angle::HALF_TURN);
     /// ```
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::NoUninit))]
@@ -32,7 +33,12 @@ impl Rot2 {
         Self { cos, sin }
     }
 
-    /// A turn by `angle`, exact at multiples of 90°.
+    /// A rotation by `angle`, exact at multiples of 90°.
+    #[doc = example! {
+        /// use kinetree::{Angle, Rot2, Vec2};
+        ///
+        /// assert_eq!(Rot2::from_angle(Angle::QUARTER_TURN) * Vec2::X, Vec2::Y);
+    }]
     #[inline]
     pub fn from_angle(angle: Angle) -> Self {
         let (sin, cos) = sin_cos(angle);
@@ -54,48 +60,62 @@ impl Rot2 {
         [self.cos, self.sin]
     }
 
-    /// The turn that takes the direction `from` to `to`, which may have any lengths.
+    /// The rotation that takes the direction `from` to `to`, which may have any lengths.
     /// The identity if either is zero.
+    #[doc = example! {
+        /// use kinetree::{Rot2, Vec2};
+        ///
+        /// let rotation = Rot2::from_rotation_arc(Vec2::X, Vec2::new(0.0, -3.0));
+        /// assert_eq!(rotation.to_angle().to_degrees(), -90.0);
+    }]
+    #[doc(alias = "FromToRotation")]
     pub fn from_rotation_arc(from: Vec2, to: Vec2) -> Self {
         Self::from_angle(from.angle_to(to))
     }
 
-    /// The turn, from -180° to 180°.
+    /// The angle, from -180° to 180°.
     pub fn to_angle(self) -> Angle {
         self.x_axis().to_angle()
     }
 
-    /// The cosine of the turn.
+    /// The cosine of the angle.
     #[inline]
     pub const fn cos(self) -> Float {
         self.cos
     }
 
-    /// The sine of the turn.
+    /// The sine of the angle.
     #[inline]
     pub const fn sin(self) -> Float {
         self.sin
     }
 
-    /// The opposite turn.
+    /// The opposite rotation.
     #[inline]
     #[must_use]
     pub const fn inverse(self) -> Self {
         Self::from_unit(self.cos, -self.sin)
     }
 
-    /// The signed turn from this rotation to `other`, from -180° to 180°.
+    /// The signed angle from this rotation to `other`, from -180° to 180°.
     pub fn angle_to(self, other: Self) -> Angle {
         self.x_axis().angle_to(other.x_axis())
     }
 
-    /// The size of the turn between two rotations, from 0° to 180°.
+    /// The angle between two rotations, from 0° to 180°.
     pub fn angle_between(self, other: Self) -> Angle {
         self.angle_to(other).abs()
     }
 
-    /// Turns the short way to `end` at constant speed, and extrapolates outside 0 to 1.
-    /// Opposite rotations are joined by a positive turn.
+    /// Rotates the short way to `end` at constant speed, and extrapolates outside 0 to 1.
+    /// Opposite rotations are joined by a positive rotation.
+    #[doc = example! {
+        /// use kinetree::{Angle, Rot2};
+        ///
+        /// let [from, to] = [350.0, 30.0].map(|degrees| Rot2::from_angle(Angle::from_degrees(degrees)));
+        /// assert!((from.slerp(to, 0.5).to_angle().to_degrees() - 10.0).abs() < 1e-4);
+    }]
+    #[doc(alias = "LerpAngle")]
     #[must_use]
     pub fn slerp(self, end: Self, t: Float) -> Self {
         let gap = self.angle_to(end);
@@ -108,8 +128,9 @@ impl Rot2 {
         }
     }
 
-    /// Turns towards `target` by at most `max_angle`, and stops exactly on it.
+    /// Rotates towards `target` by at most `max_angle`, and stops exactly on it.
     /// A negative angle counts as zero.
+    #[doc(alias = "MoveTowardsAngle")]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: Angle) -> Self {
         let gap = self.angle_to(target);

@@ -34,7 +34,7 @@ fn interpolate(start: Quad, end: Quad, t: Float) -> Quad {
 
 /// Slerp for any `t`, by way of the angle.
 fn extrapolate(start: Quad, end: Quad, t: Float) -> Quat {
-    // Taken from the difference, the part across `start` stays accurate for the smallest turns.
+    // Taken from the difference, the part across `start` stays accurate for the smallest rotations.
     let step = end - start;
     let across = step - start * (start * step).sum();
     let square = dot(across, across);
@@ -83,9 +83,17 @@ impl Quat {
         (a, b.xor(sign))
     }
 
-    /// Turns the short way to `end` at constant speed, and extrapolates outside 0 to 1.
+    /// Rotates the short way to `end` at constant speed, and extrapolates outside 0 to 1.
     /// The result has unit length, and is on `self`'s side: at 1 it may be `-end`.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat};
+        ///
+        /// let end = Quat::from_rotation_y(Angle::from_degrees(80.0));
+        /// let quarter = Quat::IDENTITY.slerp(end, 0.25);
+        /// assert!(quarter.abs_diff_eq(Quat::from_rotation_y(Angle::from_degrees(20.0)), 1e-6));
+    }]
     #[inline]
+    #[doc(alias = "SlerpUnclamped")]
     #[must_use]
     pub fn slerp(self, end: Self, t: Float) -> Self {
         let (start, end) = self.unit_pair(end);
@@ -113,7 +121,8 @@ impl Quat {
         .unit()
     }
 
-    /// The size of the turn between two rotations, from 0° to 180°, accurate near both ends.
+    /// The angle between two rotations, from 0° to 180°, accurate near both ends.
+    #[doc(alias = "angleTo", alias = "angleShortestPath")]
     pub fn angle_between(self, other: Self) -> Angle {
         let (a, b) = (self.unit(), other.unit());
         let (a_axis, b_axis) = (a.xyz().widen(), b.xyz().widen());
@@ -121,8 +130,16 @@ impl Quat {
         Angle::atan2_wide(across.length(), Vec4::from(a).wide_dot(b.into()).abs()) * 2.0
     }
 
-    /// Turns towards `target` by at most `max_angle`, and stops exactly on it.
+    /// Rotates towards `target` by at most `max_angle`, and stops exactly on it.
     /// A negative angle counts as zero.
+    #[doc = example! {
+        /// use kinetree::{Angle, Quat};
+        ///
+        /// let (target, step) = (Quat::from_rotation_y(Angle::QUARTER_TURN), Angle::from_degrees(60.0));
+        /// let once = Quat::IDENTITY.rotate_towards(target, step);
+        /// assert!(once.abs_diff_eq(Quat::from_rotation_y(step), 1e-6));
+        /// assert_eq!(once.rotate_towards(target, step), target);
+    }]
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: Angle) -> Self {
         let (gap, limit) = (self.angle_between(target), max_angle.max(Angle::ZERO));

@@ -3,9 +3,10 @@ use core::fmt;
 use super::*;
 
 value_type! {
-    /// A linear map and a translation in 2D: the form of every world. Unlike a transform it can
-    /// hold shear, so products are always right. `a * b` applies `b` first.
-    /// Overflow in a product, including of its partial products, is not checked.
+    /// A world transform in 2D: a linear map and a translation, which together can hold shear.
+    ///
+    /// Products are therefore always right. `a * b` applies `b` first. Overflow in a product,
+    /// including of its partial products, is not checked.
     ///
     /// ```
     /// use kinetree::{Affine2, Angle, Vec2};
@@ -129,6 +130,7 @@ impl Affine2 {
 
     /// Where the origin goes.
     #[inline]
+    #[doc(alias = "position", alias = "getOrigin")]
     pub const fn translation(&self) -> Vec2 {
         self.column(2)
     }
@@ -147,13 +149,27 @@ impl Affine2 {
 
     /// The inverse. `None` if the affine is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
-    #[doc(alias = "inverse")]
+    #[doc = example! {
+        /// use kinetree::{Affine2, Vec2};
+        ///
+        /// let world = Affine2::from_translation(Vec2::X);
+        /// assert_eq!(world.try_inverse().unwrap().transform_point(Vec2::X), Vec2::ZERO);
+        /// assert_eq!(Affine2::from_scale(Vec2::ZERO).try_inverse(), None);
+    }]
+    #[doc(alias = "inverse", alias = "invert")]
     #[must_use]
     pub fn try_inverse(&self) -> Option<Self> {
         self.extend(0.0).try_inverse().as_ref().map(Self::from_extended)
     }
 
     /// Transforms a point.
+    #[doc = example! {
+        /// use kinetree::{Affine2, Vec2};
+        ///
+        /// let world = Affine2::from_translation(Vec2::Y);
+        /// assert_eq!(world.transform_point(Vec2::X), Vec2::new(1.0, 1.0));
+        /// assert_eq!(world.transform_vector(Vec2::X), Vec2::X);
+    }]
     #[inline]
     #[doc(alias = "transform_point2")]
     pub fn transform_point(&self, point: Vec2) -> Vec2 {

@@ -3,9 +3,10 @@ use core::fmt;
 use super::*;
 
 value_type! {
-    /// A linear map and a translation in 3D: the form of every world. Unlike a transform it can
-    /// hold shear, so products are always right. `a * b` applies `b` first.
-    /// Overflow in a product, including of its partial products, is not checked.
+    /// A world transform in 3D: a linear map and a translation, which together can hold shear.
+    ///
+    /// Products are therefore always right. `a * b` applies `b` first. Overflow in a product,
+    /// including of its partial products, is not checked.
     ///
     /// ```
     /// use kinetree::{Affine3, Angle, Vec3};
@@ -21,6 +22,7 @@ value_type! {
     #[derive(Clone, Copy, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Affine3A", alias = "GlobalTransform")]
     pub struct Affine3 | DAffine3 {
         // Rows fill three quads exactly, where columns would need four.
         pub(crate) rows: [[Float; 4]; 3],
@@ -62,6 +64,12 @@ impl Affine3 {
     }
 
     /// The 4×4 matrix, whose last row is `(0, 0, 0, 1)`.
+    #[doc = example! {
+        /// use kinetree::{Affine3, Vec3};
+        ///
+        /// let columns = Affine3::from_translation(Vec3::new(1.0, 2.0, 3.0)).to_mat4().to_cols_array();
+        /// assert_eq!(columns[12..], [1.0, 2.0, 3.0, 1.0]);
+    }]
     #[inline]
     pub fn to_mat4(&self) -> Mat4 {
         let [a, b, c] = self.lanes();
@@ -99,12 +107,14 @@ impl Affine3 {
 
     /// Where the origin goes.
     #[inline]
+    #[doc(alias = "position", alias = "getOrigin")]
     pub const fn translation(&self) -> Vec3 {
         self.column(3)
     }
 
     /// The linear part.
     #[inline]
+    #[doc(alias = "getBasis")]
     pub const fn matrix3(&self) -> Mat3 {
         Mat3::from_cols(self.x_axis(), self.y_axis(), self.z_axis())
     }
@@ -123,13 +133,27 @@ impl Affine3 {
 
     /// The inverse. `None` if the affine is singular to within rounding, whatever its scale,
     /// or if it or its inverse is not finite.
-    #[doc(alias = "inverse")]
+    #[doc = example! {
+        /// use kinetree::{Affine3, Vec3};
+        ///
+        /// let world = Affine3::from_translation(Vec3::X);
+        /// assert_eq!(world.try_inverse().unwrap().transform_point(Vec3::X), Vec3::ZERO);
+        /// assert_eq!(Affine3::from_scale(Vec3::ZERO).try_inverse(), None);
+    }]
+    #[doc(alias = "inverse", alias = "invert")]
     #[must_use]
     pub fn try_inverse(&self) -> Option<Self> {
         WideAffine::from_affine(self).narrow_inverse()
     }
 
     /// Transforms a point.
+    #[doc = example! {
+        /// use kinetree::{Affine3, Vec3};
+        ///
+        /// let world = Affine3::from_translation(Vec3::Y);
+        /// assert_eq!(world.transform_point(Vec3::X), Vec3::new(1.0, 1.0, 0.0));
+        /// assert_eq!(world.transform_vector(Vec3::X), Vec3::X);
+    }]
     #[inline]
     #[doc(alias = "transform_point3")]
     pub fn transform_point(&self, point: Vec3) -> Vec3 {
@@ -147,6 +171,7 @@ impl Affine3 {
 
     /// The unit normal of a transformed surface. It stays at right angles under uneven scale, and
     /// on the same side under a mirror. `None` if the surface collapses or `normal` is zero.
+    #[doc(alias = "getNormalMatrix")]
     pub fn transform_normal(&self, normal: Vec3) -> Option<Vec3> {
         self.matrix3().transform_normal3(normal)
     }

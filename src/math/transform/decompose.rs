@@ -13,7 +13,7 @@ impl WideAffine {
     }
 
     /// What a fit aims at. Without shear every axis counts alike, so that a short one is matched
-    /// as closely, for its size, as a long one.
+    /// as closely, for its length, as a long one.
     fn fitting_axes(&self) -> [WideVec; 3] {
         if self.is_sheared(RIGHT_ANGLE) {
             self.axes
@@ -76,6 +76,13 @@ impl Affine3 {
     ///
     /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axes give
     /// the rotation.
+    #[doc = example! {
+        /// use kinetree::{Affine3, Vec3};
+        ///
+        /// let world = Affine3::from_translation(Vec3::X) * Affine3::from_scale(Vec3::splat(2.0));
+        /// let parts = world.to_transform().unwrap();
+        /// assert_eq!((parts.translation, parts.scale), (Vec3::X, Vec3::splat(2.0)));
+    }]
     #[doc(alias = "decompose")]
     pub fn to_transform(&self) -> Option<Transform3> {
         WideAffine::from_affine(self).exact(|| self.nearest_transform(), Transform3::is_finite)
@@ -84,6 +91,7 @@ impl Affine3 {
     /// The transform that is nearest in the sum of squared entries, dropping any shear.
     /// Mirrors and zero scales come back as from [`to_transform`](Self::to_transform).
     /// If the affine is not finite, neither is the result.
+    #[doc(alias = "lossyScale", alias = "getWorldScale")]
     pub fn nearest_transform(&self) -> Transform3 {
         WideAffine::from_affine(self).nearest_transform3(Vec3::ONE)
     }
@@ -100,6 +108,13 @@ impl Affine2 {
     ///
     /// A mirror comes back as a negative x scale. A zero scale is kept, and the other axis gives
     /// the rotation.
+    #[doc = example! {
+        /// use kinetree::{Affine2, Vec2};
+        ///
+        /// let world = Affine2::from_translation(Vec2::X) * Affine2::from_scale(Vec2::splat(2.0));
+        /// let parts = world.to_transform().unwrap();
+        /// assert_eq!((parts.translation, parts.scale), (Vec2::X, Vec2::splat(2.0)));
+    }]
     #[doc(alias = "decompose")]
     pub fn to_transform(&self) -> Option<Transform2> {
         WideAffine::from_affine(&self.extend(0.0))
@@ -120,7 +135,7 @@ impl Affine2 {
 }
 
 impl Mat4 {
-    /// The parts of [`Affine3::to_transform`]. `None` for a perspective too.
+    /// The parts of an affine's [`to_transform`](Affine3::to_transform). `None` for a perspective too.
     #[doc(alias = "decompose")]
     pub fn to_scale_rotation_translation(&self) -> Option<(Vec3, Quat, Vec3)> {
         Affine3::try_from_mat4(*self)?.to_scale_rotation_translation()
@@ -128,8 +143,9 @@ impl Mat4 {
 }
 
 impl Quat {
-    /// The rotation of a matrix, which may also scale or shear: that of
-    /// [`Affine3::nearest_transform`]. Its w is never negative. A matrix that is not finite gives NaN.
+    /// The rotation of a matrix, which may also scale or shear: that of its
+    /// [`nearest_transform`](Affine3::nearest_transform). Its w is never negative. A matrix that is not finite gives NaN.
+    #[doc(alias = "setFromRotationMatrix")]
     pub fn from_mat3(matrix: &Mat3) -> Self {
         if !matrix.is_finite() {
             return Self::from_array([Float::NAN; 4]);

@@ -61,21 +61,29 @@ macro_rules! transform {
                 self.to_affine().transform_vector(vector)
             }
 
-            /// Turns in place, about the parent's axes. The rotation stays at unit length however
+            /// Rotates about the parent's axes. The rotation stays at unit length however
             /// often this is called.
+            #[doc = example! { for $name
+                        /// use kinetree::{Angle, Quat, Transform3, Vec3};
+                        ///
+                        /// let mut wheel = Transform3::from_xyz(5.0, 0.0, 0.0);
+                        /// wheel.rotate(Quat::from_rotation_z(Angle::QUARTER_TURN));
+                        /// assert!(wheel.transform_point(Vec3::X).abs_diff_eq(Vec3::new(5.0, 1.0, 0.0), 1e-6));
+                    }]
             #[inline]
             pub fn rotate(&mut self, rotation: $rotation) {
                 self.rotation = Self::chain(rotation, self.rotation);
             }
 
-            /// Turns in place, about the object's own axes. The rotation stays at unit length
+            /// Rotates about the object's own axes. The rotation stays at unit length
             /// however often this is called.
             #[inline]
+            #[doc(alias = "rotateOnAxis")]
             pub fn rotate_local(&mut self, rotation: $rotation) {
                 self.rotation = Self::chain(self.rotation, rotation);
             }
 
-            /// Orbits `point`, in the parent's space, and turns with the orbit.
+            /// Orbits `point`, in the parent's space, and rotates with the orbit.
             pub fn rotate_around(&mut self, point: $vector, rotation: $rotation) {
                 self.translation = Self::orbit(self.translation, point, rotation);
                 self.rotate(rotation);
@@ -83,6 +91,12 @@ macro_rules! transform {
 
             /// Interpolates each part: translation and scale in a line, and the rotation the short
             /// way at constant speed.
+            #[doc = example! { for $name
+                        /// use kinetree::Transform3;
+                        ///
+                        /// let end = Transform3::from_xyz(8.0, 0.0, 0.0);
+                        /// assert_eq!(Transform3::IDENTITY.lerp(end, 0.25), Transform3::from_xyz(2.0, 0.0, 0.0));
+                    }]
             #[inline]
             #[must_use]
             pub fn lerp(self, end: Self, t: Float) -> Self {

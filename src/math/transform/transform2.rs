@@ -1,7 +1,7 @@
 use super::*;
 
 value_type! {
-    /// A scale, then a rotation, then a translation in 2D: the form of a local that people edit and animate.
+    /// A local transform in 2D to edit and animate: a scale, then a rotation, then a translation.
     ///
     /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
     /// transform holds that. Multiply their [affines](Self::to_affine).
@@ -18,7 +18,7 @@ value_type! {
     pub struct Transform2 | DTransform2 {
         /// The position, in the parent's space.
         pub translation: Vec2,
-        /// The heading, in the parent's space.
+        /// The rotation, in the parent's space.
         pub rotation: Rot2,
         /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
         pub scale: Vec2,
@@ -29,12 +29,25 @@ transform!(Transform2, Vec2, Rot2, Affine2);
 
 impl Transform2 {
     /// A translation, from its components.
+    #[doc = example! {
+        /// use kinetree::{Transform2, Vec2};
+        ///
+        /// let sprite = Transform2::from_xy(0.0, 2.0).with_scale(Vec2::splat(3.0));
+        /// assert_eq!(sprite.transform_point(Vec2::X), Vec2::new(3.0, 2.0));
+    }]
     #[inline]
     pub const fn from_xy(x: Float, y: Float) -> Self {
         Self::from_translation(Vec2::new(x, y))
     }
 
     /// The same map as an affine.
+    #[doc = example! {
+        /// use kinetree::{Transform2, Vec2};
+        ///
+        /// let parent = Transform2::from_scale(Vec2::splat(2.0));
+        /// let world = parent.to_affine() * Transform2::from_xy(1.0, 0.0);
+        /// assert_eq!(world.translation(), Vec2::new(2.0, 0.0));
+    }]
     #[inline]
     pub fn to_affine(&self) -> Affine2 {
         let x_axis = self.rotation.x_axis();

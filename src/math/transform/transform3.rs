@@ -1,7 +1,7 @@
 use super::*;
 
 value_type! {
-    /// A scale, then a rotation, then a translation in 3D: the form of a local that people edit and animate.
+    /// A local transform in 3D to edit and animate: a scale, then a rotation, then a translation.
     ///
     /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
     /// transform holds that. Multiply their [affines](Self::to_affine).
@@ -16,10 +16,11 @@ value_type! {
     #[derive(Clone, Copy, Debug, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "TRS")]
     pub struct Transform3 | DTransform3 {
         /// The position, in the parent's space.
         pub translation: Vec3,
-        /// The attitude, in the parent's space. Any length will do; zero is no rotation.
+        /// The rotation, in the parent's space. Any length will do; zero is no rotation.
         pub rotation: Quat,
         /// The stretch along the object's own axes. Negative mirrors, and zero flattens.
         pub scale: Vec3,
@@ -30,19 +31,34 @@ transform!(Transform3, Vec3, Quat, Affine3);
 
 impl Transform3 {
     /// A translation, from its components.
+    #[doc = example! {
+        /// use kinetree::{Transform3, Vec3};
+        ///
+        /// let lamp = Transform3::from_xyz(0.0, 2.0, 0.0).with_scale(Vec3::splat(3.0));
+        /// assert_eq!(lamp.transform_point(Vec3::X), Vec3::new(3.0, 2.0, 0.0));
+    }]
     #[inline]
     pub const fn from_xyz(x: Float, y: Float, z: Float) -> Self {
         Self::from_translation(Vec3::new(x, y, z))
     }
 
     /// The same map as an affine.
+    #[doc = example! {
+        /// use kinetree::{Transform3, Vec3};
+        ///
+        /// let parent = Transform3::from_scale(Vec3::splat(2.0));
+        /// let world = parent.to_affine() * Transform3::from_xyz(1.0, 0.0, 0.0);
+        /// assert_eq!(world.translation(), Vec3::new(2.0, 0.0, 0.0));
+    }]
     #[inline]
+    #[doc(alias = "compute_affine", alias = "mul_transform")]
     pub fn to_affine(&self) -> Affine3 {
         Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
 
     /// The same map as a 4×4 matrix.
     #[inline]
+    #[doc(alias = "compute_matrix", alias = "to_matrix")]
     pub fn to_mat4(&self) -> Mat4 {
         self.to_affine().to_mat4()
     }

@@ -98,7 +98,7 @@ macro_rules! vector {
                 Self { $($c: f(self.$c)),+ }
             }
 
-            /// The size of each component.
+            /// The absolute value of each component.
             #[inline]
             #[must_use]
             pub const fn abs(self) -> Self {
@@ -112,7 +112,7 @@ macro_rules! vector {
                 Self { $($c: self.$c.signum()),+ }
             }
 
-            /// The sizes of these components with the signs of `signs`.
+            /// The magnitudes of these components with the signs of `signs`.
             #[inline]
             #[must_use]
             pub const fn copysign(self, signs: Self) -> Self {
@@ -192,12 +192,14 @@ macro_rules! vector {
 
             /// The square of the length.
             #[inline]
+            #[doc(alias("sqrMagnitude", "lengthSq", "length2"))]
             pub fn length_squared(self) -> Float {
                 (self * self).element_sum()
             }
 
             /// The length, right even where its square would overflow or underflow.
             #[inline]
+            #[doc(alias = "magnitude", alias = "norm")]
             pub fn length(self) -> Float {
                 let square = self.length_squared();
                 if super::shared::is_safe_square(square) {
@@ -217,6 +219,7 @@ macro_rules! vector {
 
             /// The distance between two points.
             #[inline]
+            #[doc(alias = "distanceTo")]
             pub fn distance(self, other: Self) -> Float {
                 (self - other).length()
             }
@@ -229,6 +232,12 @@ macro_rules! vector {
 
             /// The unit vector in this direction, however long or short this one is.
             /// `None` if it is zero or not finite.
+            #[doc = example! { for $name
+                /// use kinetree::Vec3;
+                ///
+                /// assert_eq!(Vec3::new(0.0, 5.0, 0.0).try_normalize(), Some(Vec3::Y));
+                /// assert_eq!(Vec3::ZERO.try_normalize(), None);
+            }]
             #[inline]
             #[doc(alias = "normalize")]
             #[must_use]
@@ -250,6 +259,7 @@ macro_rules! vector {
 
             /// The unit vector in this direction, or zero if there is none.
             #[inline]
+            #[doc(alias = "normalized")]
             #[must_use]
             pub fn normalize_or_zero(self) -> Self {
                 self.normalize_or(Self::ZERO)
@@ -261,8 +271,14 @@ macro_rules! vector {
                 (self.length_squared() - 1.0).abs() <= 2e-4
             }
 
-            /// The point a share `t` of the way to `end`: exact at 0 and 1, and extrapolated beyond.
+            /// The point a fraction `t` of the way to `end`: exact at 0 and 1, and extrapolated beyond.
+            #[doc = example! { for $name
+                /// use kinetree::Vec3;
+                ///
+                /// assert_eq!(Vec3::ZERO.lerp(Vec3::splat(8.0), 0.25), Vec3::splat(2.0));
+            }]
             #[inline]
+            #[doc(alias = "LerpUnclamped")]
             #[must_use]
             pub fn lerp(self, end: Self, t: Float) -> Self {
                 Self { $($c: float::lerp(self.$c, end.$c, t)),+ }
@@ -277,6 +293,13 @@ macro_rules! vector {
 
             /// Moves at most `distance` towards `target`, and stops exactly on it.
             /// A negative distance moves away.
+            #[doc = example! { for $name
+                /// use kinetree::Vec3;
+                ///
+                /// let target = Vec3::X * 4.0;
+                /// assert_eq!(Vec3::ZERO.move_towards(target, 1.0), Vec3::X);
+                /// assert_eq!(Vec3::ZERO.move_towards(target, 9.0), target);
+            }]
             #[must_use]
             pub fn move_towards(self, target: Self, distance: Float) -> Self {
                 $(let $c = wide(target.$c) - wide(self.$c);)+
@@ -284,30 +307,32 @@ macro_rules! vector {
                 if gap <= wide(distance) || gap == 0.0 {
                     return target;
                 }
-                let share = wide(distance) / gap;
-                Self { $($c: narrow(wide(self.$c) + $c * share)),+ }
+                let fraction = wide(distance) / gap;
+                Self { $($c: narrow(wide(self.$c) + $c * fraction)),+ }
             }
 
             /// The part of this vector along `other`, which may have any length. Zero if `other` is.
+            #[doc(alias = "projectOnVector")]
             #[must_use]
             pub fn project_onto(self, other: Self) -> Self {
-                other.wide_scale(self.share_of(other))
+                other.wide_scale(self.fraction_of(other))
             }
 
             /// The part of this vector at right angles to `other`. All of it if `other` is zero.
+            #[doc(alias = "ProjectOnPlane")]
             #[must_use]
             pub fn reject_from(self, other: Self) -> Self {
-                self.minus_scaled(other, self.share_of(other))
+                self.minus_scaled(other, self.fraction_of(other))
             }
 
             /// This vector mirrored in the plane with the given normal, which may have any length.
             /// Unchanged if `normal` is zero.
             #[must_use]
             pub fn reflect(self, normal: Self) -> Self {
-                self.minus_scaled(normal, self.share_of(normal) * 2.0)
+                self.minus_scaled(normal, self.fraction_of(normal) * 2.0)
             }
 
-            fn share_of(self, other: Self) -> Wide {
+            fn fraction_of(self, other: Self) -> Wide {
                 let square = other.wide_dot(other);
                 if square == 0.0 { Wide::ZERO } else { self.wide_dot(other) / square }
             }
@@ -332,6 +357,7 @@ macro_rules! vector {
             }
 
             /// This vector, shortened to `max` if it is longer.
+            #[doc(alias = "ClampMagnitude")]
             #[must_use]
             pub fn clamp_length_max(self, max: Float) -> Self {
                 self.clamp_length(0.0, max)

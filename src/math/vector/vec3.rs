@@ -1,7 +1,9 @@
 use super::*;
 
 value_type! {
-    /// A point or direction in space. Operators work on each component, as they do on a float.
+    /// A point or direction in 3D.
+    ///
+    /// Operators work on each component, as they do on a float.
     ///
     /// ```
     /// use kinetree::Vec3;
@@ -13,6 +15,7 @@ value_type! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Vector3", alias = "Vec3A")]
     pub struct Vec3 | DVec3 {
         /// The first component.
         pub x: Float,
@@ -58,6 +61,12 @@ impl Vec3 {
     }
 
     /// The cross product. That of a vector with itself is exactly zero.
+    #[doc = example! {
+        /// use kinetree::Vec3;
+        ///
+        /// assert_eq!(Vec3::X.cross(Vec3::Y), Vec3::Z);
+        /// assert_eq!(Vec3::Y.cross(Vec3::X), Vec3::NEG_Z);
+    }]
     #[inline]
     #[must_use]
     pub fn cross(self, other: Self) -> Self {
@@ -75,20 +84,32 @@ impl Vec3 {
 
     /// The angle between two directions, from 0° to 180°, accurate near both ends.
     /// Zero if either is zero.
+    #[doc = example! {
+        /// use kinetree::Vec3;
+        ///
+        /// assert_eq!(Vec3::X.angle_between(Vec3::new(2.0, 2.0, 0.0)).to_degrees(), 45.0);
+    }]
+    #[doc(alias = "angleTo")]
     pub fn angle_between(self, other: Self) -> Angle {
         self.widen().angle_between(other.widen())
     }
 
-    /// The signed turn about `axis` from this direction to `other`, as seen along the axis, from
+    /// The signed angle about `axis` from this direction to `other`, as seen along the axis, from
     /// -180° to 180°. Zero if either direction is along the axis, or any of the three is zero.
+    #[doc = example! {
+        /// use kinetree::Vec3;
+        ///
+        /// assert_eq!(Vec3::Y.angle_to(Vec3::X, Vec3::Z).to_degrees(), -90.0);
+    }]
+    #[doc(alias = "SignedAngle")]
     pub fn angle_to(self, other: Self, axis: Self) -> Angle {
         let axis = axis.widen();
-        // Each cross product drops the part along the axis, and turns the rest by the same 90°.
+        // Each cross product drops the part along the axis, and rotates the rest by the same 90°.
         let (from, to) = (axis.minors(self.widen()), axis.minors(other.widen()));
         Angle::atan2_wide(from.cross(to).dot(axis), from.dot(to) * axis.length())
     }
 
-    /// Turns the short way to `end` at constant speed, while the length changes evenly: exact at
+    /// Rotates the short way to `end` at constant speed, while the length changes evenly: exact at
     /// 0 and 1, and extrapolated beyond. If either is zero it is [`lerp`](Self::lerp).
     #[must_use]
     pub fn slerp(self, end: Self, t: Float) -> Self {
@@ -109,7 +130,7 @@ impl Vec3 {
         ((from * (wide(cos) / start_length) + across * wide(sin)) * length).narrow()
     }
 
-    /// Turns towards the direction of `target` by at most `max_angle`, keeping the length.
+    /// Rotates towards the direction of `target` by at most `max_angle`, keeping the length.
     /// A negative angle counts as zero.
     #[must_use]
     pub fn rotate_towards(self, target: Self, max_angle: Angle) -> Self {

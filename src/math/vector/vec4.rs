@@ -1,7 +1,9 @@
 use super::*;
 
 value_type! {
-    /// A homogeneous point, or a column of a [`Mat4`](crate::Mat4). Operators work on each component.
+    /// A homogeneous point, or a column of a 4×4 matrix.
+    ///
+    /// Operators work on each component.
     ///
     /// ```
     /// use kinetree::{Mat4, Vec3, Vec4};
@@ -12,6 +14,7 @@ value_type! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     #[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
     #[repr(C)]
+    #[doc(alias = "Vector4")]
     pub struct Vec4 | DVec4 {
         /// The first component.
         pub x: Float,

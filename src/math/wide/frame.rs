@@ -4,7 +4,7 @@ use super::{Real, WideAffine, WideVec};
 
 const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
 
-/// The cosine and sine of the turn of `frame` in one plane that best lines it up with `axes`,
+/// The cosine and sine of the rotation of `frame` in one plane that best lines it up with `axes`,
 /// each up to its sign. It maximises the sum of the two squared projections.
 fn best_turn<W: Real>(frame: [WideVec<W>; 2], axes: [WideVec<W>; 2]) -> (W, W) {
     let (a, b) = (frame[0].dot(axes[0]), frame[1].dot(axes[0]));
@@ -36,14 +36,14 @@ fn rough_frame<W: Real>(axes: [WideVec<W>; 3]) -> [WideVec<W>; 3] {
     frame
 }
 
-/// Turns the frame, one plane at a time, until no turn brings it nearer to the axes.
+/// Rotates the frame, one plane at a time, until no rotation brings it nearer to the axes.
 fn refine<W: Real>(mut frame: [WideVec<W>; 3], axes: [WideVec<W>; 3]) -> [WideVec<W>; 3] {
     for sweep in 0..200 {
         let mut settled = true;
         for (i, j) in PAIRS {
             let (mut cos, mut sin) = best_turn([frame[i], frame[j]], [axes[i], axes[j]]);
             // Nearly parallel axes make the sweeps creep along a valley. Overshooting by less than
-            // double still gains at every turn, and covers the valley far sooner.
+            // double still gains at every rotation, and covers the valley far sooner.
             if (20..180).contains(&sweep) {
                 let scale = WideVec([cos, sin * 1.9, W::ZERO]).length().recip();
                 (cos, sin) = (cos * scale, sin * 1.9 * scale);

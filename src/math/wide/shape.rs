@@ -37,8 +37,8 @@ impl<W: Real> WideVec<W> {
         self + axis * lift + across * (anchored(radius, magnitude) / radius - 1.0)
     }
 
-    /// This offset, which is `before` turned about `axis`, with the height and radius that it had. In f64
-    /// the turn's own rounding is the same every frame, and can outweigh the anchor.
+    /// This offset, which is `before` rotated about `axis`, with the height and radius that it had. In f64
+    /// the rotation's own rounding is the same every frame, and can outweigh the anchor.
     pub fn keeping_orbit(self, before: Self, axis: Self) -> Self {
         if !W::SERVES_F64 {
             return self;
@@ -95,7 +95,7 @@ impl<W: Real> WideAffine<W> {
         self.reshaped(|axis, _, coordinate| anchored(coordinate, self.axes[axis].length()))
     }
 
-    /// This affine, which is `before` turned, with the shape that it had; see [`WideVec::keeping_orbit`].
+    /// This affine, which is `before` rotated, with the shape that it had; see [`WideVec::keeping_orbit`].
     pub(crate) fn keeping_turned_shape(self, before: &Self) -> Self {
         if !W::SERVES_F64 {
             return self;
