@@ -123,6 +123,7 @@ impl Angle {
     }
 
     /// The sine and the cosine, within 2e-7 for any finite angle, and exact at multiples of 90°.
+    /// [`DVec2::from_angle`](crate::DVec2::from_angle) gives them in f64.
     ///
     /// ```
     /// use kinetree::Angle;

@@ -62,7 +62,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// The rotation of the node's world transform, without its scale, shear and mirrors.
     ///
     /// A mirror is taken off the axis whose scale is negative, in the node or above it, so a scale of
-    /// (1, 1, −1) is no rotation. Under shear it is the nearest rotation, as for [`Inherit::Unscaled`].
+    /// (1, 1, −1) is no rotation. Under shear it is the nearest rotation, as for
+    /// [`Inherit::Unscaled`].
     ///
     /// ```
     /// use kinetree::{Angle, FixedScene2, Rot2, Transform2, Vec2};

@@ -82,7 +82,8 @@ impl Transform3 {
     /// are in the parent's space, and the scale is allowed for, so a mirrored object also faces
     /// its target.
     ///
-    /// `None` if the target is at the transform's own position; otherwise as [`look_to`](Quat::look_to).
+    /// `None` if the target is at the transform's own position; otherwise as
+    /// [`look_to`](Quat::look_to).
     #[doc = example! {
         /// use kinetree::{Transform3, Vec3};
         ///

@@ -28,7 +28,8 @@ fn cofactors<W: Real>([x, y, z]: Axes<W>) -> Axes<W> {
     [y.cross(z), z.cross(x), x.cross(y)]
 }
 
-/// For a map that leaves only a line: the shortest rotation from the direction that survives to that line.
+/// For a map that leaves only a line: the shortest rotation from the direction that survives to
+/// that line.
 fn shortest_turn<W: Real>(axes: Axes<W>) -> Axes<W> {
     let longer = |a: WideVec<W>, b: WideVec<W>| if b.dot(b) > a.dot(a) { b } else { a };
     let line = longer(longer(axes[0], axes[1]), axes[2]);
@@ -51,7 +52,8 @@ impl<W: Real> WideAffine<W> {
     }
 
     /// The nearest affine with unit axes at right angles. It keeps a mirror, unless the map is flat:
-    /// thinner than the fraction `flat` of its size. A map that is zero or not finite gives no rotation.
+    /// thinner than the fraction `flat` of its size. A map that is zero or not finite gives no
+    /// rotation.
     pub(crate) fn unstretched3(&self, flat: f64) -> Self {
         let axes = self.evened_axes();
         let whole = size(&axes);
