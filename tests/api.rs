@@ -24,6 +24,8 @@ macro_rules! each {
 }
 
 each!(value: Angle, Vec2, Vec3, Vec4, Rot2, Quat, Mat3, Mat4, Affine2, Affine3, Transform2, Transform3);
+each!(value: DVec2, DVec3, DVec4, DRot2, DQuat, DMat3, DMat4, DAffine2, DAffine3);
+each!(value: DTransform2, DTransform3, FixedDScene2<4>, FixedDScene3<4>, Change, Inherit);
 each!(value: NodeId, Local<Dim2>, Local<Dim3>, FixedScene2<4>, FixedScene3<4>, Solved<Dim2>, Solved<Dim3>);
 #[cfg(feature = "alloc")]
 each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);

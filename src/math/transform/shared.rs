@@ -1,5 +1,7 @@
 //! What `Transform2` and `Transform3` have in common.
 
+// rustfmt indents the examples further on every run.
+#[rustfmt::skip]
 macro_rules! transform {
     ($name:ident, $vector:ident, $rotation:ident, $affine:ident) => {
         impl $name {
@@ -64,12 +66,12 @@ macro_rules! transform {
             /// Rotates about the parent's axes. The rotation stays at unit length however
             /// often this is called.
             #[doc = example! { for $name
-                        /// use kinetree::{Angle, Quat, Transform3, Vec3};
-                        ///
-                        /// let mut wheel = Transform3::from_xyz(5.0, 0.0, 0.0);
-                        /// wheel.rotate(Quat::from_rotation_z(Angle::QUARTER_TURN));
-                        /// assert!(wheel.transform_point(Vec3::X).abs_diff_eq(Vec3::new(5.0, 1.0, 0.0), 1e-6));
-                    }]
+                /// use kinetree::{Angle, Quat, Transform3, Vec3};
+                ///
+                /// let mut wheel = Transform3::from_xyz(5.0, 0.0, 0.0);
+                /// wheel.rotate(Quat::from_rotation_z(Angle::QUARTER_TURN));
+                /// assert!(wheel.transform_point(Vec3::X).abs_diff_eq(Vec3::new(5.0, 1.0, 0.0), 1e-6));
+            }]
             #[inline]
             pub fn rotate(&mut self, rotation: $rotation) {
                 self.rotation = Self::chain(rotation, self.rotation);
@@ -92,11 +94,11 @@ macro_rules! transform {
             /// Interpolates each part: translation and scale in a line, and the rotation the short
             /// way at constant speed.
             #[doc = example! { for $name
-                        /// use kinetree::Transform3;
-                        ///
-                        /// let end = Transform3::from_xyz(8.0, 0.0, 0.0);
-                        /// assert_eq!(Transform3::IDENTITY.lerp(end, 0.25), Transform3::from_xyz(2.0, 0.0, 0.0));
-                    }]
+                /// use kinetree::Transform3;
+                ///
+                /// let end = Transform3::from_xyz(8.0, 0.0, 0.0);
+                /// assert_eq!(Transform3::IDENTITY.lerp(end, 0.25), Transform3::from_xyz(2.0, 0.0, 0.0));
+            }]
             #[inline]
             #[must_use]
             pub fn lerp(self, end: Self, t: Float) -> Self {
