@@ -81,7 +81,7 @@ fn blend<D: Space>(from: Local<D>, to: Local<D>, fraction: f64) -> Local<D> {
     }
 }
 
-/// Turns by the nearest rotations, and changes what remains entry by entry, so nothing rigid shrinks on the way.
+/// Slerps the nearest rotations, and changes what remains entry by entry, so nothing rigid shrinks on the way.
 fn blend_affines<D: Space>(from: Local<D>, to: Local<D>, fraction: f64) -> WideOf<D> {
     let mut like = [from, to].into_iter().find_map(|local| match local {
         Local::Transform(transform) => Some(transform),

@@ -8,6 +8,7 @@ use crate::space::{DDim2, DDim3, NodeId, SceneError, Space};
 impl<S: Storage> Scene<DDim3, S> {
     /// Writes every node's [`relative`](Self::relative) to `origin`, such as a camera, in f32 for a GPU.
     /// Each goes to its node's [index](NodeId::index), and any other index gets the identity.
+    /// An `origin` of `None` is the world.
     ///
     /// Positions go through common ancestors, so near things are exact however far away the root is.
     /// On a [solved](Self::solve) scene it takes linear time. Overflow of f32 is not checked.
@@ -32,8 +33,12 @@ impl<S: Storage> Scene<DDim3, S> {
     /// overflow, and [`SceneError::LengthMismatch`] if `worlds` is shorter than
     /// [`Solved::worlds`](super::Solved::worlds).
     #[doc(alias = "floating_origin", alias = "camera_relative")]
-    pub fn write_relative(&self, origin: NodeId, worlds: &mut [Affine3]) -> Result<(), SceneError> {
-        self.export(origin, worlds)
+    pub fn write_relative(
+        &self,
+        origin: impl Into<Option<NodeId>>,
+        worlds: &mut [Affine3],
+    ) -> Result<(), SceneError> {
+        self.export(origin.into(), worlds)
     }
 }
 
@@ -42,8 +47,12 @@ impl<S: Storage> Scene<DDim2, S> {
     ///
     /// # Errors
     /// [`SceneError::SingularParent`], [`SceneError::NonFinite`], [`SceneError::LengthMismatch`].
-    pub fn write_relative(&self, origin: NodeId, worlds: &mut [Affine2]) -> Result<(), SceneError> {
-        self.export(origin, worlds)
+    pub fn write_relative(
+        &self,
+        origin: impl Into<Option<NodeId>>,
+        worlds: &mut [Affine2],
+    ) -> Result<(), SceneError> {
+        self.export(origin.into(), worlds)
     }
 }
 
@@ -102,8 +111,13 @@ impl Exported<DDim3> for Affine3 {
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Distance spoils only a world's translation. So this keeps the worlds' axes, and adds up the
     /// steps between parents and children anew, outwards from the origin.
-    fn export<E: Exported<D>>(&self, origin: NodeId, worlds: &mut [E]) -> Result<(), SceneError> {
-        let (origin, used, links) = (self.slot(origin)?, self.counters.used as usize, self.links());
+    fn export<E: Exported<D>>(
+        &self,
+        origin: Option<NodeId>,
+        worlds: &mut [E],
+    ) -> Result<(), SceneError> {
+        let (origin, used, links) =
+            (self.slot_or_none(origin)?, self.counters.used as usize, self.links());
         SceneError::check_length(used, worlds.len().min(used))?;
         self.exact_world(origin).check_invertible()?;
         let view = E::extend(&self.world_at(origin)).with_translation(DVec3::ZERO);

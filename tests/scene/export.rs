@@ -1,6 +1,6 @@
 //! `write_relative`, against `relative` and closed forms.
 
-use kinetree::{Affine2, Affine3, DDim2, DDim3, DVec3, Inherit, Keep, NodeId, SceneError};
+use kinetree::{Affine2, Affine3, DDim2, DDim3, DVec3, Inherit, Keep, NodeId, SceneError, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -114,4 +114,17 @@ fn an_error_writes_nothing<D: Exports>() -> Result<(), SceneError> {
     scene.set_inherit(below, Inherit::Unscaled)?;
     D::export(&scene, below, 6).0?;
     D::export(&scene, sound, 6).0
+}
+
+#[test]
+fn no_origin_is_the_world() -> Result<(), SceneError> {
+    let mut scene = Graph::<DDim3>::new();
+    let root = scene.insert(None, DDim3::planar([3.0, 4.0], 90.0, [2.0, 2.0]))?;
+    let child = scene.insert(Some(root), DDim3::at(1.0, 0.0))?;
+    let mut worlds = [Affine3::IDENTITY; 2];
+    scene.write_relative(None, &mut worlds)?;
+    let world = worlds[child.index()];
+    assert!(world.translation().abs_diff_eq(Vec3::new(3.0, 6.0, 0.0), 1e-6));
+    assert!(world.x_axis().abs_diff_eq(Vec3::new(0.0, 2.0, 0.0), 1e-6));
+    Ok(())
 }
