@@ -1,7 +1,7 @@
 //! [`blend`](super::blend) with a joint to a lane, and the bits of blending each alone.
 
 use super::RigSpace;
-use super::slerp::{is_unit, slerp};
+use super::slerp::{Series, is_unit};
 use crate::math::Transform3;
 use crate::simd::{Kernel, Lanes, MAX_WIDTH};
 use crate::solver::TransformLanes;
@@ -21,13 +21,15 @@ impl Kernel for Blend<'_> {
     fn run<L: Lanes>(self) {
         let Self { pose, other, weight, mask } = self;
         let mut weights = [weight; MAX_WIDTH];
+        let mut series = Series::at(L::splat(weight));
         let whole = pose.len() / L::WIDTH * L::WIDTH;
         let groups = pose.chunks_exact_mut(L::WIDTH).zip(other.chunks_exact(L::WIDTH));
         for (group, (pose, other)) in groups.enumerate() {
             if let Some(mask) = mask {
                 scale_mask(&mask[group * L::WIDTH..][..L::WIDTH], weight, &mut weights);
+                series = Series::at(L::load(&weights));
             }
-            if !blend_group::<L>(pose, other, L::load(&weights)) {
+            if !blend_group::<L>(pose, other, &series) {
                 blend_each(pose, other, &weights);
             }
         }
@@ -45,8 +47,12 @@ fn scale_mask(mask: &[f32], weight: f32, weights: &mut [f32]) {
 
 /// False, with nothing written, if a weight is outside 0 to 1 or a sum overflows.
 #[inline(always)]
-fn blend_group<L: Lanes>(pose: &mut [Transform3], other: &[Transform3], t: L) -> bool {
-    let (zero, one) = (L::splat(0.0), L::splat(1.0));
+fn blend_group<L: Lanes>(
+    pose: &mut [Transform3],
+    other: &[Transform3],
+    series: &Series<L>,
+) -> bool {
+    let (zero, one, t) = (L::splat(0.0), L::splat(1.0), series.t);
     let (from, to) = (TransformLanes::<L>::load(pose), TransformLanes::<L>::load(other));
     let (mut mixed, mut sum) = (from, zero);
     for (mixed, to) in [(&mut mixed.translation, to.translation), (&mut mixed.scale, to.scale)] {
@@ -64,7 +70,7 @@ fn blend_group<L: Lanes>(pose: &mut [Transform3], other: &[Transform3], t: L) ->
         start = TransformLanes::load(&with_unit_rotations(pose)).rotation;
         end = TransformLanes::load(&with_unit_rotations(other)).rotation;
     }
-    mixed.rotation = slerp(start, end, t);
+    mixed.rotation = series.slerp(start, end);
     if !(zero.all_below(t) & t.all_below(one)) {
         mixed = choose(zero.below(t), choose(t.below(one), mixed, to), from);
     }

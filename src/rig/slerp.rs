@@ -7,7 +7,7 @@ use crate::simd::{self, Kernel, Lanes, MAX_QUADS, MAX_WIDTH};
 /// As in [`Quat::slerp`], a squared length this near to one is left as it is.
 const UNIT: f32 = 5e-7;
 
-const CAPACITY: usize = 2 * MAX_WIDTH;
+const CAPACITY: usize = if simd::IS_VECTOR_TARGET { 4 * MAX_WIDTH } else { MAX_WIDTH };
 
 /// Slerps that wait until there are enough of them to fill the lanes.
 pub(super) struct SlerpQueue {
@@ -74,6 +74,10 @@ impl Kernel for &mut SlerpQueue {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
+        // Most clips key every rotation at the same times, and then one series serves all.
+        let fractions = &self.fractions[..self.len];
+        let is_shared = fractions.iter().fold(true, |all, &t| all & (t == fractions[0]));
+        let mut series = Series::at(L::splat(self.fractions[0]));
         for first in (0..CAPACITY).step_by(L::WIDTH) {
             if first >= self.len {
                 break;
@@ -84,8 +88,10 @@ impl Kernel for &mut SlerpQueue {
                 self.normalize(first, L::WIDTH);
                 (start, end) = (load(&self.starts[first..]), load(&self.ends[first..]));
             }
-            let results = slerp(start, end, load_fractions(&self.fractions[first..]));
-            store(results, &mut self.starts[first..]);
+            if !is_shared {
+                series = Series::at(load_fractions(&self.fractions[first..]));
+            }
+            store(series.slerp(start, end), &mut self.starts[first..]);
         }
     }
 }
@@ -122,43 +128,61 @@ pub(super) fn is_unit<L: Lanes>(rotation: [L; 4]) -> bool {
     (dot(rotation, rotation) - L::splat(1.0)).abs().all_below(L::splat(UNIT))
 }
 
-/// The sums of `Quat::slerp`, in its order. The series are explained there.
-#[inline(always)]
-pub(super) fn slerp<L: Lanes>(start: [L; 4], end: [L; 4], t: L) -> [L; 4] {
-    let (half, one) = (L::splat(0.5), L::splat(1.0));
-    let sign = (dot(start, end) + L::splat(0.0)).and(L::splat(-0.0));
-    let (mut middle, mut half_chord) = (start, start);
-    for i in 0..4 {
-        let end = end[i].xor(sign);
-        (middle[i], half_chord[i]) = ((start[i] + end) * half, (end - start[i]) * half);
-    }
-    let (s, cosine) = (L::splat(2.0) * t - one, (one - dot(half_chord, half_chord)).sqrt());
-    let (even, odd) = (series(0.0, s * s, one - cosine), series(1.0, s * s, one - cosine));
-    for i in 0..4 {
-        middle[i] = middle[i] / cosine * even + half_chord[i] * s * odd;
-    }
-    middle
+/// The part of `Quat::slerp` that depends only on the fraction. The series are explained there.
+#[derive(Clone, Copy)]
+pub(super) struct Series<L> {
+    pub t: L,
+    s: L,
+    /// Each term over the one before and over the versine: for the midpoint, then for the chord.
+    ratios: [[L; 8]; 2],
 }
 
-/// `parity` is 0 for the factor of the midpoint, and 1 for that of the chord.
+impl<L: Lanes> Series<L> {
+    #[inline(always)]
+    pub fn at(t: L) -> Self {
+        let s = L::splat(2.0) * t - L::splat(1.0);
+        let mut ratios = [[s; 8]; 2];
+        for (parity, ratios) in ratios.iter_mut().enumerate() {
+            for (k, ratio) in ratios.iter_mut().enumerate() {
+                let root = (k + parity) as f32;
+                let divisor = (root + 0.5) * (k + 1) as f32;
+                *ratio = (L::splat(root * root) - s * s) * L::splat(0.5 / divisor);
+            }
+        }
+        Self { t, s, ratios }
+    }
+
+    /// The sums of `Quat::slerp`, in its order.
+    #[inline(always)]
+    pub fn slerp(&self, start: [L; 4], end: [L; 4]) -> [L; 4] {
+        let (half, one) = (L::splat(0.5), L::splat(1.0));
+        let sign = (dot(start, end) + L::splat(0.0)).and(L::splat(-0.0));
+        let (mut middle, mut half_chord) = (start, start);
+        for i in 0..4 {
+            let end = end[i].xor(sign);
+            (middle[i], half_chord[i]) = ((start[i] + end) * half, (end - start[i]) * half);
+        }
+        let cosine = (one - dot(half_chord, half_chord)).sqrt();
+        let (even, odd) = (sum(&self.ratios[0], one - cosine), sum(&self.ratios[1], one - cosine));
+        for i in 0..4 {
+            middle[i] = middle[i] / cosine * even + half_chord[i] * self.s * odd;
+        }
+        middle
+    }
+}
+
 #[inline(always)]
-fn series<L: Lanes>(parity: f32, s_squared: L, versine: L) -> L {
-    let (head, last_term) = four_terms(0.0, parity, s_squared, versine);
-    let (tail, _) = four_terms(4.0, parity, s_squared, versine);
+fn sum<L: Lanes>(ratios: &[L; 8], versine: L) -> L {
+    let (head, last_term) = four_terms(&ratios[..4], versine);
+    let (tail, _) = four_terms(&ratios[4..], versine);
     L::splat(1.0) + (head + last_term * tail)
 }
 
-/// The sum of the four terms after term `k`, and the last of them, both over term `k`.
+/// The sum of the next four terms, and the last of them, both over the term before.
 #[inline(always)]
-fn four_terms<L: Lanes>(k: f32, parity: f32, s_squared: L, versine: L) -> (L, L) {
-    let mut ratios = [versine; 4];
-    for (i, ratio) in ratios.iter_mut().enumerate() {
-        let k = k + i as f32;
-        let (root, divisor) = (k + parity, (k + parity + 0.5) * (k + 1.0));
-        *ratio = (L::splat(root * root) - s_squared) * L::splat(0.5 / divisor) * versine;
-    }
-    let (first, third) = (ratios[0], ratios[2]);
-    let (second, fourth) = (first * ratios[1], third * ratios[3]);
+fn four_terms<L: Lanes>(ratios: &[L], versine: L) -> (L, L) {
+    let (first, third) = (ratios[0] * versine, ratios[2] * versine);
+    let (second, fourth) = (first * (ratios[1] * versine), third * (ratios[3] * versine));
     ((first + second) + second * (third + fourth), second * fourth)
 }
 
@@ -171,7 +195,9 @@ fn every_back_end_has_the_bits_of_one_slerp() {
         let length = [1.0, 1.000_001, 0.0, 1e-25, 3e30].get(i % 97).copied().unwrap_or(1.0);
         Quat::from_array(core::array::from_fn(|k| wave(4 * i + k))).normalize_or_identity() * length
     };
-    let case = |i: usize| (rotation(i), rotation(i + i % 5), 0.5 + 0.499 * wave(i));
+    // The later ones share their fractions in long runs.
+    let fraction = |i: usize| 0.5 + 0.499 * wave(if i < 2_000 { i } else { i / 100 });
+    let case = |i: usize| (rotation(i), rotation(i + i % 5), fraction(i));
     simd::on_every_back_end(|| {
         let (mut queue, mut checked) = (SlerpQueue::new(), 0);
         for i in 0..=3_000 {
