@@ -102,19 +102,39 @@ impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
             if end > L::WIDTH {
                 stage!(gathered.gather::<L>(group(L::WIDTH)));
             }
-            let mut start = 0;
-            while start < end {
-                let current = group(start);
-                stage!(ready.multiply::<L, N>(current, 0));
-                if start + 2 * L::WIDTH < end {
-                    if nodes.outruns_the_caches() {
-                        nodes.prefetch(start + LOOK_AHEAD, L::WIDTH);
-                    }
-                    stage!(free.gather::<L>(group(start + 2 * L::WIDTH)));
+            macro_rules! step {
+                ($current:expr, $gather:expr) => {
+                    let current = $current;
+                    stage!(ready.multiply::<L, N>(current, 0));
+                    $gather;
+                    stage!(ready.multiply::<L, N>(current, L::WIDTH / 2));
+                    stage!(gathered.convert::<L>());
+                    (ready, gathered, free) = (gathered, free, ready);
+                };
+            }
+
+            // Pairs are always many, and are worth a loop that need not look out for the end.
+            let mut left = nodes;
+            if N::IN_PAIRS && !nodes.outruns_the_caches() {
+                while left.count() >= 3 * L::WIDTH {
+                    step!(
+                        left.window(0, L::WIDTH),
+                        stage!(free.gather::<L>(left.window(2 * L::WIDTH, L::WIDTH)))
+                    );
+                    left = left.window(L::WIDTH, left.count() - L::WIDTH);
                 }
-                stage!(ready.multiply::<L, N>(current, L::WIDTH / 2));
-                stage!(gathered.convert::<L>());
-                (ready, gathered, free) = (gathered, free, ready);
+            }
+            let mut start = nodes.count() - left.count();
+            while start < end {
+                step!(
+                    group(start),
+                    if start + 2 * L::WIDTH < end {
+                        if nodes.outruns_the_caches() {
+                            nodes.prefetch(start + LOOK_AHEAD, L::WIDTH);
+                        }
+                        stage!(free.gather::<L>(group(start + 2 * L::WIDTH)));
+                    }
+                );
                 start += L::WIDTH;
             }
         }
