@@ -9,11 +9,18 @@ use std::process::ExitCode;
 use kinetree::Affine3;
 use kinetree::motion::Wrap;
 use kinetree::rig::{self, PackedClip, PoseLayer, Timeline};
-use kinetree_gltf::Model;
+use kinetree_gltf::{Model, Skin};
+
+/// The first skin that the default scene shows, or else the file's first.
+pub fn main_skin(model: &Model) -> Result<&Skin, &'static str> {
+    let shown = model.default_scene().into_iter().flat_map(|scene| scene.joints());
+    let index = shown.filter_map(|joint| model.skin_of(joint)).min().unwrap_or(0);
+    model.skins().get(index).ok_or("it has no skin")
+}
 
 /// The skinning matrices of each frame at 60 Hz: a second of walking, two of speeding up, one of running.
 pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
-    let (skeleton, skin) = (model.skeleton(), model.skins().first().ok_or("it has no skin")?);
+    let (skeleton, skin) = (model.skeleton(), main_skin(model)?);
     let pack = |name| -> Result<_, Box<dyn Error>> {
         let looping = model.clip_named(name)?.clone().with_wrap(Wrap::Loop);
         Ok(PackedClip::pack(&looping, skeleton, 1e-3)?)

@@ -7,15 +7,9 @@ use gltf_json::accessor::{ComponentType, GenericComponentType, IndexComponentTyp
 use gltf_json::validation::Checked::Valid;
 use gltf_json::{Accessor, Index, buffer};
 
-use crate::buffers::Buffers;
-use crate::document::{Document, Entry, entry};
+use crate::buffers::{Buffers, part};
 use crate::error::{Context, Result, invalid};
-
-impl Document {
-    pub(crate) fn accessor(&self, index: Index<Accessor>) -> Result<&Entry<Accessor>> {
-        entry(&self.accessors, index.value(), "accessor")
-    }
-}
+use crate::json::Entry;
 
 /// How many elements replace those of the accessor's view.
 pub(crate) fn sparse_count(accessor: &Accessor) -> u64 {
@@ -93,11 +87,8 @@ fn elements<'a>(
     size: usize,
     count: u64,
 ) -> Result<Chunks<'a, u8>> {
-    let view = entry(&buffers.document.buffer_views, index.value(), "buffer view")?;
-    buffers.document.check_extensions(&view.extensions).within("buffer view", index)?;
-    let buffer = buffers.get(view.buffer.value())?;
-    let bytes = part(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0)
-        .ok_or_else(|| invalid(format!("buffer view {index} runs past the end of its buffer")))?;
+    let (view, bytes) =
+        (buffers.document.buffer_views.get(index.value())?, buffers.view(index.value())?);
     let stride =
         view.byte_stride.map(|stride| stride.0).filter(|&stride| stride != 0).unwrap_or(size);
     if stride < size {
@@ -109,10 +100,6 @@ fn elements<'a>(
     let bytes = part(bytes, offset, count.checked_sub(1).map_or(0, length))
         .ok_or_else(|| invalid(format!("it runs past the end of buffer view {index}")))?;
     Ok(bytes.chunks(stride))
-}
-
-fn part(bytes: &[u8], offset: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(offset).ok()?..)?.get(..usize::try_from(length).ok()?)
 }
 
 fn number(kind: ComponentType, is_normalized: bool, bytes: &[u8]) -> f64 {

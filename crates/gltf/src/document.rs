@@ -1,38 +1,33 @@
 //! The parts of the JSON that a pose depends on. A fault or an extension elsewhere does not matter.
 
 use std::collections::BTreeSet;
-use std::ops::Deref;
 
-use gltf_json::{Accessor, Buffer, Node, Skin, animation, buffer};
-use serde::de::{DeserializeOwned, Error as _, IgnoredAny};
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
-use serde_json::value::RawValue;
+use gltf_json::{Accessor, Buffer, Index, Node, Skin, animation, buffer};
+use serde::Deserialize;
 
-use crate::error::{Error, ErrorKind, Result, invalid};
+use crate::error::{Context, ErrorKind, Result, no_such};
 use crate::extensions::Extensions;
+use crate::json::{self, Entry, Field, LazyList};
 use crate::limits;
 
-/// Its indices are unchecked: follow them with [`entry`].
-#[derive(Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub(crate) struct Document {
-    pub accessors: Vec<Entry<Accessor>>,
-    pub animations: Vec<Animation>,
-    pub buffer_views: Vec<Entry<buffer::View>>,
-    pub buffers: Vec<Entry<Buffer>>,
+/// Its indices are unchecked: follow them with [`entry`], or a list's own `get`.
+pub(crate) struct Document<'a> {
+    pub accessors: LazyList<'a, Accessor>,
+    /// Each with its name, which a fault in the rest does not hide.
+    pub animations: Vec<(String, Result<Animation>)>,
+    pub buffer_views: LazyList<'a, buffer::View>,
+    pub buffers: LazyList<'a, Buffer>,
     pub extensions: Extensions,
-    pub extensions_required: BTreeSet<String>,
+    extensions_required: BTreeSet<String>,
     pub nodes: Vec<Entry<Node>>,
+    scene: Option<usize>,
+    pub scenes: Vec<SceneRoots>,
     pub skins: Vec<Entry<Skin>>,
 }
 
-#[derive(Deserialize)]
 pub(crate) struct Animation {
-    pub name: Option<String>,
     pub channels: Vec<Entry<Channel>>,
     pub samplers: Vec<Entry<animation::Sampler>>,
-    #[serde(default)]
     pub extensions: Extensions,
 }
 
@@ -49,124 +44,130 @@ pub(crate) struct Target {
     pub path: String,
 }
 
-/// An item of one of the document's lists, with the extensions found anywhere in it.
-pub(crate) struct Entry<T> {
-    item: T,
-    pub extensions: Extensions,
-}
-
-/// What decides whether the rest is worth parsing.
-#[derive(Deserialize)]
-struct Outline<'a> {
-    asset: Asset,
-    #[serde(borrow)]
-    nodes: Option<&'a RawValue>,
-    animations: Option<&'a RawValue>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Asset {
-    version: String,
-    min_version: Option<String>,
+pub(crate) struct SceneRoots {
+    pub name: String,
+    pub nodes: Vec<usize>,
 }
 
 pub(crate) fn entry<'a, T>(list: &'a [T], index: usize, kind: &str) -> Result<&'a T> {
-    list.get(index).ok_or_else(|| invalid(format_args!("there is no {kind} {index}")))
+    list.get(index).ok_or_else(|| no_such(kind, index))
 }
 
-impl Document {
-    pub(crate) fn parse(text: &[u8]) -> Result<Self> {
+impl<'a> Document<'a> {
+    pub(crate) fn parse(text: &'a [u8]) -> Result<Self> {
         let text = std::str::from_utf8(text).map_err(|error| {
             ErrorKind::Syntax.error(format_args!("not valid JSON, which must be UTF-8: {error}"))
         })?;
-        limits::JSON_VALUES.check(count(text, b",[{"))?;
-        let Outline { asset, nodes, animations } =
-            serde_json::from_str(text).map_err(|error| refusal(error, "not glTF"))?;
-        asset.check()?;
-        limits::NODES.check(length(nodes))?;
-        limits::CLIPS.check(length(animations))?;
-        serde_json::from_str(text).map_err(|error| refusal(error, "not valid glTF"))
+        limits::JSON_VALUES.check(json::count(text, b",[{"))?;
+        let [
+            asset,
+            accessors,
+            clips,
+            views,
+            buffers,
+            extensions,
+            required,
+            nodes,
+            scene,
+            scenes,
+            skins,
+        ] = json::fields(
+            text,
+            [
+                "asset",
+                "accessors",
+                "animations",
+                "bufferViews",
+                "buffers",
+                "extensions",
+                "extensionsRequired",
+                "nodes",
+                "scene",
+                "scenes",
+                "skins",
+            ],
+        )?;
+        check_version(asset)?;
+        let (nodes, clips) = (nodes.at_most(&limits::NODES)?, clips.at_most(&limits::CLIPS)?);
+        let scenes = scenes.at_most(&limits::SCENES)?.items()?.into_iter().enumerate();
+        let scenes = scenes.map(|(i, text)| SceneRoots::parse(text.get()).within("scene", i));
+        Ok(Self {
+            accessors: accessors.lazy("accessor")?,
+            animations: clips.items()?.iter().map(|text| Animation::parse(text.get())).collect(),
+            buffer_views: views.lazy("buffer view")?,
+            buffers: buffers.lazy("buffer")?,
+            extensions: extensions.extensions()?,
+            extensions_required: required.parse()?.unwrap_or_default(),
+            nodes: nodes.entries("node")?,
+            scene: scene.parse()?,
+            scenes: scenes.collect::<Result<_>>()?,
+            skins: skins.entries("skin")?,
+        })
     }
-}
 
-fn refusal(error: serde_json::Error, wrong_shape: &str) -> Error {
-    let message = error.to_string();
-    // An error that passes through serde keeps only its text.
-    if message.starts_with(limits::OVER) {
-        return ErrorKind::Limit.error(message);
-    }
-    let verdict = if error.is_data() { wrong_shape } else { "not valid JSON" };
-    ErrorKind::Syntax.error(format_args!("{verdict}: {message}"))
-}
-
-fn count(text: &str, marks: &[u8]) -> u64 {
-    text.bytes().filter(|byte| marks.contains(byte)).count() as u64
-}
-
-/// Of a JSON list, with no memory for its items. The full parse reports anything that is no list.
-fn length(list: Option<&RawValue>) -> u64 {
-    let items = list.and_then(|list| serde_json::from_str::<Vec<IgnoredAny>>(list.get()).ok());
-    items.map_or(0, |items| items.len() as u64)
-}
-
-impl Asset {
-    fn check(&self) -> Result<()> {
-        let needed = match &self.min_version {
-            Some(least) if least != "2.0" => least,
-            _ if !self.version.starts_with("2.") => &self.version,
-            _ => return Ok(()),
-        };
-        Err(ErrorKind::Version.error(format_args!("it needs glTF {needed}, and only 2.0 is read")))
-    }
-}
-
-impl<T> Deref for Entry<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.item
-    }
-}
-
-/// One entry at a time becomes a `Value`, which takes many times the memory of its text.
-impl<'de, T: DeserializeOwned> Deserialize<'de> for Entry<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let text = <&RawValue>::deserialize(deserializer)?.get();
-        limits::ENTRY_OBJECTS.check(count(text, b"[{")).map_err(D::Error::custom)?;
-        // Its own error would count lines from the start of the entry.
-        let mut value = serde_json::from_str(text).map_err(|_| {
-            D::Error::custom("a number is out of range, a string is damaged or nesting is too deep")
-        })?;
-        let extensions = simplify(&mut value);
-        Ok(Self { item: T::deserialize(value).map_err(D::Error::custom)?, extensions })
-    }
-}
-
-/// Rewrites what the specification allows and `gltf_json` refuses: `2.0` or `2e0` for an integer,
-/// and extras that are no object. It takes the extensions out, and returns them.
-fn simplify(entry: &mut Value) -> Extensions {
-    let (mut pending, mut extensions) = (vec![entry], Extensions::default());
-    while let Some(value) = pending.pop() {
-        match value {
-            Value::Number(number) => {
-                let is_whole = |n: &f64| (*n as u32 as f64).to_bits() == n.to_bits();
-                if let Some(whole) = number.as_f64().filter(is_whole) {
-                    *number = (whole as u32).into();
-                }
-            }
-            Value::Array(items) => pending.extend(items),
-            Value::Object(fields) => {
-                for unused in ["extras", "min", "max"] {
-                    fields.remove(unused);
-                }
-                if let Some(Value::Object(found)) = fields.remove("extensions") {
-                    extensions.add(found);
-                }
-                pending.extend(fields.values_mut());
-            }
-            _ => {}
+    /// The first, if the file names none. Some exporters name scene 0 and write no scenes.
+    pub(crate) fn default_scene(&self) -> Result<Option<usize>> {
+        match self.scene.unwrap_or(0) {
+            0 if self.scenes.is_empty() => Ok(None),
+            index => entry(&self.scenes, index, "scene").map(|_| Some(index)),
         }
     }
-    extensions
+
+    pub(crate) fn accessor(&self, index: Index<Accessor>) -> Result<&Entry<Accessor>> {
+        self.accessors.get(index.value())
+    }
+
+    /// Refuses the extensions of an entry that a pose needs, if the file cannot be read without them.
+    pub(crate) fn check_extensions(&self, found: &Extensions) -> Result<()> {
+        found.unknown().find(|&name| self.extensions_required.contains(name)).map_or(
+            Ok(()),
+            |name| {
+                Err(ErrorKind::Extension
+                    .error(format_args!("it needs {name}, which is not supported")))
+            },
+        )
+    }
+}
+
+impl Animation {
+    fn parse(text: &str) -> (String, Result<Self>) {
+        let mut title = String::new();
+        let fields = json::fields(text, ["name", "channels", "samplers", "extensions"]);
+        let clip = fields.and_then(|[name, channels, samplers, extensions]| {
+            title = name.parse()?.unwrap_or_default();
+            Ok(Self {
+                channels: channels.required()?.entries("channel")?,
+                samplers: samplers.required()?.entries("sampler")?,
+                extensions: extensions.extensions()?,
+            })
+        });
+        (title, clip)
+    }
+}
+
+impl SceneRoots {
+    fn parse(text: &str) -> Result<Self> {
+        let [name, nodes] = json::fields(text, ["name", "nodes"])?;
+        Ok(Self {
+            name: name.parse()?.unwrap_or_default(),
+            nodes: nodes.parse()?.unwrap_or_default(),
+        })
+    }
+}
+
+fn check_version(asset: Field) -> Result<()> {
+    let text =
+        asset.text().ok_or_else(|| ErrorKind::Syntax.error("not glTF: it has no `asset`"))?;
+    let needed = json::fields(text, ["version", "minVersion"]).and_then(|[version, least]| {
+        let version = version.required()?.parse::<String>()?;
+        let least = least.parse::<String>()?.filter(|least| least != "2.0");
+        Ok(least.or(version.filter(|version| !version.starts_with("2."))))
+    });
+    match needed.map_err(|error| error.kind().error(format_args!("asset: {error}")))? {
+        Some(needed) => {
+            Err(ErrorKind::Version
+                .error(format_args!("it needs glTF {needed}, and only 2.0 is read")))
+        }
+        None => Ok(()),
+    }
 }

@@ -21,7 +21,7 @@ pub struct Error {
 pub enum ErrorKind {
     /// The file, or a buffer's file, could not be read.
     Io(io::ErrorKind),
-    /// It is not glTF, or its container or its JSON is damaged.
+    /// It is not glTF, its container or its JSON is damaged, or a field is missing or of the wrong type.
     Syntax,
     /// It needs a version of glTF other than 2.0.
     Version,
@@ -29,9 +29,10 @@ pub enum ErrorKind {
     Extension,
     /// It is past one of the [limits](crate#limits).
     Limit,
-    /// A buffer is in another file, and the model was loaded from bytes alone.
+    /// A buffer is in a file that this call does not open: any file for `from_bytes`, or one outside
+    /// the model's folder for `from_path`.
     ExternalBuffer,
-    /// A buffer is truncated, or its URI is damaged or leads to no regular file.
+    /// A buffer is truncated, its compressed data or its URI is damaged, or it is no regular file.
     Buffer,
     /// The nodes form a cycle, or one has two parents.
     Hierarchy,
@@ -69,6 +70,10 @@ impl std::error::Error for Error {}
 
 pub(crate) fn invalid(message: impl Display) -> Error {
     ErrorKind::Invalid.error(message)
+}
+
+pub(crate) fn no_such(kind: &str, index: usize) -> Error {
+    invalid(format_args!("there is no {kind} {index}"))
 }
 
 pub(crate) fn unreadable(error: io::Error) -> Error {

@@ -6,10 +6,8 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
-use crate::document::Document;
-use crate::error::{ErrorKind, Result};
-
 pub(crate) const POINTER: &str = "KHR_animation_pointer";
+const MESHOPT: [&str; 2] = ["KHR_meshopt_compression", "EXT_meshopt_compression"];
 
 /// The starts of the names of extensions that sit on a node or on the document, and move no node.
 const MOTIONLESS: [&str; 15] = [
@@ -40,6 +38,8 @@ pub(crate) struct Extensions {
     pub names: Vec<String>,
     /// What a channel's `KHR_animation_pointer` points at.
     pub pointer: Option<String>,
+    /// How a buffer view is compressed.
+    pub meshopt: Option<Box<Value>>,
 }
 
 impl Extensions {
@@ -47,7 +47,18 @@ impl Extensions {
         if let Some(pointer) = found.get(POINTER).and_then(|fields| fields["pointer"].as_str()) {
             self.pointer = Some(pointer.to_owned());
         }
-        self.names.extend(found.into_iter().map(|(name, _)| name));
+        for (name, fields) in found {
+            if MESHOPT.contains(&name.as_str()) {
+                self.meshopt = Some(Box::new(fields));
+            }
+            self.names.push(name);
+        }
+    }
+
+    /// Those that are not applied, and may move a node.
+    pub(crate) fn unknown(&self) -> impl Iterator<Item = &str> {
+        let names = self.names.iter().map(String::as_str);
+        names.filter(|&name| name != POINTER && !MESHOPT.contains(&name) && !moves_no_node(name))
     }
 }
 
@@ -55,18 +66,6 @@ impl Extensions {
 impl<'de> Deserialize<'de> for Extensions {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let found = Option::<BTreeMap<String, IgnoredAny>>::deserialize(deserializer)?;
-        Ok(Self { names: found.unwrap_or_default().into_keys().collect(), pointer: None })
-    }
-}
-
-impl Document {
-    /// Refuses the extensions of an entry that a pose needs, if the file cannot be read without them.
-    pub(crate) fn check_extensions(&self, found: &Extensions) -> Result<()> {
-        let is_missed = |name: &&String| {
-            self.extensions_required.contains(*name) && *name != POINTER && !moves_no_node(name)
-        };
-        found.names.iter().find(is_missed).map_or(Ok(()), |name| {
-            Err(ErrorKind::Extension.error(format_args!("it needs {name}, which is not supported")))
-        })
+        Ok(Self { names: found.unwrap_or_default().into_keys().collect(), ..Self::default() })
     }
 }

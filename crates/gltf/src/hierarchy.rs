@@ -1,12 +1,16 @@
 //! The file's nodes as a skeleton.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use gltf_json::Node;
 use kinetree::rig::Skeleton3;
 use kinetree::solver::NO_PARENT;
 use kinetree::{Quat, Scene3, SceneError, Transform3, Vec3};
 
-use crate::document::{Document, Entry, entry};
+use crate::document::{Document, entry};
 use crate::error::{Context, ErrorKind, Result, invalid};
+use crate::json::Entry;
 use crate::matrix;
 
 pub(crate) struct Hierarchy {
@@ -14,6 +18,8 @@ pub(crate) struct Hierarchy {
     pub node_joints: Vec<usize>,
     /// By node: whether it took two joints.
     pub is_sheared: Vec<bool>,
+    /// By mesh: the joints that show it with no morph weights of their own.
+    pub mesh_joints: HashMap<usize, Arc<[usize]>>,
 }
 
 impl Hierarchy {
@@ -22,7 +28,8 @@ impl Hierarchy {
         let node_parents = parents(nodes)?;
         let (mut node_joints, mut is_sheared) = (vec![0; nodes.len()], vec![false; nodes.len()]);
         let (mut parents, mut rest, mut names) = (Vec::new(), Vec::new(), Vec::new());
-        for index in depth_first(&node_parents)? {
+        let order = depth_first(&node_parents)?;
+        for index in default_scene_first(document, &node_parents, order)? {
             let node = &nodes[index];
             document.check_extensions(&node.extensions).within("node", index)?;
             let (shear, local) = locals(node).within("node", index)?;
@@ -40,8 +47,55 @@ impl Hierarchy {
             (node_joints[index], is_sheared[index]) = (rest.len() - 1, shear.is_some());
         }
         let skeleton = Skeleton3::new(parents, rest).and_then(|bare| bare.with_names(names));
-        Ok(Self { skeleton: skeleton.map_err(invalid)?, node_joints, is_sheared })
+        let mesh_joints = mesh_joints(nodes, &node_joints);
+        Ok(Self { skeleton: skeleton.map_err(invalid)?, node_joints, is_sheared, mesh_joints })
     }
+}
+
+fn mesh_joints(nodes: &[Entry<Node>], joints: &[usize]) -> HashMap<usize, Arc<[usize]>> {
+    let mut users = HashMap::<_, Vec<_>>::new();
+    for (node, &joint) in nodes.iter().zip(joints) {
+        if let (Some(mesh), None) = (node.mesh, &node.weights) {
+            users.entry(mesh.value()).or_default().push(joint);
+        }
+    }
+    users.into_iter().map(|(mesh, joints)| (mesh, joints.into())).collect()
+}
+
+/// A name finds the first joint that has it, so the default scene's trees move to the front if an
+/// earlier node would hide one of their names. Otherwise nothing moves: stored clips hold joint indices.
+fn default_scene_first(
+    document: &Document,
+    parents: &[u32],
+    mut order: Vec<usize>,
+) -> Result<Vec<usize>> {
+    let Some(scene) = document.default_scene()? else { return Ok(order) };
+    let mut is_shown = vec![false; parents.len()];
+    for &node in &document.scenes[scene].nodes {
+        entry(parents, node, "node").within("scene", scene)?;
+        is_shown[node] = true;
+    }
+    let has_parent = |&&node: &&usize| parents[node] != NO_PARENT;
+    // A tree moves whole, even if the scene lists only a branch of it.
+    for &node in order.iter().rev().filter(has_parent) {
+        is_shown[parents[node] as usize] |= is_shown[node];
+    }
+    for &node in order.iter().filter(has_parent) {
+        is_shown[node] = is_shown[parents[node] as usize];
+    }
+    let (mut shown, mut hiding) = (HashSet::new(), HashSet::new());
+    for &node in &order {
+        match document.nodes[node].name.as_deref() {
+            None | Some("") => {}
+            Some(name) if is_shown[node] => _ = shown.insert(name),
+            Some(name) if !shown.contains(name) => _ = hiding.insert(name),
+            Some(_) => {}
+        }
+    }
+    if !shown.is_disjoint(&hiding) {
+        order.sort_by_key(|&node| !is_shown[node]);
+    }
+    Ok(order)
 }
 
 fn parents(nodes: &[Entry<Node>]) -> Result<Vec<u32>> {

@@ -4,18 +4,20 @@ use std::path::Path;
 
 use kinetree::rig::{OwnedClip3, Skeleton3};
 
-use crate::buffers::{self, Buffers, Fetch};
-use crate::clip::Plan;
+use crate::buffers::{Buffers, Fetch};
+use crate::clip::{Clip, Plan};
 use crate::container::Container;
-use crate::document::Document;
+use crate::document::{Document, entry};
 use crate::error::{Context, Error, ErrorKind, unreadable};
 use crate::hierarchy::Hierarchy;
+use crate::morph::MorphTrack;
+use crate::scene::Scene;
 use crate::skin::Skin;
-use crate::{limits, warnings};
+use crate::{folder, limits, warnings};
 
-/// Loads what a glTF file holds for animation: a skeleton of all its nodes, its skins and its clips.
+/// Loads what a glTF file holds for animation: a skeleton of all its nodes, its scenes, skins and clips.
 ///
-/// A fault in one clip does not stop the load. Asking for that clip gives the error.
+/// A fault in one clip, or in the data that it reads, does not stop the load. Asking for that clip gives the error.
 ///
 /// ```
 /// let text = r#"{
@@ -33,15 +35,18 @@ pub struct Model {
     skeleton: Skeleton3,
     node_joints: Vec<usize>,
     skins: Vec<Skin>,
-    clips: Vec<(String, Result<OwnedClip3, Error>)>,
+    /// By joint.
+    joint_skins: Vec<Option<usize>>,
+    scenes: Vec<Scene>,
+    default_scene: Option<usize>,
+    clips: Vec<(String, Result<Clip, Error>)>,
     warnings: Vec<String>,
 }
 
 impl Model {
     /// Reads a `.gltf` or `.glb` file, and those of its buffers that a clip or a skin needs.
     ///
-    /// A buffer's path may lead to any regular file, also outside the model's folder. To confine an
-    /// untrusted model, use [`from_bytes_with`](Self::from_bytes_with).
+    /// It reads only regular files in the model's folder and the folders below it.
     ///
     /// ```no_run
     /// # use kinetree_gltf::Model;
@@ -51,11 +56,15 @@ impl Model {
     /// }
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`ErrorKind::ExternalBuffer`], with the URI, if a path or a link leads out of that folder.
+    /// [`from_bytes_with`](Self::from_bytes_with) lets you read such a buffer yourself.
     #[doc(alias("load", "import", "open"))]
     pub fn from_path(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let bytes = buffers::read_model(path)?;
-        Self::load(&bytes, &mut |name, length| buffers::read_beside(path, name, length))
+        let bytes = folder::read_model(path)?;
+        Self::load(&bytes, &mut |name, length| folder::read_beside(path, name, length))
     }
 
     /// Reads the bytes of a `.glb`, or of a `.gltf` whose buffers are embedded. It opens no file.
@@ -87,6 +96,7 @@ impl Model {
 
     /// Every node of the file, in depth-first order, with its name and its rest pose.
     ///
+    /// Where scenes share a name, [`find`](Skeleton3::find) gives the default scene's joint.
     /// A node with a sheared matrix becomes two joints: one without a name, and its own below it.
     pub fn skeleton(&self) -> &Skeleton3 {
         &self.skeleton
@@ -102,6 +112,35 @@ impl Model {
         &self.skins
     }
 
+    /// The index in [`skins`](Self::skins) of the skin that deforms the mesh at this joint, if any.
+    pub fn skin_of(&self, joint: usize) -> Option<usize> {
+        *self.joint_skins.get(joint)?
+    }
+
+    /// The scenes, in the file's order.
+    ///
+    /// ```
+    /// let model = kinetree_gltf::Model::from_bytes(br#"{
+    ///     "asset": {"version": "2.0"},
+    ///     "nodes": [{"name": "Hips"}, {"name": "Hips"}],
+    ///     "scenes": [{"name": "day", "nodes": [0]}, {"name": "night", "nodes": [1]}],
+    ///     "scene": 1
+    /// }"#)?;
+    /// let night = model.default_scene().unwrap();
+    /// assert_eq!(night.name(), "night");
+    /// assert!(night.joints().eq(model.skeleton().find("Hips")));
+    /// assert!(model.scenes()[0].joints().eq([model.node_joints()[0]]));
+    /// # Ok::<(), kinetree_gltf::Error>(())
+    /// ```
+    pub fn scenes(&self) -> &[Scene] {
+        &self.scenes
+    }
+
+    /// The scene that the file says to show, or else its first. `None` if it has no scenes.
+    pub fn default_scene(&self) -> Option<&Scene> {
+        self.scenes.get(self.default_scene?)
+    }
+
     /// The name of each clip, in the file's order. It is empty for a clip that has none.
     pub fn clip_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.clips.iter().map(|(name, _)| name.as_str())
@@ -113,8 +152,7 @@ impl Model {
     /// [`ErrorKind::NoSuchClip`], or the fault that was found in the clip.
     #[doc(alias = "animation")]
     pub fn clip(&self, index: usize) -> Result<&OwnedClip3, Error> {
-        let (_, clip) = self.clips.get(index).ok_or_else(|| self.no_such_clip(index))?;
-        clip.as_ref().map_err(Error::clone)
+        Ok(&self.loaded(index)?.joints)
     }
 
     /// The first clip with this name.
@@ -141,14 +179,45 @@ impl Model {
     /// As [`clip`](Self::clip).
     #[doc(alias = "findByName")]
     pub fn clip_named(&self, name: &str) -> Result<&OwnedClip3, Error> {
+        self.clip(self.clip_index(name)?)
+    }
+
+    /// The index of the first clip with this name.
+    ///
+    /// # Errors
+    /// [`ErrorKind::NoSuchClip`].
+    pub fn clip_index(&self, name: &str) -> Result<usize, Error> {
         let index = self.clip_names().position(|own| own == name && !own.is_empty());
-        self.clip(index.ok_or_else(|| self.no_such_clip(name))?)
+        index.ok_or_else(|| self.no_such_clip(name))
+    }
+
+    /// A track for each morph weight that the clip at this index drives, in the order of its
+    /// channels. The tracks borrow the model's keys. The call takes time in proportion to them.
+    ///
+    /// ```no_run
+    /// # let model = kinetree_gltf::Model::from_path("Face.glb")?;
+    /// let smile = model.morph_tracks(model.clip_index("Smile")?)?;
+    /// for morph in &smile {
+    ///     println!("target {} of joint {}: {}", morph.target, morph.joint, morph.track.sample(0.3));
+    /// }
+    /// # Ok::<(), kinetree_gltf::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`clip`](Self::clip).
+    pub fn morph_tracks(&self, clip: usize) -> Result<Vec<MorphTrack<'_>>, Error> {
+        self.loaded(clip)?.morphs.tracks()
     }
 
     /// A line for each thing in the file that may move a node and was not applied, such as an
     /// optional extension for constraints. Most files have none. The wording may change.
     pub fn warnings(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.warnings.iter().map(String::as_str)
+    }
+
+    fn loaded(&self, index: usize) -> Result<&Clip, Error> {
+        let (_, clip) = self.clips.get(index).ok_or_else(|| self.no_such_clip(index))?;
+        clip.as_ref().map_err(Error::clone)
     }
 
     fn no_such_clip(&self, wanted: impl Display) -> Error {
@@ -168,11 +237,16 @@ impl Model {
         let document = &Document::parse(text)?;
         document.check_extensions(&document.extensions)?;
         let hierarchy = Hierarchy::read(document)?;
+        let scenes = Scene::read_all(document, &hierarchy)?;
+        let joint_skins = joint_skins(document, &hierarchy)?;
 
-        let plans = document.animations.iter().map(|clip| Plan::new(document, clip, &hierarchy));
+        let plans = document
+            .animations
+            .iter()
+            .map(|(_, clip)| Plan::new(document, clip.as_ref().map_err(Error::clone)?, &hierarchy));
         let plans: Vec<_> = plans.collect();
         let skin_costs = document.skins.iter().map(|skin| Skin::cost(document, skin));
-        let costs = plans.iter().flatten().map(|plan| plan.cost).chain(skin_costs);
+        let costs = plans.iter().flatten().map(Plan::cost).chain(skin_costs);
         limits::NUMBERS.check(costs.fold(0, u64::saturating_add))?;
 
         let buffers = &Buffers::new(document, binary, fetch);
@@ -181,16 +255,33 @@ impl Model {
             .map(|(i, skin)| Skin::read(buffers, skin, &node_joints).within("skin", i))
             .collect::<Result<_, _>>()?;
         let mut clips = Vec::new();
-        for (plan, animation) in plans.into_iter().zip(&document.animations) {
+        for (plan, (name, _)) in plans.into_iter().zip(&document.animations) {
             match plan.and_then(|plan| plan.read(buffers)).within("clip", clips.len()) {
-                Err(error) if !spoils_one_clip(&error) => return Err(error),
-                clip => clips.push((animation.name.clone().unwrap_or_default(), clip)),
+                // No fault of the clip: the model needs another call.
+                Err(error) if error.kind() == ErrorKind::ExternalBuffer => return Err(error),
+                clip => clips.push((name.clone(), clip)),
             }
         }
-        Ok(Self { skeleton, node_joints, skins, clips, warnings: warnings::list(document) })
+        let (default_scene, warnings) = (document.default_scene()?, warnings::list(document));
+        Ok(Self {
+            skeleton,
+            node_joints,
+            skins,
+            joint_skins,
+            scenes,
+            default_scene,
+            clips,
+            warnings,
+        })
     }
 }
 
-fn spoils_one_clip(error: &Error) -> bool {
-    matches!(error.kind(), ErrorKind::Invalid | ErrorKind::Keys(_) | ErrorKind::Unplayable)
+fn joint_skins(document: &Document, nodes: &Hierarchy) -> Result<Vec<Option<usize>>, Error> {
+    let mut skins = vec![None; nodes.skeleton.parents().len()];
+    for (index, node) in document.nodes.iter().enumerate() {
+        let Some(skin) = node.skin else { continue };
+        entry(&document.skins, skin.value(), "skin").within("node", index)?;
+        skins[nodes.node_joints[index]] = Some(skin.value());
+    }
+    Ok(skins)
 }

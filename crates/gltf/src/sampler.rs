@@ -9,8 +9,9 @@ use kinetree::motion::{Animatable, Interpolation, Track, TrackError};
 
 use crate::accessor::{self, sparse_count};
 use crate::buffers::Buffers;
-use crate::document::{Document, Entry};
+use crate::document::Document;
 use crate::error::{Context, Result, bad_keys, invalid};
+use crate::json::Entry;
 use crate::{limits, repeats};
 
 /// Equal samplers have the same keys.
@@ -23,9 +24,9 @@ pub(crate) struct Sampler {
 
 /// Owns what a track borrows.
 pub(crate) struct Keys<T> {
-    mode: Interpolation,
-    times: Rc<[f32]>,
-    values: Vec<T>,
+    pub mode: Interpolation,
+    pub times: Rc<[f32]>,
+    pub values: Vec<T>,
 }
 
 /// Most of a clip's samplers have the same input, and so can share one copy of it.
@@ -47,31 +48,56 @@ impl Sampler {
         if self.mode == Interpolation::Cubic { 3 } else { 1 }
     }
 
-    /// How many numbers [`read`](Self::read) decodes, if a value has so many `components`.
-    pub(crate) fn cost(&self, document: &Document, components: u64) -> Result<u64> {
-        let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
-        let keys = input.count.0;
-        limits::KEYS.check(keys)?;
-        let values = sparse_count(output).saturating_add(keys * self.values_per_key() as u64);
-        Ok(sparse_count(input)
-            .saturating_add(keys)
-            .saturating_add(values.saturating_mul(components)))
+    /// How many numbers [`times`](Self::times) decodes.
+    pub(crate) fn time_cost(&self, document: &Document) -> Result<u64> {
+        let input = document.accessor(self.input)?;
+        limits::KEYS.check(input.count.0)?;
+        Ok(sparse_count(input).saturating_add(input.count.0))
     }
 
-    pub(crate) fn read<
-        T: Animatable + From<[f32; N]> + Into<[f32; N]> + PartialEq,
-        const N: usize,
-    >(
+    /// How many numbers its times and values take, if a value has so many `components`.
+    pub(crate) fn cost(&self, document: &Document, components: u64) -> Result<u64> {
+        let times = self.time_cost(document)?;
+        let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
+        let values = input.count.0 * self.values_per_key() as u64;
+        let changes = sparse_count(output).saturating_mul(components.min(4));
+        Ok(times.saturating_add(values.saturating_mul(components)).saturating_add(changes))
+    }
+
+    /// How many weights there are to a key. The counts tell, so no mesh need be read.
+    pub(crate) fn morph_targets(&self, document: &Document) -> Result<u64> {
+        let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
+        Ok((output.count.0 / input.count.0.max(1) / self.values_per_key() as u64).max(1))
+    }
+
+    pub(crate) fn read<T: From<[f32; N]> + Into<[f32; N]> + Copy + PartialEq, const N: usize>(
         &self,
         buffers: &Buffers,
         shared: &mut SharedTimes,
     ) -> Result<Keys<T>> {
-        let (mode, stride) = (self.mode, self.values_per_key());
-        let times = match shared.get(&self.input) {
-            Some(times) => Rc::clone(times),
-            None => self.read_times(buffers)?,
-        };
-        shared.insert(self.input, Rc::clone(&times));
+        self.read_wide(buffers, shared, 1)
+    }
+
+    /// In the file's order, with the weights of all morph targets side by side.
+    pub(crate) fn read_weights(
+        &self,
+        buffers: &Buffers,
+        shared: &mut SharedTimes,
+    ) -> Result<Keys<f32>> {
+        let targets = self.morph_targets(buffers.document)? as usize;
+        let Keys { mode, times, values } =
+            self.read_wide::<[f32; 1], 1>(buffers, shared, targets)?;
+        Ok(Keys { mode, times, values: values.into_flattened() })
+    }
+
+    fn read_wide<T: From<[f32; N]> + Into<[f32; N]> + Copy + PartialEq, const N: usize>(
+        &self,
+        buffers: &Buffers,
+        shared: &mut SharedTimes,
+        width: usize,
+    ) -> Result<Keys<T>> {
+        let (mode, stride) = (self.mode, self.values_per_key() * width);
+        let times = self.times(buffers, shared)?;
         let expected = times.len() * stride;
         let values: Vec<T> = accessor::read(buffers, self.output, expected)?;
         let found =
@@ -80,16 +106,27 @@ impl Sampler {
             let key = values.len() / stride;
             return Err(bad_keys(TrackError::LengthMismatch { key, expected, found }));
         }
-        if !repeats::check_times(&times).map_err(bad_keys)? {
-            return Ok(Keys { mode, times, values });
-        }
         // Now, while the keys still have the file's numbers.
         let is_finite = |&value: &T| value.into().iter().all(|number| number.is_finite());
         if let Some(bad) = values.iter().position(|value| !is_finite(value)) {
             return Err(bad_keys(TrackError::NonFiniteValue { key: bad / stride }));
         }
-        let (times, values) = repeats::separate(&times, &values, stride);
+        if times.windows(2).all(|pair| pair[0] < pair[1]) {
+            return Ok(Keys { mode, times, values });
+        }
+        let (times, values) = repeats::separate(&times, &values, self.values_per_key(), width);
         Ok(Keys { mode, times: times.into(), values })
+    }
+
+    /// At least one, all finite and in order. They may repeat.
+    pub(crate) fn times(&self, buffers: &Buffers, shared: &mut SharedTimes) -> Result<Rc<[f32]>> {
+        if let Some(times) = shared.get(&self.input) {
+            return Ok(Rc::clone(times));
+        }
+        let times = self.read_times(buffers)?;
+        repeats::check_times(&times).map_err(bad_keys)?;
+        shared.insert(self.input, Rc::clone(&times));
+        Ok(times)
     }
 
     /// The times bound the values, so their own count must be backed by data.

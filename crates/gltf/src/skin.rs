@@ -1,8 +1,9 @@
 use kinetree::Affine3;
 
 use crate::buffers::Buffers;
-use crate::document::{Document, Entry, entry};
+use crate::document::{Document, entry};
 use crate::error::{Context, Result, invalid};
+use crate::json::Entry;
 use crate::{accessor, matrix};
 
 /// A mesh's joints and inverse bind matrices, from which [`kinetree::rig::palette`] makes its

@@ -1,8 +1,24 @@
 //! What a channel moves.
 
-use crate::document::{Channel, Entry};
+use crate::document::Channel;
 use crate::error::{Error, ErrorKind, Result, invalid};
 use crate::extensions::{POINTER, moves_no_node};
+use crate::json::Entry;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Target {
+    Node(usize, Part),
+    /// Of one morph target, or of all.
+    Weights(Owner, Option<u16>),
+    /// Something that moves no node, such as a colour.
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Owner {
+    Node(usize),
+    Mesh(usize),
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Part {
@@ -22,40 +38,45 @@ impl Part {
     }
 }
 
-/// The node and its part, or `None` if the channel moves no node.
-pub(crate) fn target(channel: &Entry<Channel>) -> Result<Option<(usize, Part)>> {
-    let path = channel.target.path.as_str();
-    if let (Some(node), Some(part)) = (channel.target.node, Part::named(path)) {
-        return Ok(Some((node, part)));
+/// `None` if the channel has no target. The specification says to skip those.
+pub(crate) fn target(channel: &Entry<Channel>) -> Result<Option<Target>> {
+    let (node, path) = (channel.target.node, channel.target.path.as_str());
+    if let (Some(node), Some(part)) = (node, Part::named(path)) {
+        return Ok(Some(Target::Node(node, part)));
     }
     if let Some(pointer) = &channel.extensions.pointer {
-        return follow(pointer);
+        let refusal = || unplayable(&format!("{POINTER} to {pointer}"));
+        return follow(pointer).map(Some).ok_or_else(refusal);
     }
     if path == "weights" {
-        return Ok(None);
+        return Ok(node.map(|node| Target::Weights(Owner::Node(node), None)));
     }
     match channel.extensions.names.iter().find(|name| !moves_no_node(name)) {
         Some(name) => Err(unplayable(name)),
-        // The specification says to skip a channel that has no node.
-        None if channel.target.node.is_none() => Ok(None),
+        None if node.is_none() => Ok(None),
         None => Err(invalid("its path is not translation, rotation, scale or weights")),
     }
 }
 
-fn follow(pointer: &str) -> Result<Option<(usize, Part)>> {
-    let refusal = || unplayable(&format!("{POINTER} to {pointer}"));
-    match pointer.splitn(6, '/').collect::<Vec<_>>()[..] {
-        ["", "materials" | "meshes" | "cameras", ..] | ["", "nodes", _, "weights", ..] => Ok(None),
-        ["", "extensions", name, ..] | ["", "nodes", _, "extensions", name, ..]
+/// `None` if it cannot be played.
+fn follow(pointer: &str) -> Option<Target> {
+    let steps: Vec<_> = pointer.strip_prefix('/')?.splitn(5, '/').collect();
+    Some(match steps[..] {
+        _ if pointer.split('/').any(|step| step == "extras") => Target::Other,
+        [list @ ("nodes" | "meshes"), index, "weights", ref only @ ..] if only.len() < 2 => {
+            let owner = if list == "nodes" { Owner::Node } else { Owner::Mesh };
+            let only = only.first().map(|target| target.parse()).transpose().ok()?;
+            Target::Weights(owner(index.parse().ok()?), only)
+        }
+        ["materials" | "meshes" | "cameras", ..] => Target::Other,
+        ["extensions", name, ..] | ["nodes" | "scenes", _, "extensions", name, ..]
             if moves_no_node(name) =>
         {
-            Ok(None)
+            Target::Other
         }
-        ["", "nodes", node, part] => {
-            node.parse().ok().zip(Part::named(part)).map(Some).ok_or_else(refusal)
-        }
-        _ => Err(refusal()),
-    }
+        ["nodes", node, part] => Target::Node(node.parse().ok()?, Part::named(part)?),
+        _ => return None,
+    })
 }
 
 fn unplayable(what: &str) -> Error {

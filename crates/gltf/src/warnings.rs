@@ -6,8 +6,8 @@ use gltf_json::Node;
 use kinetree::Affine3;
 
 use crate::document::{Animation, Document};
-use crate::extensions::{POINTER, moves_no_node};
-use crate::target::target;
+use crate::extensions::Extensions;
+use crate::target::{Target, target};
 use crate::{hierarchy, matrix};
 
 pub(crate) fn list(document: &Document) -> Vec<String> {
@@ -19,16 +19,16 @@ pub(crate) fn list(document: &Document) -> Vec<String> {
     let nodes = nodes.map(|(node, _)| {
         format!("node {node}: its matrix is used, and not its translation, rotation or scale")
     });
-    let clips = document.animations.iter().enumerate().filter_map(|(index, clip)| {
-        let [earlier, later] = first_override(clip)?;
+    let clips = document.animations.iter().enumerate().filter_map(|(index, (_, clip))| {
+        let [earlier, later] = first_override(clip.as_ref().ok()?)?;
         Some(format!("clip {index}: channel {later} overrides channel {earlier}"))
     });
     extensions.chain(nodes).chain(clips).collect()
 }
 
 /// An optional extension of a buffer or an accessor only gives the same numbers in another form.
-fn unknown_extensions(document: &Document) -> BTreeSet<&str> {
-    let clips = document.animations.iter().flat_map(|clip| {
+fn unknown_extensions<'a>(document: &'a Document) -> BTreeSet<&'a str> {
+    let clips = document.animations.iter().flat_map(|(_, clip)| clip).flat_map(|clip| {
         let channels = clip.channels.iter().map(|channel| &channel.extensions);
         let samplers = clip.samplers.iter().map(|sampler| &sampler.extensions);
         channels.chain(samplers).chain([&clip.extensions])
@@ -37,8 +37,7 @@ fn unknown_extensions(document: &Document) -> BTreeSet<&str> {
         .chain(document.skins.iter().map(|skin| &skin.extensions))
         .chain(clips)
         .chain([&document.extensions])
-        .flat_map(|found| found.names.iter().map(String::as_str))
-        .filter(|&name| name != POINTER && !moves_no_node(name))
+        .flat_map(Extensions::unknown)
         .collect()
 }
 
@@ -58,7 +57,8 @@ fn has_two_poses(node: &Node) -> bool {
 fn first_override(clip: &Animation) -> Option<[usize; 2]> {
     let mut drivers = HashMap::new();
     clip.channels.iter().enumerate().find_map(|(later, channel)| {
-        let earlier = drivers.insert(target(channel).ok()??, later)?;
+        let target = target(channel).ok()?.filter(|&target| target != Target::Other)?;
+        let earlier = drivers.insert(target, later)?;
         (clip.channels[earlier].sampler != channel.sampler).then_some([earlier, later])
     })
 }

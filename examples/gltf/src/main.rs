@@ -43,7 +43,12 @@ fn load_and_pose(options: &Options, packer: Option<&mut Packer>) -> Result<(Mode
         played.context(place)?;
     } else if let Some(packer) = packer {
         for index in 0..model.clip_names().len() {
-            packer.pack(model.clip(index)?, skeleton).context(format_args!("clip {index}"))?;
+            match model.clip(index) {
+                Ok(clip) => {
+                    _ = packer.pack(clip, skeleton).context(format_args!("clip {index}"))?
+                }
+                Err(error) => writeln!(io::stderr(), "warning: not packed: {error}")?,
+            }
         }
     }
     let pose = Pose::solve(&model, &locals)?;

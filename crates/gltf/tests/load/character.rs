@@ -28,3 +28,12 @@ fn the_walk_becomes_the_run_in_phase() {
         laps += 1.0 / 60.0 / (2.0 - (f64::from(frame - 60) / 120.0).clamp(0.0, 1.0));
     }
 }
+
+#[test]
+fn the_skin_is_the_default_scenes() {
+    let mut document = slide("LINEAR", &[0.0], &[0.0]);
+    document["nodes"] = json!([{"skin": 0}, {"skin": 1}]);
+    document["skins"] = json!([{"joints": [0]}, {"joints": [1]}]);
+    (document["scenes"], document["scene"]) = (json!([{"nodes": [0]}, {"nodes": [1]}]), json!(1));
+    assert!(example::main_skin(&load(&document).unwrap()).unwrap().joints().eq([1]));
+}

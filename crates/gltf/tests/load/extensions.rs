@@ -1,12 +1,11 @@
 use kinetree_gltf::{ErrorKind, Model};
 use serde_json::json;
 
-use crate::support::{assert_plays, assert_refused, load, plain, push};
+use crate::support::{assert_plays, assert_refused, first_clip, load, plain, pointer, push};
 
-fn pointing_at(pointer: &str) -> Model {
+fn pointing_at(place: &str) -> Model {
     let mut document = plain();
-    document["animations"][0]["channels"][0]["target"] =
-        json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}});
+    document["animations"][0]["channels"][0]["target"] = pointer(place);
     document["extensionsRequired"] = json!(["KHR_animation_pointer"]);
     load(&document).unwrap()
 }
@@ -16,7 +15,6 @@ fn a_pointer_is_played_or_moves_no_node_or_is_refused_by_name() {
     assert_plays(Ok(pointing_at("/nodes/0/translation")));
     for pointer in [
         "/materials/0/emissiveFactor",
-        "/nodes/0/weights",
         "/nodes/0/extensions/KHR_node_visibility/visible",
         "/extensions/KHR_lights_punctual/lights/0/color",
     ] {
@@ -43,7 +41,7 @@ fn a_channel_of_an_unknown_extension_is_refused_by_name() {
 }
 
 #[test]
-fn an_extension_on_what_is_read_stops_the_load_only_if_it_is_required() {
+fn an_extension_on_what_is_read_is_refused_only_if_it_is_required() {
     for place in [
         "",
         "/nodes/1",
@@ -57,10 +55,10 @@ fn an_extension_on_what_is_read_stops_the_load_only_if_it_is_required() {
     ] {
         let mut document = plain();
         document["skins"] = json!([{"joints": [1]}]);
-        document.pointer_mut(place).unwrap()["extensions"] = json!({"EXT_meshopt_compression": {}});
+        document.pointer_mut(place).unwrap()["extensions"] = json!({"X_zip": {}});
         assert_plays(load(&document));
-        document["extensionsRequired"] = json!(["EXT_meshopt_compression"]);
-        assert_refused(load(&document), ErrorKind::Extension, "EXT_meshopt_compression");
+        document["extensionsRequired"] = json!(["X_zip"]);
+        assert_refused(first_clip(load(&document)), ErrorKind::Extension, "X_zip");
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use kinetree_gltf::{ErrorKind, Model};
 use serde_json::{Value, json};
 
-use crate::support::{assert_plays, assert_refused, load, plain, push, slide_apart};
+use crate::support::{assert_plays, assert_refused, first_clip, load, plain, push, slide_apart};
 
 fn external(uri: &str) -> (Value, Vec<u8>) {
     let (mut document, data) = slide_apart("LINEAR", &[0.0, 1.0], &[0.0, 4.0]);
@@ -34,7 +34,7 @@ fn unknown_chunks_are_skipped_and_a_cut_is_refused() {
     assert_plays(Model::from_bytes(&whole));
     assert_plays(Model::from_bytes(&glb(&[(b"JSON", embedded.as_bytes()), (b"XTRA", b"1234")])));
     let bare = glb(&[(b"JSON", text.as_bytes()), (b"XTRA", &data)]);
-    assert_refused(Model::from_bytes(&bare), ErrorKind::Buffer, "no binary chunk");
+    assert_refused(Model::from_bytes(&bare).unwrap().clip(0), ErrorKind::Buffer, "no binary chunk");
     for length in 0..whole.len() {
         assert_refused(Model::from_bytes(&whole[..length]), ErrorKind::Syntax, "");
     }
@@ -58,7 +58,7 @@ fn text_may_be_spelt_in_any_way_that_json_allows() {
         assert_plays(Model::from_bytes(text.replace(from, to).as_bytes()));
     }
     let fraction = text.replace(r#""count":2"#, r#""count":2.5"#);
-    assert_refused(Model::from_bytes(fraction.as_bytes()), ErrorKind::Syntax, "2.5");
+    assert_refused(first_clip(Model::from_bytes(fraction.as_bytes())), ErrorKind::Syntax, "2.5");
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn bytes_name_an_external_buffer_or_are_given_it() {
     assert_eq!(asked, ["my keys.bin"]);
     let denied = io::ErrorKind::PermissionDenied;
     let model = Model::from_bytes_with(text.as_bytes(), |_| Err(denied.into()));
-    assert_refused(model, ErrorKind::Io(denied), "my keys.bin");
+    assert_refused(model.unwrap().clip(0), ErrorKind::Io(denied), "my keys.bin");
 }
 
 #[test]
@@ -96,8 +96,12 @@ fn a_path_reads_only_regular_files_that_a_pose_needs() {
     std::fs::write(path.with_file_name("keys.bin"), data).unwrap();
     assert_plays(Model::from_path(&path));
     let folder = save("folder", &external(".").0);
-    assert_refused(Model::from_path(folder), ErrorKind::Buffer, "not a regular file");
+    assert_refused(
+        Model::from_path(folder).unwrap().clip(0),
+        ErrorKind::Buffer,
+        "not a regular file",
+    );
     let absent = save("absent", &external("gone\u{1b}[2J.bin").0);
-    let error = Model::from_path(absent).unwrap_err();
+    let error = Model::from_path(absent).unwrap().clip(0).unwrap_err();
     assert!(matches!(error.kind(), ErrorKind::Io(_)) && error.to_string().contains("gone [2J.bin"));
 }

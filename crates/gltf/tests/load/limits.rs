@@ -18,7 +18,7 @@ fn a_count_alone_sizes_nothing() {
     without_view(&mut document["accessors"][0], 1 << 22);
     assert_refused(load(&document).unwrap().clip(0), ErrorKind::Invalid, "no buffer view");
     document["accessors"][0]["count"] = json!((1 << 22) + 1);
-    assert_refused(load(&document), ErrorKind::Limit, "4194304 keys");
+    assert_refused(load(&document).unwrap().clip(0), ErrorKind::Limit, "4194304 keys");
 
     let mut document = plain();
     push(
@@ -58,11 +58,12 @@ fn long_lists_and_large_buffers_are_refused() {
     };
     assert_refused(with("nodes", "{}", (1 << 20) + 1), ErrorKind::Limit, "1048576 nodes");
     assert_refused(with("animations", "{}", (1 << 16) + 1), ErrorKind::Limit, "65536 clips");
+    assert_refused(with("scenes", "{}", (1 << 16) + 1), ErrorKind::Limit, "65536 scenes");
     assert_refused(with("extras", "0", 1 << 23), ErrorKind::Limit, "8388608 JSON values");
     let node = format!(r#"{{"extras": [{}0]}}"#, "{},".repeat(1 << 16));
     assert_refused(with("nodes", &node, 1), ErrorKind::Limit, "65536 JSON objects");
 
     let mut document = plain();
     document["buffers"][0] = json!({"uri": "vast.bin", "byteLength": (1 << 30) + 1});
-    assert_refused(load(&document), ErrorKind::Limit, "bytes of external buffers");
+    assert_refused(load(&document).unwrap().clip(0), ErrorKind::Limit, "bytes of external buffers");
 }

@@ -2,10 +2,15 @@
 
 mod character;
 mod extensions;
+mod faults;
 mod files;
+mod folder;
 mod keys;
 mod limits;
+mod meshopt;
+mod morphs;
 mod nodes;
+mod scenes;
 mod support;
 mod warnings;
 

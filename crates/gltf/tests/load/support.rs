@@ -3,7 +3,7 @@ use kinetree::{Affine3, solver};
 use kinetree_gltf::{Error, ErrorKind, Model};
 use serde_json::{Value, json};
 
-fn bytes(numbers: &[f32]) -> Vec<u8> {
+pub fn bytes(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -31,9 +31,19 @@ pub fn slide_apart(mode: &str, times: &[f32], xs: &[f32]) -> (Value, Vec<u8>) {
 
 pub fn slide(mode: &str, times: &[f32], xs: &[f32]) -> Value {
     let (mut document, data) = slide_apart(mode, times, xs);
-    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(data));
-    document["buffers"][0]["uri"] = json!(uri);
+    document["buffers"][0] = embedded(&data);
     document
+}
+
+/// A buffer that holds its own bytes.
+pub fn embedded(data: &[u8]) -> Value {
+    let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(data));
+    json!({"byteLength": data.len(), "uri": uri})
+}
+
+/// A channel's target.
+pub fn pointer(pointer: &str) -> Value {
+    json!({"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}})
 }
 
 /// Node 0 is at x = 2 after half a second.
@@ -47,6 +57,11 @@ pub fn push(list: &mut Value, item: Value) {
 
 pub fn load(document: &Value) -> Result<Model, Error> {
     Model::from_bytes(document.to_string().as_bytes())
+}
+
+/// The error of the model, or else of its first clip.
+pub fn first_clip(model: Result<Model, Error>) -> Result<(), Error> {
+    model?.clip(0).map(drop)
 }
 
 /// In the file's order.

@@ -12,7 +12,7 @@ fn an_optional_extension_that_may_move_a_node_is_named_once() {
         let mut document = plain();
         document["skins"] = json!([{"joints": [1]}]);
         document["nodes"][0]["extensions"] = json!({"KHR_lights_punctual": {"light": 0}});
-        document["bufferViews"][0]["extensions"] = json!({"EXT_meshopt_compression": {}});
+        document["bufferViews"][0]["extensions"] = json!({"X_zip": {}});
         assert_eq!(warnings(&document), [""; 0]);
         let expected = ["the extension X aim is not applied, and it may move nodes"];
         for place in [place, "/nodes/0"] {

@@ -75,7 +75,7 @@ fn draw(bones: &[Bone], bound: &[Vec3], matrices: &[Affine3]) -> Picture {
 fn run() -> Result<(), Box<dyn Error>> {
     let (model, [walk, run]) = walk_to_run::arguments()?;
     let frames = walk_to_run::walk_to_run(&model, [&walk, &run])?;
-    let skin = &model.skins()[0];
+    let skin = walk_to_run::main_skin(&model)?;
     let bones = bones(&model, skin);
     if bones.is_empty() {
         Err("its skin has no bone to draw: no joint is the child of another")?;

@@ -22,9 +22,9 @@ fn a_missing_or_foreign_file_is_named() {
 fn a_missing_or_truncated_buffer_is_named() {
     let asset = Asset::arm();
     let path = save(asset.document(Some("keys.bin")).to_string());
-    assert_says(&path, &[], "buffer 0: keys.bin");
+    assert_says(&path, AT_ONE_SECOND, "buffer 0: keys.bin");
     std::fs::write(path.with_file_name("keys.bin"), &asset.bytes[..31]).unwrap();
-    assert_says(&path, &[], "truncated: 31 bytes of 32");
+    assert_says(&path, AT_ONE_SECOND, "truncated: 31 bytes of 32");
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn a_bad_entry_is_named() {
         ("/animations/0/samplers/0/output", json!(7), "no accessor 7"),
         ("/animations/0/samplers/0/interpolation", json!("EASE"), "STEP, LINEAR or CUBICSPLINE"),
         ("/animations/0/channels/0/target/path", json!("Scale"), "path is not translation"),
-        ("/nodes/1/translation/0", json!("far"), "expected f32 at line 1 column"),
+        ("/nodes/1/translation/0", json!("far"), "node 1: translation[0]: invalid type"),
         ("/animations/0/channels/0/target/node", json!(2), "no node 2"),
         ("/buffers/0/uri", json!("data:;base64,@"), "damaged"),
     ] {

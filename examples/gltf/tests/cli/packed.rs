@@ -33,3 +33,13 @@ fn a_tolerance_must_be_a_distance() {
         assert!(run(&path, &["--packed", tolerance]).unwrap_err().contains("distance above zero"));
     }
 }
+
+#[test]
+fn a_spoilt_clip_is_named_and_the_rest_are_measured() {
+    let mut asset = Asset::arm();
+    asset.json["animations"] = json!([{"name": "Take 001"}, asset.json["animations"][0]]);
+    let output = command(&asset.gltf(), &["--packed", "1e-3"]).output().unwrap();
+    let notes = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success() && notes.starts_with("warning: not packed: clip 0"), "{notes}");
+    assert!(notes.contains("floats 32 bytes"), "{notes}");
+}
