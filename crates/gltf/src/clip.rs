@@ -108,7 +108,9 @@ impl Plan {
                 let tracks = targets.saturating_mul(joints.len().max(1) as u64);
                 self.morph_tracks = self.morph_tracks.saturating_add(tracks);
                 limits::MORPH_TRACKS.check(self.morph_tracks)?;
-                let sampler = self.weights.add(sampler, place, sampler.cost(document, targets)?);
+                // A track may gain a key at each end, of up to three numbers.
+                let cost = sampler.cost(document, targets)?.saturating_add(6 * targets);
+                let sampler = self.weights.add(sampler, place, cost);
                 let first_target = only.map_or(0, usize::from);
                 self.morph_channels.push(MorphChannel { joints, first_target, sampler });
             }
