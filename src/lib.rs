@@ -97,8 +97,8 @@ pub use math::{
     Transform2, Transform3, Vec2, Vec3, Vec4,
 };
 pub use scene::{
-    Change, Fixed, FixedDScene2, FixedDScene3, FixedScene2, FixedScene3, Keep, Scene, Solved,
-    Storage,
+    Change, ChangeReader, Fixed, FixedDScene2, FixedDScene3, FixedScene2, FixedScene3, Keep, Scene,
+    Solved, Storage,
 };
 #[cfg(feature = "alloc")]
 pub use scene::{DScene2, DScene3, Growable, Scene2, Scene3};

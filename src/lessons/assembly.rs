@@ -10,6 +10,7 @@ pub(super) struct Assembly<D: Space, const N: usize> {
 }
 
 impl<D: Space, const N: usize> Assembly<D, N> {
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new scene")]
     pub(super) const EMPTY: Self = Self { scene: Scene::<D, Fixed<N>>::new(), nodes: [None; N] };
 
     /// Gives `part` a node, at its parent's origin.

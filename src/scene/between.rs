@@ -1,5 +1,6 @@
 //! The worlds between two fixed steps.
 
+use super::counterparts::Counterparts;
 use super::links::NONE;
 use super::refit::only_turning;
 use super::{Scene, Storage};
@@ -13,6 +14,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     ///
     /// Locals are blended, so a child follows its parent round an arc. A node whose parent or
     /// inheritance changed goes from its old world to its new one instead, and a new node has its present local.
+    /// A node that [`compact`](Self::compact) moved is still the same node.
     ///
     /// ```
     /// use kinetree::{Affine2, FixedScene2, Keep, Transform2};
@@ -43,25 +45,29 @@ impl<D: Space, S: Storage> Scene<D, S> {
         SceneError::check_finite(fraction.is_finite())?;
         let used = self.counters.used as usize;
         SceneError::check_length(used, worlds.len().min(used))?;
-        worlds.fill(*D::IDENTITY);
+        let counterparts = Counterparts::new(self, previous, worlds);
         for slot in self.links().descendants(NONE) {
             let (parent, inherit) = (self.links().parent(slot), self.inherit_at(slot));
             let mut local = self.local_at(slot);
-            if previous.contains(self.id(slot)) {
-                let had_this_parent = previous.links().parent(slot) == parent
-                    && (parent == NONE || previous.contains(self.id(parent)));
-                if !had_this_parent || previous.inherit_at(slot) != inherit {
+            if let Some(old) = counterparts.of(slot, worlds) {
+                let had_this_parent = counterparts.are_same(parent, previous.links().parent(old));
+                if !had_this_parent || previous.inherit_at(old) != inherit {
                     let [from, to] =
-                        [previous.world_at(slot), self.world_at(slot)].map(Local::Affine);
+                        [previous.world_at(old), self.world_at(slot)].map(Local::Affine);
                     worlds[slot as usize] = blend::<D>(from, to, fraction).to_affine();
                     continue;
                 }
-                local = blend(previous.local_at(slot), local, fraction);
+                local = blend(previous.local_at(old), local, fraction);
             }
             let frame = worlds
                 .get(parent as usize)
                 .map_or(*D::IDENTITY, |&world| inherit.frame::<D>(world));
             worlds[slot as usize] = frame * local.to_affine();
+        }
+        for (index, world) in worlds.iter_mut().enumerate() {
+            if self.id_at(index).is_none() {
+                *world = *D::IDENTITY;
+            }
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use crate::space::{Local, Numbers, Space, is_live};
 /// One to one in either argument, so a single changed word always reaches the result. The first
 /// product spreads the word, so that a sign cannot cancel against one bit of the next node.
 #[inline(always)]
-fn mix(sum: u64, word: u64) -> u64 {
+pub(super) fn mix(sum: u64, word: u64) -> u64 {
     let spread = word.wrapping_mul(0xbf58_476d_1ce4_e5b9);
     sum.wrapping_add(spread).rotate_left(31).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }

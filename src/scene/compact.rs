@@ -1,10 +1,9 @@
 //! Packing the nodes into the first slots.
 
 use super::dirty::DirtyState;
-use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNDONE, UNREPORTED};
+use super::flags::{AFFINE, EDITED, MISPLACED, REBORN, STATE, UNREPORTED};
 use super::links::{ChildLinks, NONE, OptionalSlot};
 use super::order::OrderState;
-use super::report::ReportState;
 use super::{Scene, Storage};
 use crate::space::{Blank, NodeId, Space, is_live};
 
@@ -17,8 +16,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     ///
     /// A node that moves gets a new id, and its old one is refused for ever. `on_node` gets each
     /// node's old id with its new one, depth first, to fill your own tables. To
-    /// [`solve`](Self::solve), [`poll_change`](Self::poll_change) and
-    /// [`interpolate`](Self::interpolate), a node that moved was removed and inserted again.
+    /// [`solve`](Self::solve) and [`poll_change`](Self::poll_change), a node that moved was removed and
+    /// inserted again. [`interpolate`](Self::interpolate) follows it to its new index.
     ///
     /// ```
     /// use kinetree::{FixedScene3, Transform3};
@@ -40,6 +39,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         self.choose_destinations(on_node);
         self.move_nodes();
         self.give_back_slots();
+        self.counters.layout = self.lineage.next_birth();
     }
 
     /// Leaves each node's new slot in `changed`, and [`NONE`] for a slot without a node.
@@ -85,9 +85,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 self.changed.swap(at, to);
                 self.transforms.swap(at, to);
                 self.tails.swap(at, to);
+                self.births.swap(at, to);
                 let differing = (self.flags[at] ^ self.flags[to]) & STATE;
-                self.flags[at] ^= differing;
-                self.flags[to] ^= differing;
+                self.flags[at] = (self.flags[at] ^ differing) | REBORN;
+                self.flags[to] = (self.flags[to] ^ differing) | REBORN;
             }
         }
         self.counters.first_root = OptionalSlot::EMPTY;
@@ -113,10 +114,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
         for at in kept..used {
             self.counters.start = self.counters.start.max(self.generations[at]);
             self.generations[at] = 0;
-            self.flags[at] &= !(EDITED | MISPLACED | STATE);
+            self.flags[at] = 0;
         }
         let counters = &mut self.counters;
-        let end = used.max(counters.report.peak() as usize);
+        counters.report.discard_list();
         (counters.used, counters.dirty) = (kept as u32, DirtyState::EMPTY);
         counters.first_free = OptionalSlot::EMPTY;
         for at in (0..kept).rev() {
@@ -132,12 +133,6 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 dirty.mark(&mut self.flags, &mut self.edits, at as u32, flags & AFFINE);
             }
         }
-        let unreported = self.reported[kept..end].iter().rposition(|&seen| is_live(seen));
-        let reportable = kept + unreported.map_or(0, |last| last + 1);
-        // A rollback or a load can give these slots' ids to other nodes, without passing over them.
-        self.flags[kept..reportable].iter_mut().for_each(|flags| *flags |= UNDONE);
-        self.flags[reportable..end].fill(0);
-        self.counters.report = ReportState::unlisted(reportable as u32);
         self.shrink_to(kept);
     }
 }

@@ -115,7 +115,7 @@ impl Planner<'_> {
             let edited = flags & in_each_byte(EDITED);
             flags & !in_each_byte(EDITED | LISTED) | edited << UNREPORTED.ilog2()
         });
-        self.report.mark_many(self.flags.len() as u32);
+        self.report.mark_many();
         if everything { Plan::Everything } else { Plan::Listed(count) }
     }
 

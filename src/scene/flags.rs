@@ -12,8 +12,8 @@ pub(super) const LISTED: u8 = 4;
 pub(super) const INHERIT: u8 = 8 | 16;
 /// The change report may have something to say about the slot.
 pub(super) const UNREPORTED: u8 = 32;
-/// A rollback undid the insertion of the node that was last reported here, so its id may now be another's.
-pub(super) const UNDONE: u8 = 64;
+/// The slot's birth changed since it was last reported, so the same id may now be another node's.
+pub(super) const REBORN: u8 = 64;
 /// The stored order lacks the slot, or may have it in the wrong place.
 pub(super) const MISPLACED: u8 = 128;
 

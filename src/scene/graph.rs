@@ -5,6 +5,7 @@ use core::fmt;
 #[cfg(feature = "alloc")]
 use super::Growable;
 use super::dirty::DirtyState;
+use super::lineage::Lineage;
 use super::links::{ChildLinks, Links, OptionalSlot};
 use super::order::OrderState;
 use super::report::ReportState;
@@ -61,6 +62,7 @@ pub type FixedDScene3<const N: usize> = Scene<DDim3, Fixed<N>>;
 #[doc(alias("SceneGraph", "hierarchy", "tree", "Object3D"))]
 pub struct Scene<D: Space, S: Storage> {
     pub(super) counters: Counters,
+    pub(super) lineage: Lineage,
     /// Each slot's local: a transform, or the first numbers of an affine.
     pub(super) transforms: S::Array<D::Transform>,
     /// The rest of each affine local.
@@ -79,8 +81,8 @@ pub struct Scene<D: Space, S: Storage> {
     pub(super) order: S::Array<u32>,
     /// A list of the slots that the last solve computed. Between solves it is scratch space.
     pub(super) changed: S::Array<u32>,
-    /// The generation of the node that the change report last gave for each slot, or zero.
-    pub(super) reported: S::Array<u32>,
+    /// Which insertion each slot's node comes from; see [`lineage`](super::lineage).
+    pub(super) births: S::Array<u32>,
     /// A list of the slots that the change report has yet to look at.
     pub(super) unreported: S::Array<u32>,
     /// The bits of [`flags`](super::flags) for each slot.
@@ -98,6 +100,8 @@ pub(super) struct Counters {
     pub retired: u32,
     /// How many nodes take only a part of their parent's world.
     pub partial: u32,
+    /// Names the last compaction. Nodes have the same ids wherever this is the same.
+    pub layout: u32,
     pub first_root: OptionalSlot,
     pub first_free: OptionalSlot,
     pub dirty: DirtyState,
@@ -112,6 +116,7 @@ impl Counters {
         live: 0,
         retired: 0,
         partial: 0,
+        layout: 0,
         first_root: OptionalSlot::EMPTY,
         first_free: OptionalSlot::EMPTY,
         dirty: DirtyState::EMPTY,
@@ -156,8 +161,10 @@ impl<D: Space> Scene<D, Growable> {
 }
 
 impl<D: Space, S: Storage> Scene<D, S> {
+    #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new scene")]
     const EMPTY: Self = Self {
         counters: Counters::EMPTY,
+        lineage: Lineage::new(),
         transforms: Array::EMPTY,
         tails: Array::EMPTY,
         worlds: Array::EMPTY,
@@ -167,28 +174,25 @@ impl<D: Space, S: Storage> Scene<D, S> {
         edits: Array::EMPTY,
         order: Array::EMPTY,
         changed: Array::EMPTY,
-        reported: Array::EMPTY,
+        births: Array::EMPTY,
         unreported: Array::EMPTY,
         flags: Array::EMPTY,
     };
 
-    /// Each column, with the length that it needs for so many slots.
-    pub(super) fn columns(&mut self, slots: usize) -> [(&mut dyn Resize, usize); 12] {
-        // Slots that were given back may still have removals to report.
-        let reportable = slots.max(self.counters.report.peak() as usize);
+    pub(super) fn columns(&mut self) -> [&mut dyn Resize; 12] {
         [
-            (&mut self.transforms, slots),
-            (&mut self.tails, slots),
-            (&mut self.worlds, slots),
-            (&mut self.parents, slots),
-            (&mut self.child_links, slots),
-            (&mut self.generations, slots),
-            (&mut self.edits, slots),
-            (&mut self.order, slots),
-            (&mut self.changed, slots),
-            (&mut self.reported, reportable),
-            (&mut self.unreported, reportable),
-            (&mut self.flags, reportable),
+            &mut self.transforms,
+            &mut self.tails,
+            &mut self.worlds,
+            &mut self.parents,
+            &mut self.child_links,
+            &mut self.generations,
+            &mut self.edits,
+            &mut self.order,
+            &mut self.changed,
+            &mut self.births,
+            &mut self.unreported,
+            &mut self.flags,
         ]
     }
 
@@ -206,12 +210,13 @@ impl<D: Space, S: Storage> Default for Scene<D, S> {
     }
 }
 
-/// A clone has the same ids, and the same changes to report. `clone_from` reuses the memory that it
-/// has, which suits taking a snapshot. Go back to one with [`restore`](Scene::restore).
+/// A clone has the same ids. `clone_from` reuses the memory that it has, which suits taking a snapshot.
+/// Any way back to one is safe, and [`restore`](Scene::restore) leaves a renderer the least to do.
 impl<D: Space, S: Storage> Clone for Scene<D, S> {
     fn clone(&self) -> Self {
         Self {
             counters: self.counters,
+            lineage: self.branch(0),
             transforms: self.transforms.clone(),
             tails: self.tails.clone(),
             worlds: self.worlds.clone(),
@@ -221,13 +226,14 @@ impl<D: Space, S: Storage> Clone for Scene<D, S> {
             edits: self.edits.clone(),
             order: self.order.clone(),
             changed: self.changed.clone(),
-            reported: self.reported.clone(),
+            births: self.births.clone(),
             unreported: self.unreported.clone(),
             flags: self.flags.clone(),
         }
     }
 
     fn clone_from(&mut self, source: &Self) {
+        self.join_family_of(source);
         self.counters = source.counters;
         self.transforms.clone_from(&source.transforms);
         self.tails.clone_from(&source.tails);
@@ -238,7 +244,7 @@ impl<D: Space, S: Storage> Clone for Scene<D, S> {
         self.edits.clone_from(&source.edits);
         self.order.clone_from(&source.order);
         self.changed.clone_from(&source.changed);
-        self.reported.clone_from(&source.reported);
+        self.births.clone_from(&source.births);
         self.unreported.clone_from(&source.unreported);
         self.flags.clone_from(&source.flags);
     }

@@ -1,6 +1,10 @@
 //! The change report: what happened since its reader last looked.
 
-use super::flags::{UNDONE, UNREPORTED};
+use core::fmt;
+
+use super::flags::{REBORN, UNREPORTED};
+use super::lineage::address;
+use super::storage::{Array, Resize};
 use super::{Scene, Storage};
 use crate::space::{NodeId, Space, is_live};
 
@@ -16,19 +20,64 @@ pub enum Change {
     Removed(NodeId),
 }
 
-/// Which slots are flagged [`UNREPORTED`]. All zeros for a new scene.
+/// What a renderer has been told by [`Scene::poll_change`]. Keep it for as long as what was drawn.
+///
+/// It is apart from the scene, and cannot be cloned, so that no rollback takes it back. `S` is the
+/// scene's storage: `Growable`, or [`Fixed<N>`](super::Fixed). It takes four bytes for each node.
+pub struct ChangeReader<S: Storage> {
+    /// The generation of the node that it knows in each slot, or zero.
+    known: S::Array<u32>,
+    /// It knows no node from this slot on.
+    end: u32,
+    /// Names what it knows, and changes whenever that does. Zero before its first poll.
+    stamp: u64,
+}
+
+impl<S: Storage> ChangeReader<S> {
+    /// A reader that knows no nodes, so that each is reported as added.
+    pub const fn new() -> Self {
+        Self { known: Array::EMPTY, end: 0, stamp: 0 }
+    }
+
+    /// Forgets a node that it knows at or past slot `first`, if there is one.
+    #[inline]
+    fn take_from(&mut self, first: u32) -> Option<NodeId> {
+        while self.end > first {
+            self.end -= 1;
+            let generation = core::mem::take(&mut self.known[self.end as usize]);
+            if is_live(generation) {
+                return Some(NodeId::new(self.end, generation));
+            }
+        }
+        None
+    }
+}
+
+impl<S: Storage> Default for ChangeReader<S> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S: Storage> fmt::Debug for ChangeReader<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("ChangeReader").finish_non_exhaustive()
+    }
+}
+
+/// Which slots in use are flagged [`UNREPORTED`], and to whom. All zeros for a new scene.
 #[derive(Clone, Copy)]
 pub(super) struct ReportState {
     /// How many the list holds.
     listed: u32,
-    /// If not zero, the list is incomplete, and all are below this.
-    unlisted_below: u32,
-    /// The most slots that were in use before a rollback or a compaction.
-    peak: u32,
+    /// Some were flagged without being listed.
+    unlisted: bool,
+    /// The flags say what is news to a reader with this stamp. Zero suits no reader.
+    stamp: u64,
 }
 
 impl ReportState {
-    pub const EMPTY: Self = Self { listed: 0, unlisted_below: 0, peak: 0 };
+    pub const EMPTY: Self = Self { listed: 0, unlisted: false, stamp: 0 };
 
     #[inline]
     pub fn mark(&mut self, flags: &mut u8, list: &mut [u32], slot: u32) {
@@ -39,42 +88,41 @@ impl ReportState {
         }
     }
 
-    /// Records that some of the `used` slots were flagged without being listed.
+    /// Records that some slots were flagged without being listed.
     #[inline]
-    pub fn mark_many(&mut self, used: u32) {
-        self.unlisted_below = self.unlisted_below.max(used);
+    pub fn mark_many(&mut self) {
+        self.unlisted = true;
     }
 
-    /// With no list, and all that is flagged below `end`.
-    pub fn unlisted(end: u32) -> Self {
-        Self { listed: 0, unlisted_below: end, peak: end }
+    /// Leaves the list to be made again from the flags, as when it holds slots that are out of use.
+    pub fn discard_list(&mut self) {
+        (self.listed, self.unlisted) = (0, true);
     }
 
-    pub fn peak(self) -> u32 {
-        self.peak
-    }
-
-    /// Records that fewer than `used` slots are about to be in use.
-    pub fn shrink_from(&mut self, used: u32) {
-        self.peak = self.peak.max(used);
+    /// The next poll replaces every node that its reader knows.
+    pub fn forget_reader(&mut self) {
+        self.stamp = 0;
     }
 }
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// The next thing that was added, moved or removed since this last returned it, however many
-    /// solves and [`restore`](Self::restore)s came between. Call it until it gives `None`.
+    /// The next thing that was added, moved or removed since `reader` last heard of it. Call it until it
+    /// gives `None`. The reader then knows exactly this scene's nodes, however the scene was edited,
+    /// rolled back or replaced.
     ///
     /// It [`solve`](Self::solve)s first, so that reading a world is a lookup. A node is reported once for
-    /// all that happened to it, and one that came and went is not reported. The report has one reader.
+    /// all that happened to it, and one that came and went is not reported.
+    /// If the scene is not the one that the reader last polled, as after `clone_from` or an assignment,
+    /// every node that it knew is removed and every node is added.
     ///
     /// ```
-    /// use kinetree::{Change, FixedScene3, Transform3};
+    /// use kinetree::{Change, ChangeReader, FixedScene3, Transform3};
     ///
     /// let mut scene = FixedScene3::<8>::new();
-    /// let mut sprites = [None; 8];
+    /// let (mut sprites, mut reader) = ([None; 8], ChangeReader::new());
     /// let ship = scene.insert(None, Transform3::from_xyz(1.0, 0.0, 0.0))?;
     ///
-    /// while let Some(change) = scene.poll_change() {
+    /// while let Some(change) = scene.poll_change(&mut reader) {
     ///     match change {
     ///         Change::Added(id) | Change::Moved(id) => sprites[id.index()] = Some(scene.world(id)?),
     ///         Change::Removed(id) => sprites[id.index()] = None,
@@ -85,40 +133,64 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     #[doc(alias = "hasChanged", alias = "RemovedComponents", alias = "dirty")]
-    pub fn poll_change(&mut self) -> Option<Change> {
+    pub fn poll_change(&mut self, reader: &mut ChangeReader<S>) -> Option<Change> {
         if !self.counters.dirty.is_empty() {
             self.solve();
         }
-        if self.counters.report.unlisted_below != 0 {
+        if reader.stamp != self.counters.report.stamp || reader.stamp == 0 {
+            self.start_report_for(reader);
+        }
+        let change = match reader.take_from(self.counters.used) {
+            Some(id) => Change::Removed(id),
+            None => self.next_listed(reader)?,
+        };
+        reader.stamp = reader.stamp.wrapping_add(1);
+        self.counters.report.stamp = reader.stamp;
+        Some(change)
+    }
+
+    /// Nothing says which of the reader's ids still mean the same node, so none is trusted.
+    #[cold]
+    fn start_report_for(&mut self, reader: &mut ChangeReader<S>) {
+        let used = self.counters.used as usize;
+        self.flags[..used].iter_mut().for_each(|flags| *flags |= UNREPORTED | REBORN);
+        // The address parts two readers whose scenes have had the same history.
+        self.lineage.stir(address(reader));
+        reader.stamp = self.lineage.stir(reader.stamp);
+        self.counters.report = ReportState { listed: 0, unlisted: true, stamp: reader.stamp };
+    }
+
+    #[inline]
+    fn next_listed(&mut self, reader: &mut ChangeReader<S>) -> Option<Change> {
+        if self.counters.report.unlisted {
             self.list_unreported();
         }
+        reader.end = self.counters.used;
+        if reader.known.len() < reader.end as usize {
+            reader.known.set_length(self.capacity());
+        }
         loop {
-            let Some(last) = self.counters.report.listed.checked_sub(1) else {
-                self.counters.report = ReportState::EMPTY;
-                return None;
-            };
+            let last = self.counters.report.listed.checked_sub(1)?;
             let slot = self.unreported[last as usize];
-            let (flags, seen) = (&mut self.flags[slot as usize], &mut self.reported[slot as usize]);
-            let generation = self.generations.get(slot as usize).copied().unwrap_or(0);
-            if is_live(*seen) && (*seen != generation || *flags & UNDONE != 0) {
-                return Some(Change::Removed(NodeId::new(slot, core::mem::take(seen))));
+            let (flags, known) = (&mut self.flags[slot as usize], &mut reader.known[slot as usize]);
+            let generation = self.generations[slot as usize];
+            if is_live(*known) && (*known != generation || *flags & REBORN != 0) {
+                return Some(Change::Removed(NodeId::new(slot, core::mem::take(known))));
             }
-            *flags &= !(UNREPORTED | UNDONE);
+            *flags &= !(UNREPORTED | REBORN);
             self.counters.report.listed = last;
             if is_live(generation) {
-                let (id, is_new) = (NodeId::new(slot, generation), *seen != generation);
-                *seen = generation;
+                let (id, is_new) = (NodeId::new(slot, generation), *known != generation);
+                *known = generation;
                 return Some(if is_new { Change::Added(id) } else { Change::Moved(id) });
             }
         }
     }
 
     fn list_unreported(&mut self) {
-        let report = &mut self.counters.report;
-        let end =
-            core::mem::take(&mut report.unlisted_below).max(report.peak).max(self.counters.used);
-        report.listed = 0;
-        for slot in (0..end).rev().filter(|&slot| self.flags[slot as usize] & UNREPORTED != 0) {
+        let (used, report) = (self.counters.used, &mut self.counters.report);
+        (report.listed, report.unlisted) = (0, false);
+        for slot in (0..used).rev().filter(|&slot| self.flags[slot as usize] & UNREPORTED != 0) {
             self.unreported[report.listed as usize] = slot;
             report.listed += 1;
         }

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::flags::{AFFINE, EDITED, MISPLACED, STATE, UNDONE};
+use super::flags::{AFFINE, MISPLACED, REBORN, STATE};
 use super::graph::Counters;
 use super::{Scene, Storage};
 use crate::space::{Numbers, SceneError, Space, is_live};
@@ -11,11 +11,12 @@ use crate::space::{Numbers, SceneError, Space, is_live};
 const CHUNK: usize = 16;
 
 impl<D: Space, S: Storage> Scene<D, S> {
-    /// Rolls back, or forward, to `snapshot`: a clone from another time. The scene then behaves as the
+    /// Rolls back, or forward, to `snapshot`: a clone from another time or branch. The scene then behaves as the
     /// snapshot would, and gives out the same ids. It allocates only if it lacks the capacity.
     ///
-    /// Unlike `clone_from` it counts as an edit of each node that differs, so the next
-    /// [`solve`](Self::solve) and [`poll_change`](Self::poll_change) report those and all below them.
+    /// It counts as an edit of each node that differs, so the next [`solve`](Self::solve) and
+    /// [`poll_change`](Self::poll_change) report only those and all below them. A scene that was
+    /// built or loaded separately shares no node with this one, so `poll_change` then replaces them all.
     ///
     /// ```
     /// use kinetree::{FixedScene3, Transform3, Vec3};
@@ -37,9 +38,16 @@ impl<D: Space, S: Storage> Scene<D, S> {
     pub fn restore(&mut self, snapshot: &Scene<D, impl Storage>) -> Result<(), SceneError> {
         let (used, live) = (snapshot.counters.used as usize, snapshot.len());
         self.grow_to(used)?;
+        if !self.join_family_of(snapshot) {
+            self.counters.report.forget_reader();
+        }
         self.abandon_slots_from(snapshot.counters.used);
-        // A slot that was never used has no world yet, and may come back as a free one.
-        self.worlds[used.min(self.counters.used as usize)..used].fill(*D::IDENTITY);
+        // An unused slot has no world, may come back as a free one, and may still hold a node for the reader.
+        for slot in self.counters.used..snapshot.counters.used {
+            self.worlds[slot as usize] = *D::IDENTITY;
+            self.flags[slot as usize] |= REBORN;
+            self.mark_unreported(slot);
+        }
         for start in (0..used).step_by(CHUNK) {
             let end = used.min(start.saturating_add(CHUNK));
             if self.has_same_nodes(snapshot, start..end) {
@@ -69,6 +77,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         (differing & STATE) | (any & AFFINE) == 0
             && words(&self.generations, &other.generations) | words(&self.parents, &other.parents)
                 == 0
+            && words(&self.births, &other.births) == 0
     }
 
     #[inline]
@@ -95,11 +104,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let (slot, generation, parent) =
             (at as u32, snapshot.generations[at], snapshot.parents[at]);
         let state = snapshot.flags[at] & STATE;
-        let is_same_node = self.generations[at] == generation;
-        if !is_same_node {
-            self.replace_generation(slot, generation);
+        let (is_same_id, is_reborn) =
+            (self.generations[at] == generation, self.births[at] != snapshot.births[at]);
+        if is_reborn || !is_same_id {
+            (self.generations[at], self.births[at]) = (generation, snapshot.births[at]);
+            self.flags[at] |= if is_reborn { REBORN } else { 0 };
+            self.mark_unreported(slot);
         }
-        let is_unchanged = is_same_node
+        let is_unchanged = is_same_id
             && (self.parents[at], self.flags[at] & STATE) == (parent, state)
             && self.local_at(slot).has_bits_of(&snapshot.local_at(slot));
         (self.transforms[at], self.tails[at]) = (snapshot.transforms[at], snapshot.tails[at]);
@@ -111,23 +123,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
     }
 
-    fn replace_generation(&mut self, slot: u32, generation: u32) {
-        if self.reported[slot as usize] > generation {
-            self.flags[slot as usize] |= UNDONE;
-        }
-        self.generations[slot as usize] = generation;
-        self.mark_unreported(slot);
-    }
-
     /// Leaves the slots from `first` on as if they had never been used.
-    pub(super) fn abandon_slots_from(&mut self, first: u32) {
+    fn abandon_slots_from(&mut self, first: u32) {
         if first < self.counters.used {
-            self.counters.report.shrink_from(self.counters.used);
+            self.counters.report.discard_list();
             self.counters.dirty.forget_from(&mut self.edits, first);
-            for slot in first..self.counters.used {
-                self.replace_generation(slot, 0);
-                self.flags[slot as usize] &= !(EDITED | MISPLACED | STATE);
-            }
+            let slots = first as usize..self.counters.used as usize;
+            self.generations[slots.clone()].fill(0);
+            self.flags[slots].fill(0);
         }
     }
 }

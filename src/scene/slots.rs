@@ -3,7 +3,7 @@
 #[cfg(feature = "alloc")]
 use super::Growable;
 use super::dirty::DirtyState;
-use super::flags::{AFFINE, EDITED, MISPLACED};
+use super::flags::{AFFINE, EDITED, MISPLACED, REBORN};
 use super::links::{ChildLinks, Links, LinksMut, NONE, OptionalSlot};
 use super::order::OrderState;
 use super::{Scene, Storage};
@@ -153,18 +153,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if !S::CAN_GROW || slots >= NONE as usize {
             return Err(SceneError::Full);
         }
-        if !self.columns(slots).iter_mut().all(|(column, length)| column.try_reserve(*length)) {
+        if !self.columns().iter_mut().all(|column| column.try_reserve(slots)) {
             self.shrink_to(self.capacity());
             return Err(SceneError::Full);
         }
-        self.columns(slots).iter_mut().for_each(|(column, length)| column.set_length(*length));
+        self.columns().iter_mut().for_each(|column| column.set_length(slots));
         Ok(())
     }
 
     /// Gives back the memory past `slots`, none of which may be in use.
     pub(super) fn shrink_to(&mut self, slots: usize) {
         if S::CAN_GROW {
-            self.columns(slots).iter_mut().for_each(|(column, length)| column.set_length(*length));
+            self.columns().iter_mut().for_each(|column| column.set_length(slots));
         }
     }
 
@@ -183,6 +183,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         };
         self.child_links[slot as usize] = ChildLinks::BLANK;
         self.generations[slot as usize] += 1;
+        self.births[slot as usize] = self.lineage.next_birth();
+        self.flags[slot as usize] |= REBORN;
         self.counters.order.insert(&mut self.flags[slot as usize], &mut self.order, slot);
         self.counters.live += 1;
         slot

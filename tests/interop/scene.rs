@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 
 use kinetree::{
-    Affine2, Affine3, Change, DAffine2, DAffine3, DDim2, DDim3, DQuat, DRot2, DScene3, DTransform2,
-    DTransform3, DVec2, DVec3, Dim2, Dim3, FixedScene2, FixedScene3, Growable, Inherit, Keep,
-    Local, NodeId, Quat, Rot2, Scene, Scene2, Scene3, Space, Transform2, Transform3, Vec2, Vec3,
+    Affine2, Affine3, Change, ChangeReader, DAffine2, DAffine3, DDim2, DDim3, DQuat, DRot2,
+    DScene3, DTransform2, DTransform3, DVec2, DVec3, Dim2, Dim3, FixedScene2, FixedScene3,
+    Growable, Inherit, Keep, Local, NodeId, Quat, Rot2, Scene, Scene2, Scene3, Space, Transform2,
+    Transform3, Vec2, Vec3,
 };
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -27,8 +28,11 @@ pub fn id(text: &str) -> NodeId {
     serde_json::from_value(json!(text)).unwrap()
 }
 
-pub fn changes<D: Space>(scene: &mut Scene<D, Growable>) -> Vec<Change> {
-    std::iter::from_fn(|| scene.poll_change()).collect()
+pub fn changes<D: Space>(
+    scene: &mut Scene<D, Growable>,
+    reader: &mut ChangeReader<Growable>,
+) -> Vec<Change> {
+    std::iter::from_fn(|| scene.poll_change(reader)).collect()
 }
 
 /// Through JSON, JSON with sorted keys, and postcard.
@@ -212,9 +216,10 @@ fn an_id_can_be_a_key_and_a_bad_one_is_refused() {
 fn a_load_reports_old_nodes_as_removed_even_where_the_id_comes_back() {
     let mut scene = Scene3::new();
     let old = [(); 9].map(|()| scene.insert(None, Transform3::IDENTITY).unwrap());
-    changes(&mut scene);
+    let mut reader = ChangeReader::new();
+    changes(&mut scene, &mut reader);
     scene.load(&mut postcard::Deserializer::from_bytes(BYTES_3D)).unwrap();
-    let report = changes(&mut scene);
+    let report = changes(&mut scene, &mut reader);
     let at = |change| report.iter().position(|&found| found == change).unwrap();
     assert_eq!(report.len(), old.len() + 3);
     assert!(old.iter().all(|&id| report.contains(&Change::Removed(id))));

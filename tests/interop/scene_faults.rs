@@ -1,7 +1,8 @@
 //! Damaged saves are refused, and leave the scene as it was.
 
 use kinetree::{
-    DDim3, DScene2, DScene3, Dim2, Dim3, FixedScene3, Growable, Local, Scene, Scene2, Scene3, Space,
+    ChangeReader, DDim3, DScene2, DScene3, Dim2, Dim3, FixedScene3, Growable, Local, Scene, Scene2,
+    Scene3, Space,
 };
 use proptest::prelude::RngCore;
 use proptest::test_runner::{RngAlgorithm, TestRng};
@@ -78,12 +79,16 @@ fn fuzz<D: Space>(saved: &[u8], alphabet: &[u8], load: fn(&mut Scene<D, Growable
 where
     Local<D>: Serialize + DeserializeOwned,
 {
-    let mut before = Scene::<D, Growable>::new();
-    assert!(load(&mut before, saved));
-    changes(&mut before);
-    before.remove(id("5v0")).unwrap();
-    before.solve();
-    before.insert(Some(id("0v0")), D::Transform::default()).unwrap();
+    let pending = || {
+        let (mut scene, mut reader) = (Scene::<D, Growable>::new(), ChangeReader::new());
+        assert!(load(&mut scene, saved));
+        changes(&mut scene, &mut reader);
+        scene.remove(id("5v0")).unwrap();
+        scene.solve();
+        scene.insert(Some(id("0v0")), D::Transform::default()).unwrap();
+        (scene, reader)
+    };
+    let before = pending().0;
 
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut below = |limit: usize| random.next_u32() as usize % limit;
@@ -98,17 +103,18 @@ where
                 _ => data[at] = byte,
             }
         }
-        let mut scene = before.clone();
+        let (mut scene, reader) = pending();
         if load(&mut scene, &data) {
             accepted += 1;
             exercise(scene);
             continue;
         }
-        let mut untouched = before.clone();
+        let (mut untouched, its_reader) = pending();
         assert_eq!((to_bytes(&scene), scene.capacity()), (to_bytes(&before), before.capacity()));
         assert!(scene.solve().changed().eq(untouched.solve().changed()));
         assert_eq!(scene.solve().worlds(), untouched.solve().worlds());
-        let [ours, theirs] = [scene, untouched].map(|mut scene| changes(&mut scene));
+        let [ours, theirs] = [(scene, reader), (untouched, its_reader)]
+            .map(|(mut scene, mut reader)| changes(&mut scene, &mut reader));
         assert!(ours.len() == theirs.len() && ours.iter().all(|change| theirs.contains(change)));
     }
     assert!((20..1900).contains(&accepted), "{accepted}");
@@ -123,7 +129,7 @@ where
     let ids: Vec<_> = scene.iter().collect();
     assert_eq!(scene.len(), ids.len());
     assert_eq!(scene.solve().changed().len(), ids.len());
-    changes(&mut scene);
+    changes(&mut scene, &mut ChangeReader::new());
     for _ in 0..4 {
         let new = scene.insert(ids.last().copied(), D::Transform::default()).unwrap();
         assert!(!ids.contains(&new));
@@ -155,11 +161,15 @@ fn a_failed_load_keeps_the_removals_of_slots_that_were_given_back() {
     let ids = [(); 2].map(|()| scene.insert(None, kinetree::Transform3::IDENTITY).unwrap());
     let mut cycle = serde_json::to_value(&scene).unwrap();
     *cycle.pointer_mut("/table/0/node/parent").unwrap() = json!(0);
-    while scene.poll_change().is_some() {}
+    let mut reader = ChangeReader::new();
+    while scene.poll_change(&mut reader).is_some() {}
     scene.clear();
     scene.compact(|_, _| ());
-    let first = scene.poll_change();
+    let first = scene.poll_change(&mut reader);
     assert!(scene.load(cycle).is_err());
     let removals = ids.map(|id| Some(kinetree::Change::Removed(id)));
-    assert_eq!([first, scene.poll_change(), scene.poll_change()], [removals[0], removals[1], None]);
+    assert_eq!(
+        [first, scene.poll_change(&mut reader), scene.poll_change(&mut reader)],
+        [removals[1], removals[0], None]
+    );
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use kinetree::{
-    Affine3, DAffine3, DQuat, DScene3, DTransform3, DVec3, Fixed, Inherit, Keep, Local, Quat,
-    Scene, Scene3, SceneError, Transform3, Vec3,
+    Affine3, ChangeReader, DAffine3, DQuat, DScene3, DTransform3, DVec3, Fixed, Inherit, Keep,
+    Local, Quat, Scene, Scene3, SceneError, Transform3, Vec3,
 };
 
 use crate::spaces::{Graph, in_every_space};
@@ -26,7 +26,7 @@ in_every_space! {
         ours.set_inherit(gone, Inherit::Unscaled)?;
         ours.set_local(root, D::at(1.0, 2.0))?;
         ours.remove(gone)?;
-        ours.poll_change();
+        ours.poll_change(&mut ChangeReader::new());
         theirs.insert(None, D::at(1.0, 2.0))?;
         theirs.insert(None, D::affine(D::at(7.0, 8.0)))?;
         theirs.remove(gone)?;

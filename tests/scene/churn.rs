@@ -1,6 +1,6 @@
 //! Scenes too large for the model, which lose and gain nodes between solves.
 
-use kinetree::{Change, Keep, NodeId, Scene3, SceneError, Transform3};
+use kinetree::{Change, ChangeReader, Keep, NodeId, Scene3, SceneError, Transform3};
 use proptest::prelude::RngCore;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
@@ -70,13 +70,15 @@ fn a_stale_id_anywhere_in_a_long_list_is_refused() -> Result<(), SceneError> {
 fn slots_that_were_given_back_are_reported_and_their_ids_stay_refused() -> Result<(), SceneError> {
     let mut scene = Scene3::from_parents(&[u32::MAX; 50], &[Transform3::IDENTITY; 50])?;
     let old: Vec<_> = scene.iter().collect();
-    while scene.poll_change().is_some() {}
+    let mut reader = ChangeReader::new();
+    while scene.poll_change(&mut reader).is_some() {}
     scene.clear();
     scene.compact(|_, _| ());
     assert_eq!(scene.capacity(), 0);
     assert_ne!(scene.checksum(), Scene3::new().checksum());
     assert!(
-        std::iter::from_fn(|| scene.poll_change()).eq(old.iter().map(|&id| Change::Removed(id)))
+        std::iter::from_fn(|| scene.poll_change(&mut reader))
+            .eq(old.iter().rev().map(|&id| Change::Removed(id)))
     );
     for _ in 0..50 {
         assert!(!old.contains(&scene.insert(None, Transform3::IDENTITY)?));

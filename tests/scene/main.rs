@@ -15,6 +15,7 @@ mod hard_cases;
 mod inherit;
 mod mirror;
 mod model;
+mod rollback;
 mod size;
 mod spaces;
 mod sparse;

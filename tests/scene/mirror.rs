@@ -1,20 +1,24 @@
 //! Rollback, the change report, copies, sibling order, and drawing between steps.
 
-use kinetree::{Change, Fixed, Inherit, Keep, Local, NodeId, Scene, SceneError, Storage};
+use kinetree::{
+    Change, ChangeReader, Fixed, Growable, Inherit, Keep, Local, NodeId, Scene, SceneError,
+};
 
 use crate::spaces::{Graph, TestSpace, in_every_space};
 use crate::support::matrix::assert_near;
 
-fn changes<D: TestSpace>(scene: &mut Scene<D, impl Storage>) -> Vec<Change> {
-    std::iter::from_fn(|| scene.poll_change()).collect()
+type Reader = ChangeReader<Growable>;
+
+fn changes<D: TestSpace>(scene: &mut Graph<D>, reader: &mut Reader) -> Vec<Change> {
+    std::iter::from_fn(|| scene.poll_change(reader)).collect()
 }
 
 /// Roots at x = 0, 1, 2 and so on, all reported.
-fn row<D: TestSpace>(count: u16) -> (Graph<D>, Vec<NodeId>) {
-    let mut scene = Graph::<D>::new();
+fn row<D: TestSpace>(count: u16) -> (Graph<D>, Vec<NodeId>, Reader) {
+    let (mut scene, mut reader) = (Graph::<D>::new(), Reader::new());
     let ids = (0..count).map(|x| scene.insert(None, D::at(x.into(), 0.0)).unwrap()).collect();
-    assert_eq!(changes(&mut scene).len(), usize::from(count));
-    (scene, ids)
+    assert_eq!(changes(&mut scene, &mut reader).len(), usize::from(count));
+    (scene, ids, reader)
 }
 
 fn drawn<D: TestSpace>(
@@ -30,18 +34,18 @@ fn drawn<D: TestSpace>(
 
 in_every_space! {
     fn a_rollback_reports_the_node_that_it_moves_and_no_other<D>() {
-        let (mut scene, ids) = row::<D>(100);
+        let (mut scene, ids, mut reader) = row::<D>(100);
         let snapshot = scene.clone();
         scene.set_local(ids[40], D::at(1.0, 0.0))?;
-        assert_eq!(changes(&mut scene), [Change::Moved(ids[40])]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Moved(ids[40])]);
         scene.restore(&snapshot)?;
         assert!(scene.solve().changed().eq([ids[40]]));
-        assert_eq!(changes(&mut scene), [Change::Moved(ids[40])]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Moved(ids[40])]);
         assert_eq!(scene.world(ids[40])?, D::affine(D::at(40.0, 0.0)));
     }
 
     fn a_rollback_restores_the_sign_of_a_zero<D>() {
-        let (mut scene, ids) = row::<D>(1);
+        let (mut scene, ids, _) = row::<D>(1);
         let snapshot = scene.clone();
         scene.set_local(ids[0], D::at(-0.0, 0.0))?;
         scene.restore(&snapshot)?;
@@ -49,7 +53,7 @@ in_every_space! {
     }
 
     fn the_report_spans_any_number_of_solves<D>() {
-        let (mut scene, ids) = row::<D>(100);
+        let (mut scene, ids, mut reader) = row::<D>(100);
         ids[..28].iter().try_for_each(|&id| scene.set_local(id, D::at(0.0, 1.0)))?;
         scene.solve();
         scene.set_local(ids[50], D::at(0.0, 1.0))?;
@@ -59,34 +63,42 @@ in_every_space! {
         scene.remove(brief)?;
         let mut want: Vec<_> = ids[..28].iter().chain([&ids[50]]).map(|&id| Change::Moved(id)).collect();
         want.push(Change::Removed(ids[60]));
-        let got = changes(&mut scene);
+        let got = changes(&mut scene, &mut reader);
         assert!(got.len() == want.len() && want.iter().all(|change| got.contains(change)), "{got:?}");
     }
 
     fn an_id_that_a_rollback_gives_out_again_is_a_new_node<D>() {
-        let (mut scene, _) = row::<D>(2);
+        let (mut scene, _, mut reader) = row::<D>(2);
         let snapshot = scene.clone();
         let arrow = scene.insert(None, D::at(0.0, 0.0))?;
-        assert_eq!(changes(&mut scene), [Change::Added(arrow)]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Added(arrow)]);
         scene.restore(&snapshot)?;
         let bomb = scene.insert(None, D::at(0.0, 0.0))?;
-        assert_eq!(changes(&mut scene), [Change::Removed(arrow), Change::Added(bomb)]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Removed(arrow), Change::Added(bomb)]);
         assert_eq!(arrow, bomb);
     }
 
     fn an_id_from_before_a_compaction_that_is_given_out_again_is_a_new_node<D>() {
-        let mut scene = Graph::<D>::new();
+        let (mut scene, _, mut reader) = row::<D>(0);
         let (empty, arrow) = (scene.clone(), scene.insert(None, D::at(0.0, 0.0))?);
-        assert_eq!(changes(&mut scene), [Change::Added(arrow)]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Added(arrow)]);
         scene.remove(arrow)?;
         scene.compact(|_, _| ());
         scene.restore(&empty)?;
         assert_eq!(scene.insert(None, D::at(0.0, 0.0))?, arrow);
-        assert_eq!(changes(&mut scene), [Change::Removed(arrow), Change::Added(arrow)]);
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Removed(arrow), Change::Added(arrow)]);
+    }
+
+    fn a_removal_that_is_undone_before_it_is_reported_keeps_the_node<D>() {
+        let (mut scene, ids, mut reader) = row::<D>(2);
+        let snapshot = scene.clone();
+        scene.remove(ids[1])?;
+        scene.restore(&snapshot)?;
+        assert_eq!(changes(&mut scene, &mut reader), [Change::Moved(ids[1])]);
     }
 
     fn what_does_not_fit_changes_nothing<D>() {
-        let (mut large, ids) = row::<D>(3);
+        let (mut large, ids, _) = row::<D>(3);
         large.reparent(ids[1], Some(ids[0]), Keep::Local)?;
         let mut small = Scene::<D, Fixed<2>>::new();
         small.insert(None, D::at(5.0, 0.0))?;
@@ -103,11 +115,11 @@ in_every_space! {
     }
 
     fn moving_one_of_many_siblings_reports_nothing<D>() {
-        let (mut scene, ids) = row::<D>(1000);
+        let (mut scene, ids, mut reader) = row::<D>(1000);
         scene.move_before(ids[700], Some(ids[0]))?;
         assert_eq!(scene.roots().take(2).collect::<Vec<_>>(), [ids[700], ids[0]]);
         assert_eq!(scene.solve().changed().len(), 0);
-        assert_eq!(changes(&mut scene), []);
+        assert_eq!(changes(&mut scene, &mut reader), []);
     }
 
     fn a_deep_chain_is_copied_into_its_own_tip<D>() {

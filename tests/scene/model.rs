@@ -376,7 +376,7 @@ fn run_steps<D: TestSpace>(steps: &[Step<D>]) {
         inherit: Inherit::All,
     }]);
     let (mut issued, mut edited) = (vec![first], vec![first]);
-    let mut life = life::Life::new(&growable, &model);
+    let mut life = life::Life::new(&fixed, &growable, &model);
 
     for step in steps {
         let call = Call::new(step, &model, &issued);

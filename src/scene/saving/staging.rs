@@ -6,7 +6,7 @@ use serde::de::Error;
 use super::format::Slot;
 use crate::scene::compact::LATEST_START;
 use crate::scene::dirty::DirtyState;
-use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE, UNDONE, UNREPORTED};
+use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE};
 use crate::scene::graph::Counters;
 use crate::scene::links::{ChildLinks, NONE};
 use crate::scene::{Scene, Storage};
@@ -145,13 +145,12 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
     pub fn commit(mut self) {
         self.is_committed = true;
         let (scene, used) = (&mut *self.scene, self.slots as u32);
-        let Counters { used: old_used, mut report, .. } = scene.counters;
-        report.shrink_from(old_used);
-        report.mark_many(old_used.max(used));
-        scene.counters = Counters { used, start: self.start, report, ..Counters::EMPTY };
+        let old_used = scene.counters.used;
+        scene.counters = Counters { used, start: self.start, ..Counters::EMPTY };
         scene.counters.order.discard();
         // An old id may now be another node's, so each is reported as removed.
-        scene.flags[..old_used.max(used) as usize].fill(UNREPORTED | UNDONE);
+        scene.start_family();
+        scene.flags[..old_used.max(used) as usize].fill(0);
         scene.generations[..old_used as usize].fill(0);
         scene.generations[..self.slots].copy_from_slice(&scene.edits[..self.slots]);
         scene.child_links[..self.slots].fill(ChildLinks::BLANK);
@@ -215,8 +214,6 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 dirty.mark(&mut self.flags, &mut self.edits, at as u32, kept & AFFINE);
             }
         }
-        // Slots past those in use may have removals to report.
-        let end = self.counters.report.peak().max(self.capacity() as u32);
-        self.counters.report.mark_many(end);
+        self.counters.report.discard_list();
     }
 }

@@ -1,8 +1,9 @@
 //! What happens between the model's edits: copies, reordering, compaction, rollback, saving, and a renderer's look.
 
 use std::collections::BTreeMap;
+use std::mem::swap;
 
-use kinetree::{Change, Fixed, NodeId, Scene, SceneError};
+use kinetree::{Change, ChangeReader, Fixed, NodeId, Scene, SceneError};
 use proptest::prelude::*;
 
 use super::{CAPACITY, reach};
@@ -17,10 +18,22 @@ pub enum Event {
     MoveBefore,
     Compact,
     Snapshot,
-    Restore,
+    Rollback(Way),
     Reload,
+    /// The renderer applies only the start of the report.
+    Glance,
     Look,
     Interpolate,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Way {
+    Restore,
+    RestoreFromGrowable,
+    CloneFrom,
+    Assign,
+    /// The branch becomes the scene, and the scene a branch, with no copy made.
+    Swap,
 }
 
 pub fn any_event() -> impl Strategy<Value = Event> {
@@ -31,13 +44,23 @@ pub fn any_event() -> impl Strategy<Value = Event> {
         MoveBefore,
         Compact,
         Snapshot,
-        Restore,
+        Snapshot,
+        Snapshot,
+        Rollback(Way::Restore),
+        Rollback(Way::Restore),
+        Rollback(Way::RestoreFromGrowable),
+        Rollback(Way::CloneFrom),
+        Rollback(Way::Assign),
+        Rollback(Way::Swap),
         Reload,
+        Glance,
+        Look,
+        Look,
         Look,
         Look,
         Interpolate,
     ];
-    prop_oneof![2 => Just(Nothing), 1 => prop::sample::select(events)]
+    prop_oneof![1 => Just(Nothing), 1 => prop::sample::select(events)]
 }
 
 pub struct World<'a, D: TestSpace> {
@@ -49,89 +72,174 @@ pub struct World<'a, D: TestSpace> {
     pub edited: &'a mut Vec<NodeId>,
 }
 
+/// Which thing, such as a mesh, each node stands for. No two insertions make the same one.
+type Things = BTreeMap<NodeId, u32>;
+
+/// All of a [`World`], put aside. Play goes on from any of them, so they come to lie on different branches.
+#[derive(Clone)]
+struct Branch<D: TestSpace> {
+    fixed: Scene<D, Fixed<CAPACITY>>,
+    growable: Graph<D>,
+    model: Forest<NodeId>,
+    issued: Vec<NodeId>,
+    edited: Vec<NodeId>,
+    things: Things,
+}
+
 pub struct Life<D: TestSpace> {
-    /// Two snapshots, so that a restore can go forward too, each with its model and the ids issued by then.
-    snapshots: [(Graph<D>, Forest<NodeId>, Vec<NodeId>); 2],
-    /// All that a renderer knows, from the change report alone.
-    mirror: BTreeMap<usize, (NodeId, Vec<u64>)>,
+    branches: Vec<Branch<D>>,
+    things: Things,
+    things_made: u32,
+    reader: ChangeReader<Fixed<CAPACITY>>,
+    /// All that a renderer knows, from the change report alone: ids, things and worlds.
+    mirror: BTreeMap<usize, (NodeId, u32, Vec<u64>)>,
 }
 
 impl<D: TestSpace> Life<D> {
-    pub fn new(scene: &Graph<D>, model: &Forest<NodeId>) -> Self {
-        let snapshots = [(); 2].map(|()| (scene.clone(), model.clone(), scene.iter().collect()));
-        Self { snapshots, mirror: BTreeMap::new() }
+    pub fn new(
+        fixed: &Scene<D, Fixed<CAPACITY>>,
+        growable: &Graph<D>,
+        model: &Forest<NodeId>,
+    ) -> Self {
+        let things: Things = fixed.iter().zip(0..).collect();
+        let branch = Branch {
+            fixed: fixed.clone(),
+            growable: growable.clone(),
+            model: model.clone(),
+            issued: fixed.iter().collect(),
+            edited: fixed.iter().collect(),
+            things: things.clone(),
+        };
+        Self {
+            branches: vec![branch; 3],
+            things_made: things.len() as u32,
+            things,
+            reader: ChangeReader::new(),
+            mirror: BTreeMap::new(),
+        }
     }
 
     pub fn take(&mut self, event: Event, picks: [usize; 2], mut world: World<'_, D>) {
+        self.things.retain(|&id, _| world.growable.contains(id));
+        for id in world.growable.iter() {
+            self.things_made += 1;
+            self.things.entry(id).or_insert(self.things_made);
+        }
         let pick = |model: &Forest<NodeId>, pick: usize| {
             model.0.get(pick % (model.0.len() + 1)).map(|node| node.id)
         };
         let [first, second] = picks.map(|number| pick(world.model, number));
-        let (snapshot, its_model, its_ids) = &mut self.snapshots[picks[1] % 2];
-        match (event, first, pick(its_model, picks[0])) {
+        let branch = &mut self.branches[picks[1] % 3];
+        match (event, first, pick(&branch.model, picks[0])) {
             (Event::Copy, Some(top), _) => world.copy(None, &world.model.clone(), top, second),
             (Event::CopyFromSnapshot, _, Some(top)) => {
-                world.copy(Some(snapshot), its_model, top, second)
+                world.copy(Some(&branch.growable), &branch.model, top, second)
             }
             (Event::MoveBefore, Some(id), _) => world.move_before(id, second),
-            (Event::Compact, ..) => world.compact(),
+            (Event::Compact, ..) => world.compact(&mut self.things),
             (Event::Snapshot, ..) => {
-                snapshot.clone_from(world.growable);
-                (*its_model, *its_ids) = (world.model.clone(), world.issued.clone());
+                branch.fixed.clone_from(world.fixed);
+                branch.growable.clone_from(world.growable);
+                (branch.model, branch.issued) = (world.model.clone(), world.issued.clone());
+                (branch.edited, branch.things) = (world.edited.clone(), self.things.clone());
                 if picks[0] % 2 == 0 {
-                    snapshot.solve();
+                    // Another renderer looks at it.
+                    let mut reader = ChangeReader::new();
+                    while branch.fixed.poll_change(&mut reader).is_some() {}
+                    branch.growable.solve();
+                    branch.edited.clear();
                 }
             }
-            (Event::Restore, ..) => {
-                let state = |scene: &Graph<D>, id| {
-                    let parent = scene.parent(id).ok()?.map(NodeId::index);
-                    Some((parent, format!("{:?}", scene.local(id)), scene.inherit(id)))
-                };
-                world.edited.retain(|&id| world.growable.contains(id));
-                world.edited.extend(
-                    snapshot.iter().filter(|&id| state(snapshot, id) != state(world.growable, id)),
-                );
-                assert_eq!(
-                    [world.fixed.restore(snapshot), world.growable.restore(snapshot)],
-                    [Ok(()); 2]
-                );
-                assert_eq!(world.fixed.checksum(), snapshot.checksum());
-                (*world.model, *world.issued) = (its_model.clone(), its_ids.clone());
-                world.edited.retain(|&id| snapshot.contains(id));
-            }
+            (Event::Rollback(way), ..) => world.roll_back(way, branch, &mut self.things),
             #[cfg(feature = "serde")]
             (Event::Reload, ..) => {
-                D::reload(world.fixed, world.growable);
+                if picks[0] % 2 == 0 {
+                    D::reload(world.fixed, world.growable);
+                } else {
+                    let mut loaded = Scene::default();
+                    D::reload(&mut loaded, world.growable);
+                    *world.fixed = loaded;
+                }
                 world.edited.extend(world.fixed.iter());
             }
+            (Event::Glance, ..) => self.apply_changes(&mut world, 1 + picks[0] % 8),
             (Event::Look, ..) => self.look(world),
-            (Event::Interpolate, ..) => world.check_both_ends(snapshot, its_model),
+            (Event::Interpolate, ..) => world.check_both_ends(branch, &self.things),
             _ => {}
         }
     }
 
-    fn look(&mut self, world: World<'_, D>) {
-        while let Some(change) = world.fixed.poll_change() {
+    fn apply_changes(&mut self, world: &mut World<'_, D>, most: usize) {
+        world.edited.clear();
+        for _ in 0..most {
+            let Some(change) = world.fixed.poll_change(&mut self.reader) else { return };
             let (id, known) = match change {
                 Change::Added(id) => (id, None),
                 Change::Moved(id) | Change::Removed(id) => (id, Some(id)),
                 _ => unreachable!(),
             };
-            assert_eq!(self.mirror.remove(&id.index()).map(|(id, _)| id), known, "{change:?}");
+            let shown = self.mirror.remove(&id.index());
+            assert_eq!(shown.as_ref().map(|shown| shown.0), known, "{change:?}");
             if change != Change::Removed(id) {
-                self.mirror.insert(id.index(), (id, D::bits(world.fixed.world(id).unwrap())));
+                let thing = shown.map_or(self.things[&id], |shown| shown.1);
+                self.mirror
+                    .insert(id.index(), (id, thing, D::bits(world.fixed.world(id).unwrap())));
             }
         }
-        world.edited.clear();
+    }
+
+    fn look(&mut self, mut world: World<'_, D>) {
+        self.apply_changes(&mut world, usize::MAX);
         let mut fresh = world.growable.clone();
-        let (fresh, solved) = fresh.solve_shared();
-        let want = fresh.iter().map(|id| (id.index(), (id, D::bits(solved.world(id).unwrap()))));
+        let solved = fresh.solve();
+        let want = solved.iter().map(|(id, &at)| (id.index(), (id, self.things[&id], D::bits(at))));
         assert_eq!(self.mirror, want.collect());
         assert_eq!(world.fixed.solve().worlds(), solved.worlds());
     }
 }
 
 impl<D: TestSpace> World<'_, D> {
+    fn roll_back(&mut self, way: Way, branch: &mut Branch<D>, things: &mut Things) {
+        let checksum = branch.growable.checksum();
+        match way {
+            Way::Restore | Way::RestoreFromGrowable => {
+                let state = |scene: &Graph<D>, id| {
+                    let parent = scene.parent(id).ok()?.map(NodeId::index);
+                    Some((parent, format!("{:?}", scene.local(id)), scene.inherit(id)))
+                };
+                let (ours, theirs) = (&*self.growable, &branch.growable);
+                self.edited.retain(|&id| ours.contains(id) && theirs.contains(id));
+                self.edited
+                    .extend(theirs.iter().filter(|&id| state(theirs, id) != state(ours, id)));
+                match way {
+                    Way::Restore => self.fixed.restore(&branch.fixed).unwrap(),
+                    _ => self.fixed.restore(theirs).unwrap(),
+                }
+                self.growable.restore(theirs).unwrap();
+            }
+            Way::CloneFrom => {
+                self.fixed.clone_from(&branch.fixed);
+                self.growable.clone_from(&branch.growable);
+                self.edited.clone_from(&branch.edited);
+            }
+            Way::Assign => {
+                Branch { fixed: *self.fixed, growable: *self.growable, edited: *self.edited, .. } =
+                    branch.clone();
+            }
+            Way::Swap => {
+                swap(self.fixed, &mut branch.fixed);
+                swap(self.growable, &mut branch.growable);
+                swap(self.edited, &mut branch.edited);
+                swap(self.model, &mut branch.model);
+                swap(self.issued, &mut branch.issued);
+                return swap(things, &mut branch.things);
+            }
+        }
+        assert_eq!(self.fixed.checksum(), checksum);
+        (*self.model, *self.issued) = (branch.model.clone(), branch.issued.clone());
+        things.clone_from(&branch.things);
+    }
+
     fn copy(
         &mut self,
         source: Option<&Graph<D>>,
@@ -164,7 +272,7 @@ impl<D: TestSpace> World<'_, D> {
         }
     }
 
-    fn compact(&mut self) {
+    fn compact(&mut self, things: &mut Things) {
         let mut pairs = Vec::new();
         self.fixed.compact(|old, new| pairs.push((old, new)));
         self.growable.compact(|_, _| ());
@@ -176,6 +284,7 @@ impl<D: TestSpace> World<'_, D> {
             self.edited.push(new);
         }
         let renamed: BTreeMap<_, _> = pairs.into_iter().collect();
+        *things = things.iter().map(|(id, &thing)| (renamed[id], thing)).collect();
         for node in &mut self.model.0 {
             (node.id, node.parent) = (renamed[&node.id], node.parent.map(|id| renamed[&id]));
         }
@@ -197,14 +306,19 @@ impl<D: TestSpace> World<'_, D> {
         }
     }
 
-    /// At 0 each node that was there is where it was, and at 1 every node is where it is.
-    fn check_both_ends(&self, previous: &Graph<D>, its_model: &Forest<NodeId>) {
-        for (fraction, model) in [(0.0, its_model), (1.0, self.model)] {
-            let mut worlds = [D::Affine::default(); CAPACITY];
-            self.fixed.interpolate(previous, fraction, &mut worlds).unwrap();
-            for id in self.fixed.iter().filter(|&id| model.get(id).is_some()) {
-                let error = model.world(Some(id)).distance(D::model(worlds[id.index()]));
-                assert!(error <= D::tolerance(2e-6) * reach(model, id));
+    /// At 0 each thing that was there is where it was, whatever its id is now. At 1 every node is where it is.
+    fn check_both_ends(&self, previous: &Branch<D>, things: &Things) {
+        let [mut start, mut end] = [[D::Affine::default(); CAPACITY]; 2];
+        self.growable.interpolate(&previous.growable, 0.0, &mut start).unwrap();
+        self.fixed.interpolate(&previous.growable, 1.0, &mut end).unwrap();
+        let check = |drawn: D::Affine, model: &Forest<NodeId>, id| {
+            let error = model.world(Some(id)).distance(D::model(drawn));
+            assert!(error <= D::tolerance(2e-6) * reach(model, id));
+        };
+        for (&id, thing) in things {
+            check(end[id.index()], self.model, id);
+            if let Some((&old, _)) = previous.things.iter().find(|old| old.1 == thing) {
+                check(start[id.index()], &previous.model, old);
             }
         }
     }
