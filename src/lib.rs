@@ -86,6 +86,8 @@ pub mod lessons;
 mod math;
 pub mod motion;
 pub mod rig;
+#[cfg(feature = "serde")]
+mod saved_lessons;
 mod scene;
 mod simd;
 pub mod solver;

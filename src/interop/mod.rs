@@ -3,11 +3,12 @@
 #[cfg(feature = "approx")]
 mod approx;
 #[cfg(feature = "serde")]
-#[macro_use]
+pub(crate) mod exact;
+#[cfg(feature = "serde")]
 mod serde;
 
 #[cfg(feature = "serde")]
-pub(crate) use self::serde::ReadExactly;
+pub(crate) use self::serde::{ReadLocal, stored_as};
 
 #[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
 #[path = "values"]

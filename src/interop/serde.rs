@@ -10,28 +10,29 @@ use crate::math::{Angle, EulerRot};
 /// Stores each type as another that serde knows. Reading goes through a constructor.
 macro_rules! stored_as {
     ($($name:ident: $stored:ty, |$value:ident| $write:expr, |$raw:ident| $read:expr;)+) => {$(
-        impl Serialize for $name {
-            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let $value = *self;
-                <$stored>::serialize(&$write, serializer)
+        impl serde::Serialize for $name {
+            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                let $value = self;
+                <$stored as serde::Serialize>::serialize(&$write, serializer)
             }
         }
 
-        impl<'de> Deserialize<'de> for $name {
-            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let $raw = <$stored>::deserialize(deserializer)?;
+        impl<'de> serde::Deserialize<'de> for $name {
+            fn deserialize<D: serde::Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+                let $raw = <$stored as serde::Deserialize>::deserialize(from)?;
                 $read
             }
         }
     )+};
 }
+pub(crate) use stored_as;
 
 stored_as! {
     Angle: f64, |angle| angle.to_degrees_f64(), |degrees| Ok(Self::from_degrees_f64(degrees));
 }
 
-/// Reading that gives back the bits of any value that the library can compute.
-pub(crate) trait ReadExactly: de::DeserializeOwned {
+/// Reads the plain form without normalising any value that the library can compute.
+pub(crate) trait ReadLocal: de::DeserializeOwned {
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::deserialize(deserializer)
     }

@@ -1,3 +1,6 @@
+#[cfg(feature = "serde")]
+mod saved;
+
 use core::fmt;
 
 use crate::math::Angle;

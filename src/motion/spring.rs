@@ -1,5 +1,8 @@
 //! A damped spring, stepped by the closed form of its motion.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use core::array::from_fn;
 use core::f64::consts::TAU;
 use core::fmt;
@@ -13,6 +16,13 @@ pub trait SpringValue: Copy + fmt::Debug + PartialEq + Components {}
 
 /// A value as f64 numbers, padded with zeros.
 pub(crate) trait Components: Sized {
+    /// What a saved spring calls the type.
+    #[cfg(feature = "serde")]
+    const NAME: &str;
+    /// How many numbers it has without the padding.
+    #[cfg(feature = "serde")]
+    const COUNT: usize;
+
     fn split(self) -> [f64; 4];
     /// Stops at the largest finite value.
     fn join(components: [f64; 4]) -> Self;
@@ -27,6 +37,11 @@ macro_rules! components {
         impl SpringValue for $name {}
 
         impl Components for $name {
+            #[cfg(feature = "serde")]
+            const NAME: &str = stringify!($name);
+            #[cfg(feature = "serde")]
+            const COUNT: usize = size_of::<Self>() / size_of::<$float>();
+
             fn split(self) -> [f64; 4] {
                 let own = $split(self);
                 from_fn(|i| own.get(i).map_or(0.0, |&component| component.into()))

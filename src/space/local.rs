@@ -23,7 +23,7 @@ use crate::math::Transform3;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Local<D: Space> {
     /// A scale, rotation and translation.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_exactly"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_plain"))]
     Transform(D::Transform),
     /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
     Affine(D::Affine),
@@ -101,7 +101,12 @@ pub(crate) trait Numbers<P> {
     fn have_same_bits(a: &[P], b: &[P]) -> bool;
     /// The bits of every number, 64 at a time, the same on every target.
     fn words(&self) -> impl IntoIterator<Item = u64>;
-    /// Deserializes without rounding any value that a scene can hold.
+    /// Reads bare numbers, and normalises no value that a scene can hold.
     #[cfg(feature = "serde")]
-    fn read_exactly<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
+    fn read_plain<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
+    /// [`Exact`](crate::interop::exact::Exact), for code that is generic over the space.
+    #[cfg(feature = "serde")]
+    fn read_exact<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
+    #[cfg(feature = "serde")]
+    fn write_exact<W: serde::Serializer>(value: &P, serializer: W) -> Result<W::Ok, W::Error>;
 }

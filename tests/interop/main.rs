@@ -9,6 +9,12 @@ mod approx;
 mod scene;
 #[cfg(all(feature = "serde", feature = "alloc"))]
 mod scene_faults;
+#[cfg(all(feature = "serde", feature = "alloc"))]
+mod scene_text;
+#[cfg(feature = "serde")]
+mod state;
+#[cfg(feature = "serde")]
+mod text;
 
 #[path = "values"]
 mod in_f32 {

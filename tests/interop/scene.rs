@@ -13,16 +13,15 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::text::to_bytes;
+
 pub const JSON_2D: &str = include_str!("../fixtures/scene-1-2d.json");
 pub const JSON_3D: &str = include_str!("../fixtures/scene-1-3d.json");
+pub const QUOTED_2D: &str = include_str!("../fixtures/scene-2-2d.json");
 pub const BYTES_2D: &[u8] = include_bytes!("../fixtures/scene-1-2d.postcard");
 pub const BYTES_3D: &[u8] = include_bytes!("../fixtures/scene-1-3d.postcard");
 pub const JSON_3D_F64: &str = include_str!("../fixtures/scene-1-3d-f64.json");
 pub const BYTES_3D_F64: &[u8] = include_bytes!("../fixtures/scene-1-3d-f64.postcard");
-
-pub fn to_bytes(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_extend(value, Vec::new()).unwrap()
-}
 
 pub fn id(text: &str) -> NodeId {
     serde_json::from_value(json!(text)).unwrap()
@@ -44,15 +43,19 @@ fn reloaded<T: DeserializeOwned>(value: &impl Serialize) -> [T; 3] {
     ]
 }
 
-fn check_fixture<D: Space>(text: &str, bytes: &[u8], transform: D::Transform, affine: D::Affine)
-where
+/// `texts` holds versions 1 and 2.
+fn check_fixture<D: Space>(
+    texts: [&str; 2],
+    bytes: &[u8],
+    transform: D::Transform,
+    affine: D::Affine,
+) where
     Local<D>: Serialize + DeserializeOwned,
 {
-    let loaded: [Scene<D, Growable>; 2] =
-        [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()];
-    for mut scene in loaded {
+    let loaded = texts.map(|text| serde_json::from_str::<Scene<D, Growable>>(text).unwrap());
+    for mut scene in loaded.into_iter().chain([postcard::from_bytes(bytes).unwrap()]) {
         let written: Value = serde_json::from_str(&serde_json::to_string(&scene).unwrap()).unwrap();
-        assert_eq!(written, serde_json::from_str::<Value>(text).unwrap());
+        assert_eq!(written, serde_json::from_str::<Value>(texts[1]).unwrap());
         assert_eq!(to_bytes(&scene), bytes);
         let (root, first, second) = (id("2v1"), id("5v0"), id("0v0"));
         assert!(scene.iter().eq([root, first, second]));
@@ -77,13 +80,19 @@ fn the_fixtures_read_and_write_as_specified() {
         rotation: Rot2::try_from_array([0.6, -0.8]).unwrap(),
         scale: Vec2::new(2.0, 3.0),
     };
-    check_fixture::<Dim2>(JSON_2D, BYTES_2D, flat, Affine2::from_cols_array(&crate::counting()));
+    check_fixture::<Dim2>(
+        [JSON_2D, QUOTED_2D],
+        BYTES_2D,
+        flat,
+        Affine2::from_cols_array(&crate::counting()),
+    );
     let solid = Transform3 {
         translation: Vec3::new(1.0, -0.0, 0.5),
         rotation: Quat::from_xyzw(1.0, 2.0, 3.0, 4.0),
         scale: Vec3::new(2.0, 3.0, -1.0),
     };
-    check_fixture::<Dim3>(JSON_3D, BYTES_3D, solid, Affine3::from_cols_array(&crate::counting()));
+    let texts = [JSON_3D, include_str!("../fixtures/scene-2-3d.json")];
+    check_fixture::<Dim3>(texts, BYTES_3D, solid, Affine3::from_cols_array(&crate::counting()));
 }
 
 #[test]
@@ -93,16 +102,19 @@ fn the_f64_fixtures_read_and_write_as_specified() {
         rotation: DRot2::try_from_array([0.6, -0.8]).unwrap(),
         scale: DVec2::new(2.0, 3.0),
     };
-    let text = include_str!("../fixtures/scene-1-2d-f64.json");
+    let texts = [
+        include_str!("../fixtures/scene-1-2d-f64.json"),
+        include_str!("../fixtures/scene-2-2d-f64.json"),
+    ];
     let bytes = include_bytes!("../fixtures/scene-1-2d-f64.postcard");
-    check_fixture::<DDim2>(text, bytes, flat, DAffine2::from_cols_array(&crate::counting()));
+    check_fixture::<DDim2>(texts, bytes, flat, DAffine2::from_cols_array(&crate::counting()));
     let solid = DTransform3 {
         translation: flat.translation.extend(0.5),
         rotation: DQuat::from_xyzw(1.0, 2.0, 3.0, 4.0),
         scale: DVec3::new(2.0, 3.0, -1.0),
     };
     check_fixture::<DDim3>(
-        JSON_3D_F64,
+        [JSON_3D_F64, include_str!("../fixtures/scene-2-3d-f64.json")],
         BYTES_3D_F64,
         solid,
         DAffine3::from_cols_array(&crate::counting()),
@@ -132,7 +144,7 @@ fn a_compacted_scene_keeps_the_generation_that_new_slots_start_from() {
     let loaded: [Scene2; 2] =
         [serde_json::from_str(text).unwrap(), postcard::from_bytes(bytes).unwrap()];
     for mut scene in loaded {
-        assert_eq!(json!(scene), serde_json::from_str::<Value>(text).unwrap());
+        assert_eq!(json!(scene), text.replace(": 1,", ": 2,").parse::<Value>().unwrap());
         assert_eq!(to_bytes(&scene), bytes);
         let next = [(); 2].map(|()| scene.insert(None, Transform2::IDENTITY).unwrap());
         assert_eq!(next, ["0v1", "1v3"].map(id));

@@ -11,13 +11,14 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::scene::{
-    BYTES_2D, BYTES_3D, BYTES_3D_F64, JSON_2D, JSON_3D, JSON_3D_F64, changes, id, to_bytes,
+    BYTES_2D, BYTES_3D, BYTES_3D_F64, JSON_2D, JSON_3D, JSON_3D_F64, QUOTED_2D, changes, id,
 };
+use crate::text::to_bytes;
 
 #[test]
 fn an_error_names_its_cause() {
     for (path, value, cause) in [
-        ("/format", json!(2), "format version 2"),
+        ("/format", json!(3), "format version 3"),
         ("/format", json!(0), "format version 0"),
         ("/space", json!("Dim2"), r#"space is "Dim2", not "Dim3""#),
         ("/table/2/node/parent", json!(5), "cycle"),
@@ -150,9 +151,11 @@ fn damaged_data_gives_a_working_scene_or_changes_nothing() {
     fuzz::<Dim2>(BYTES_2D, &bytes, binary);
     fuzz::<Dim3>(BYTES_3D, &bytes, binary);
     fuzz::<DDim3>(BYTES_3D_F64, &bytes, binary);
-    fuzz::<Dim2>(JSON_2D.as_bytes(), b"0123456-e,]} ", |scene, data| {
-        scene.load(&mut serde_json::Deserializer::from_slice(data)).is_ok()
-    });
+    for text in [JSON_2D, QUOTED_2D] {
+        fuzz::<Dim2>(text.as_bytes(), b"0123456-e,]} ", |scene, data| {
+            scene.load(&mut serde_json::Deserializer::from_slice(data)).is_ok()
+        });
+    }
 }
 
 #[test]

@@ -1,10 +1,11 @@
 //! The stored form of the value types: format version 1. A change here breaks users' files.
 
 use serde::de::{self, Deserializer};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 
 use super::types::*;
-use crate::interop::ReadExactly;
+use crate::interop::exact::{Exactly, exact_as};
+use crate::interop::{ReadLocal, stored_as};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Transform", expecting = "a transform: translation, rotation and scale")]
@@ -35,19 +36,40 @@ stored_as! {
         |p| Ok(Self { translation: p.translation, rotation: p.rotation, scale: p.scale });
 }
 
-impl ReadExactly for Transform3 {}
-impl ReadExactly for Affine2 {}
-impl ReadExactly for Affine3 {}
+impl ReadLocal for Transform3 {}
+impl ReadLocal for Affine2 {}
+impl ReadLocal for Affine3 {}
+
+impl ReadLocal for Transform2 {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Parts { translation, rotation, scale } = Parts::deserialize(deserializer)?;
+        Ok(Self { translation, rotation: computed_rot2(rotation)?, scale })
+    }
+}
 
 /// A belt's links can be a few roundings further from unit length than `try_from_array` lets pass.
-impl ReadExactly for Transform2 {
-    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Parts { translation, rotation, scale } = Parts::<_, Vec2>::deserialize(deserializer)?;
-        let rotation = if (rotation.length_squared() - 1.0).abs() <= 84.0 * Float::EPSILON {
-            Rot2::from_unit(rotation.x, rotation.y)
-        } else {
-            Rot2::try_from_array(rotation.to_array()).ok_or_else(|| de::Error::custom(BAD_ROT2))?
-        };
-        Ok(Self { translation, rotation, scale })
+fn computed_rot2<E: de::Error>(cos_sin: Vec2) -> Result<Rot2, E> {
+    if (cos_sin.length_squared() - 1.0).abs() <= 84.0 * Float::EPSILON {
+        return Ok(Rot2::from_unit(cos_sin.x, cos_sin.y));
     }
+    Rot2::try_from_array(cos_sin.to_array()).ok_or_else(|| E::custom(BAD_ROT2))
+}
+
+type Floats<const N: usize> = Exactly<[Float; N]>;
+
+// The same layouts, as parts of saved state.
+exact_as! {
+    Vec2: Floats<2>, |v| Exactly(v.to_array()), |xy| Ok(Self::from_array(xy.0));
+    Vec3: Floats<3>, |v| Exactly(v.to_array()), |xyz| Ok(Self::from_array(xyz.0));
+    Quat: Floats<4>, |q| Exactly(q.to_array()), |xyzw| Ok(Self::from_array(xyzw.0));
+    Rot2: Floats<2>, |r| Exactly(r.to_array()), |cos_sin| computed_rot2(Vec2::from_array(cos_sin.0));
+    Mat3: Floats<9>, |m| Exactly(m.to_cols_array()), |all| Ok(Self::from_cols_array(&all.0));
+    Affine2: Floats<6>, |m| Exactly(m.to_cols_array()), |all| Ok(Self::from_cols_array(&all.0));
+    Affine3: Floats<12>, |m| Exactly(m.to_cols_array()), |all| Ok(Self::from_cols_array(&all.0));
+    Transform2: Parts<Exactly<Vec2>, Exactly<Rot2>>,
+        |t| Parts { translation: Exactly(t.translation), rotation: Exactly(t.rotation), scale: Exactly(t.scale) },
+        |p| Ok(Self { translation: p.translation.0, rotation: p.rotation.0, scale: p.scale.0 });
+    Transform3: Parts<Exactly<Vec3>, Exactly<Quat>>,
+        |t| Parts { translation: Exactly(t.translation), rotation: Exactly(t.rotation), scale: Exactly(t.scale) },
+        |p| Ok(Self { translation: p.translation.0, rotation: p.rotation.0, scale: p.scale.0 });
 }

@@ -22,6 +22,8 @@ fn dot(a: Cell, b: Cell) -> i8 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+const INITIALS: &[u8; 6] = b"URFDLB";
+
 /// A face, and so the colour of the stickers that start on it. It prints as its initial.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Face {
@@ -57,7 +59,7 @@ impl Face {
 
 impl fmt::Display for Face {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char(b"URFDLB"[*self as usize].into())
+        f.write_char(INITIALS[*self as usize].into())
     }
 }
 
@@ -136,6 +138,44 @@ impl Puzzle {
 
     fn turn(&self, cubie: usize, cell: Cell) -> Cell {
         self.rotations[cubie].map(|row| dot(row, cell))
+    }
+}
+
+/// The stored form: for each cubie, the faces towards which its up and its right side are turned.
+#[cfg(feature = "serde")]
+impl Puzzle {
+    pub(crate) fn letters(self) -> impl fmt::Display {
+        struct Letters(Puzzle);
+
+        impl fmt::Display for Letters {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                (0..CUBIES * 2).try_for_each(|i| {
+                    let facing = self.0.turn(i / 2, Face::ALL[i % 2].frame()[0]);
+                    let mut faces = Face::ALL.iter().filter(|face| face.frame()[0] == facing);
+                    faces.try_for_each(|face| face.fmt(f))
+                })
+            }
+        }
+
+        Letters(self)
+    }
+
+    pub(crate) fn from_letters(text: &str) -> Option<Self> {
+        let letters: &[u8; CUBIES * 2] = text.as_bytes().try_into().ok()?;
+        let outwards = |at: usize| {
+            Some(Face::ALL[INITIALS.iter().position(|&initial| initial == letters[at])?].frame()[0])
+        };
+        let mut puzzle = Self::SOLVED;
+        for cubie in 0..CUBIES {
+            let (y, x) = (outwards(2 * cubie)?, outwards(2 * cubie + 1)?);
+            let z = |i: usize| x[(i + 1) % 3] * y[(i + 2) % 3] - x[(i + 2) % 3] * y[(i + 1) % 3];
+            puzzle.rotations[cubie] = from_fn(|i| [x[i], y[i], z(i)]);
+            if dot(x, y) != 0 || (0..cubie).any(|other| puzzle.place(other) == puzzle.place(cubie))
+            {
+                return None;
+            }
+        }
+        Some(puzzle)
     }
 }
 

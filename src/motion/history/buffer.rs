@@ -1,5 +1,8 @@
 //! A ring of stamped transforms, in order of time.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 use core::fmt;
 use core::ops::RangeInclusive;
 

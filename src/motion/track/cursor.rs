@@ -1,5 +1,8 @@
 //! Finding the key before a time.
 
+#[cfg(feature = "serde")]
+mod saved;
+
 /// Speeds up the playback of a [`Track`](super::Track) by remembering the last keyframe used.
 ///
 /// A sample takes O(1): forwards, backwards and across a loop's wrap. Skipping `k` keys takes O(log k).

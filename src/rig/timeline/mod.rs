@@ -2,6 +2,8 @@
 
 mod crossings;
 mod root_motion;
+#[cfg(feature = "serde")]
+mod saved;
 
 use super::RigError;
 use crate::float;

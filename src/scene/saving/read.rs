@@ -5,8 +5,9 @@ use core::fmt;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::format::{FIELDS, Field, NAME, VERSION};
+use super::format::{BARE, ExactLocal, FIELDS, Field, NAME, QUOTED, Slot};
 use super::staging::Staging;
+use crate::interop::exact::{Exact, Exactly};
 use crate::scene::{Scene, Storage};
 use crate::space::{Local, Numbers, Space};
 
@@ -115,14 +116,17 @@ where
 
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
         match self.0 {
-            Field::Format => match u32::deserialize(deserializer)? {
-                VERSION => Ok(()),
+            Field::Format => match u32::read(deserializer)? {
+                version @ (BARE | QUOTED) => {
+                    self.1.is_bare = version == BARE;
+                    Ok(())
+                }
                 version => Err(R::Error::custom(format_args!(
-                    "the scene has format version {version}, and only {VERSION} is known"
+                    "the scene has format version {version}, and only {BARE} and {QUOTED} are known"
                 ))),
             },
             Field::Space => deserializer.deserialize_str(SpaceName(D::Transform::SPACE_NAME)),
-            Field::Start => self.1.set_start(u32::deserialize(deserializer)?),
+            Field::Start => self.1.set_start(u32::read(deserializer)?),
             Field::Table | Field::Order => deserializer.deserialize_seq(self),
         }
     }
@@ -140,13 +144,18 @@ where
 
     // The length that the data claims is never asked for: memory grows with what has been read.
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        if matches!(self.0, Field::Table) {
+        if matches!(self.0, Field::Order) {
+            while let Some(Exactly(index)) = items.next_element()? {
+                self.1.push_order(index)?;
+            }
+        } else if self.1.is_bare {
+            // The exact form reads these too, but only from a format that can tell a number from a string.
             while let Some(slot) = items.next_element()? {
                 self.1.push_slot(slot)?;
             }
         } else {
-            while let Some(index) = items.next_element()? {
-                self.1.push_order(index)?;
+            while let Some(slot) = items.next_element::<Slot<ExactLocal<D>>>()? {
+                self.1.push_slot(slot.into())?;
             }
         }
         Ok(())

@@ -28,6 +28,8 @@ macro_rules! refuse {
 /// `unreported` the flags and `order` the order. Dropped without a commit, it puts them right.
 pub(super) struct Staging<'a, D: Space, S: Storage> {
     scene: &'a mut Scene<D, S>,
+    /// Whether the data has said that its floats are bare numbers.
+    pub is_bare: bool,
     start: u32,
     old_capacity: usize,
     slots: usize,
@@ -40,6 +42,7 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         Self {
             old_capacity: scene.capacity(),
             scene,
+            is_bare: false,
             start: 0,
             slots: 0,
             ordered: 0,

@@ -3,23 +3,20 @@
 use serde::ser::{SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::format::{Field, NAME, Node, Slot, VERSION};
+use super::format::{BARE, ExactLocal, Field, NAME, Node, QUOTED, Slot};
 use crate::scene::links::NONE;
 use crate::scene::{Scene, Storage};
-use crate::space::{Local, Numbers, Space, is_live};
+use crate::space::{Numbers, Space, is_live};
 
 /// Saves all that [`checksum`](Scene::checksum) covers, in one format for fixed and growable scenes.
-impl<D: Space, S: Storage> Serialize for Scene<D, S>
-where
-    Local<D>: Serialize,
-{
+impl<D: Space, S: Storage> Serialize for Scene<D, S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
         let present = |slot: u32| (slot != NONE).then_some(slot);
         let table = (0..self.counters.used).map(|slot| {
             let generation = self.generations[slot as usize];
             let node = is_live(generation).then(|| Node {
                 parent: present(self.links().parent(slot)),
-                local: self.local_at(slot),
+                local: ExactLocal(self.local_at(slot)),
                 inherit: self.inherit_at(slot),
             });
             Slot { generation, node }
@@ -30,8 +27,9 @@ where
         let order = self.links().descendants(NONE).chain(free);
         let (used, retired) = (self.counters.used as usize, self.counters.retired as usize);
 
+        let version = if serializer.is_human_readable() { QUOTED } else { BARE };
         let mut fields = serializer.serialize_struct(NAME, Field::ALL.len())?;
-        fields.serialize_field(Field::Format.name(), &VERSION)?;
+        fields.serialize_field(Field::Format.name(), &version)?;
         fields.serialize_field(Field::Space.name(), D::Transform::SPACE_NAME)?;
         fields.serialize_field(Field::Table.name(), &Counted(used, table))?;
         fields.serialize_field(Field::Order.name(), &Counted(used - retired, order))?;

@@ -4,6 +4,7 @@ use kinetree::{Angle, EulerRot};
 use proptest::array::uniform16;
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
 
 use super::types::*;
 use crate::counting;
@@ -120,7 +121,27 @@ fn survives_binary<T: Serialize>(value: T, source: &[u8]) {
 
 fn survives_text<T: Serialize + DeserializeOwned>(value: T, source: &[u8]) {
     let text = serde_json::to_string(&value).unwrap();
-    survives_binary(serde_json::from_str::<T>(&text).unwrap(), source);
+    survives_binary(T::deserialize(parse_without_rounding(&text)).unwrap(), source);
+}
+
+/// A plain value's floats are bare numbers, which serde_json's own parser may round.
+fn parse_without_rounding(text: &str) -> Value {
+    fn unquoted(value: Value) -> Value {
+        match value {
+            Value::String(digits) => digits.parse::<f64>().unwrap().into(),
+            Value::Array(items) => items.into_iter().map(unquoted).collect(),
+            Value::Object(fields) => {
+                fields.into_iter().map(|(key, item)| (key, unquoted(item))).collect()
+            }
+            other => other,
+        }
+    }
+    const MARKS: [char; 4] = ['[', ']', ',', ':'];
+    let quoted = text.split_inclusive(MARKS).map(|piece| match piece.trim_end_matches(MARKS) {
+        word if word.parse::<f64>().is_ok() => piece.replacen(word, &format!("{word:?}"), 1),
+        _ => piece.to_owned(),
+    });
+    unquoted(quoted.collect::<String>().parse().unwrap())
 }
 
 fn finite() -> impl Strategy<Value = Float> {
