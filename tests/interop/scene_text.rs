@@ -72,7 +72,7 @@ fn version_1_loads_with_every_integer_written_as_a_float() {
     for text in [JSON_2D, include_str!("../fixtures/scene-1-2d-compacted.json")] {
         let rewritten = with_fractions(&text.parse().unwrap());
         assert!(rewritten.contains(r#""format":1.0"#));
-        let [clean, loaded] = [text, &rewritten].map(|text| serde_json::from_str::<Scene2>(text));
+        let [clean, loaded] = [text, &rewritten].map(serde_json::from_str::<Scene2>);
         assert_eq!(loaded.unwrap().checksum(), clean.unwrap().checksum());
     }
 }
