@@ -51,9 +51,13 @@ pub(crate) const fn max(a: f32, b: f32) -> f32 {
 }
 
 /// The next float above or below a finite one.
-#[cfg(feature = "alloc")]
 pub(crate) fn next_toward(value: f32, direction: f32) -> f32 {
     libm::nextafterf(value, direction)
+}
+
+/// [`next_toward`] in f64.
+pub(crate) fn next_toward_f64(value: f64, direction: f64) -> f64 {
+    libm::nextafter(value, direction)
 }
 
 /// Exact at both ends and between equal values, and safe when `b - a` would overflow.

@@ -3,6 +3,7 @@
 use core::array::from_fn;
 use core::fmt::Debug;
 
+use crate::float;
 use crate::math::{Angle, Quat, Rot2, Vec2, Vec3, Vec4, WideVec};
 
 /// A value that a [`Track`](super::Track) can key and a [`Smoothing`](super::Smoothing) can ease.
@@ -36,6 +37,18 @@ pub(crate) trait Interpolate: Sized {
 
     /// `fraction` is from 0 and below 1.
     fn between(self, end: Self, fraction: f64) -> Self;
+
+    /// As [`between`](Self::between), but rounding never takes the whole step back.
+    fn approach(self, end: Self, fraction: f64) -> Self;
+}
+
+/// The least step of a rotation: over twice what rounding to f32 can undo.
+const LEAST_TURN: Angle = Angle::from_radians_f64(2.0 * f32::EPSILON as f64);
+
+/// The fraction of a rotation's `gap` to close. `None` if that is all of it.
+fn turn_fraction(gap: Angle, fraction: f64) -> Option<f64> {
+    let least = LEAST_TURN.to_degrees_f64() / gap.to_degrees_f64();
+    if least >= 1.0 { None } else { Some(float::double::max(least, fraction)) }
 }
 
 /// Never leaves the range of its ends, and loses nothing to a small fraction.
@@ -100,6 +113,14 @@ macro_rules! by_component {
                 let (start, end) = ($split(self), $split(end));
                 $join(from_fn(|i| line(start[i].into(), end[i].into(), fraction) as _))
             }
+
+            #[inline]
+            fn approach(self, end: Self, fraction: f64) -> Self {
+                let [start, next, end] = [self, self.between(end, fraction), end].map($split);
+                $join(from_fn(|i| {
+                    if next[i] == start[i] { float::next_toward(start[i], end[i]) } else { next[i] }
+                }))
+            }
         }
     )+};
 }
@@ -151,6 +172,12 @@ impl Interpolate for Angle {
         // Rounding can step past an end that is the largest f64.
         if self.is_finite() && end.is_finite() { mixed.saturated() } else { mixed }
     }
+
+    fn approach(self, end: Self, fraction: f64) -> Self {
+        let next = self.between(end, fraction);
+        let [start, end] = [self, end].map(Self::to_degrees_f64);
+        if next == self { Self::from_degrees_f64(float::next_toward_f64(start, end)) } else { next }
+    }
 }
 
 impl Animatable for Rot2 {}
@@ -166,6 +193,11 @@ impl Interpolate for Rot2 {
     fn between(self, end: Self, fraction: f64) -> Self {
         self.slerp(end, fraction as f32)
     }
+
+    fn approach(self, end: Self, fraction: f64) -> Self {
+        let (from, to) = (self.as_drot2(), end.as_drot2());
+        turn_fraction(from.angle_between(to), fraction).map_or(end, |t| from.slerp(to, t).as_rot2())
+    }
 }
 
 impl Animatable for Quat {}
@@ -180,6 +212,11 @@ impl Interpolate for Quat {
     #[inline]
     fn between(self, end: Self, fraction: f64) -> Self {
         self.slerp(end, fraction as f32)
+    }
+
+    fn approach(self, end: Self, fraction: f64) -> Self {
+        let (from, to) = (self.as_dquat(), end.as_dquat());
+        turn_fraction(from.angle_between(to), fraction).map_or(end, |t| from.slerp(to, t).as_quat())
     }
 }
 

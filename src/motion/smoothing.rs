@@ -5,8 +5,8 @@ use crate::float;
 
 /// Eases a value towards a target without overshoot, the same at any frame rate.
 ///
-/// The gap shrinks by `exp(-rate × dt)`. An f32 value comes to rest once a step would move it by
-/// less than half its last digit.
+/// The gap shrinks by `exp(-rate × dt)`. A step is never less than the value's last digit, or 2.4e-7 rad
+/// for a `Rot2` or a `Quat`, so it arrives on the target itself.
 ///
 /// ```
 /// use kinetree::{Vec3, motion::Smoothing};
@@ -74,7 +74,7 @@ impl Smoothing {
         match self.wide_fraction(dt) {
             0.0 => current,
             1.0 => target,
-            fraction => current.between(target, fraction),
+            fraction => current.approach(target, fraction),
         }
     }
 

@@ -159,3 +159,14 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_quaternion_of_zeros_is_refused() {
+    let mut history = History::new([HistoryEntry::EMPTY; 2]);
+    history.insert(0, at(1.0)).unwrap();
+    for (stamp, zero) in [(0, 0.0), (1, -0.0)] {
+        let unfilled = DTransform3::from_rotation(DQuat::IDENTITY * zero);
+        assert_eq!(history.insert(stamp, unfilled), Err(HistoryError::ZeroRotation));
+    }
+    assert_eq!((history.span(), history.sample(0)), (Some(0..=0), Ok(at(1.0))));
+}

@@ -1,5 +1,5 @@
-use kinetree::motion::{Smoothing, SmoothingError};
-use kinetree::{Angle, Quat, Rot2};
+use kinetree::motion::{Animatable, Smoothing, SmoothingError, Spring};
+use kinetree::{Angle, Quat, Rot2, Vec2, Vec3, Vec4};
 
 #[test]
 fn one_second_is_the_same_in_any_number_of_steps() {
@@ -54,5 +54,41 @@ fn the_extremes_snap_or_stand_still() {
     for bad in [-1.0, f32::NAN] {
         assert_eq!(Smoothing::from_rate(bad), Err(SmoothingError::InvalidRate));
         assert_eq!(Smoothing::from_half_life(bad), Err(SmoothingError::InvalidHalfLife));
+    }
+}
+
+/// Two minutes at 240 Hz, with a half-life of a second.
+fn assert_arrives<T: Animatable>(from: T, to: T) {
+    let ease = Smoothing::from_half_life(1.0).unwrap();
+    assert_eq!((0..240 * 120).fold(from, |value, _| ease.step(value, to, 1.0 / 240.0)), to);
+}
+
+#[test]
+fn numbers_and_vectors_arrive() {
+    for (from, to) in [(9995.0, 1e4), (1e4, 9995.0), (3e-20, -1e-20), (1e38, f32::MAX)] {
+        assert_arrives(from, to);
+        assert_arrives(Vec2::new(from, 1.0), Vec2::new(to, 1.0));
+        assert_arrives(Vec3::new(from, to, 1.0), Vec3::new(to, from, 2.0));
+        assert_arrives(Vec4::splat(from), Vec4::splat(to));
+    }
+}
+
+#[test]
+fn angles_and_rotations_arrive() {
+    for ends in [[10.0, 50.0], [170.0, -110.0], [45.0, 45.001], [-90.0, 0.0]] {
+        let [from, to] = ends.map(Angle::from_degrees);
+        assert_arrives(Rot2::from_angle(from), Rot2::from_angle(to));
+        let [x, skew] = [Vec3::X, Vec3::new(1.0, -2.0, 3.0)];
+        assert_arrives(Quat::from_axis_angle(x, from), Quat::from_axis_angle(skew, to));
+        assert_arrives(from, to + Angle::FULL_TURN);
+    }
+}
+
+#[test]
+fn a_spring_arrives_too() {
+    for damping in [0.3, 1.0, 3.0] {
+        let mut spring = Spring::new(9995.0f32, 0.2, damping).unwrap();
+        (0..240 * 120).for_each(|_| _ = spring.step(1e4, 1.0 / 240.0).unwrap());
+        assert_eq!(spring.value(), 1e4);
     }
 }

@@ -75,8 +75,8 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     /// ```
     ///
     /// # Errors
-    /// [`HistoryError::NonFinite`], [`HistoryError::NoStorage`], and [`HistoryError::TooEarly`] if
-    /// the history is full of newer samples.
+    /// [`HistoryError::NonFinite`], [`HistoryError::ZeroRotation`], [`HistoryError::NoStorage`], and
+    /// [`HistoryError::TooEarly`] if the history is full of newer samples.
     #[doc(alias = "setTransform", alias = "set_transform", alias = "push")]
     pub fn insert(&mut self, stamp: i64, transform: DTransform3) -> Result<(), HistoryError>
     where
@@ -85,6 +85,8 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         let capacity = self.storage.as_ref().len();
         if !transform.is_finite() {
             return Err(HistoryError::NonFinite);
+        } else if transform.rotation.to_array() == [0.0; 4] {
+            return Err(HistoryError::ZeroRotation);
         } else if capacity == 0 {
             return Err(HistoryError::NoStorage);
         }
@@ -246,6 +248,8 @@ fn fraction(start: i64, end: i64, time: i64) -> f64 {
 pub enum HistoryError {
     /// The sample is NaN or infinite.
     NonFinite,
+    /// The sample's quaternion is all zeros, as in a message that was never filled in.
+    ZeroRotation,
     /// The storage has a length of zero.
     NoStorage,
     /// There are no samples.
@@ -267,6 +271,7 @@ impl fmt::Display for HistoryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (gap, side) = match *self {
             Self::NonFinite => return f.write_str("the sample is NaN or infinite"),
+            Self::ZeroRotation => return f.write_str("the sample's quaternion is all zeros"),
             Self::NoStorage => return f.write_str("the history's storage has a length of zero"),
             Self::Empty => return f.write_str("the history has no samples"),
             Self::TooEarly { nanoseconds } => (nanoseconds, "before the oldest"),

@@ -40,6 +40,7 @@ fn track<T: Animatable + Bits>(h: &mut Hasher, value: fn(&mut Hasher) -> T) {
     for smoothing in [Smoothing::from_rate(3.5), Smoothing::from_half_life(0.3)] {
         for pair in values.windows(2) {
             add!(h: smoothing.unwrap().step(pair[0], pair[1], h.unit().abs()));
+            add!(h: smoothing.unwrap().step(pair[0], pair[1], 1e-20));
         }
     }
 }
