@@ -86,7 +86,7 @@ proptest! {
         let is_even = shoulder.scale.abs() == Vec3::splat(shoulder.scale.x.abs());
         let is_sharp = is_given || is_even && (!is_rolled || poles == 0);
         prop_assert!(seen.len() >= 2);
-        prop_assert!(worst < if is_sharp { 1e-4 } else { 5e-2 }, "{}", worst);
+        prop_assert!(worst < if is_sharp { 1e-4 } else { 0.1f64.to_radians() }, "{}", worst);
         prop_assert!(pose.iter().all(|local| (local.rotation.length() - 1.0).abs() < 1e-6));
     }
 
@@ -116,4 +116,36 @@ proptest! {
         prop_assert!(angle(before, after) < 1e-4, "{}", angle(before, after));
         prop_assert_eq!(pose[1].with_rotation(joint.rotation), joint);
     }
+}
+
+/// An hour at 60 Hz, in and out of reach, with an elbow whose rotation is not about its hinge.
+#[test]
+fn a_skew_elbow_keeps_its_hinge_for_an_hour_under_a_moving_pole() {
+    let cases = [(0.6, 1.0, 1.0), (0.95, 1.0, 1e-3), (0.45, 1.3, 1.0)];
+    let drifts = cases.map(|(lower, stretch, pole_speed)| {
+        let frame = Quat::from_scaled_axis(Vec3::new(0.4, lower, -1.1));
+        let rest = Quat::from_scaled_axis(Vec3::new(1.3, -0.7, 2.0 * lower));
+        let (along, hinge) = (frame * Vec3::X, frame * Vec3::Y);
+        let bent = Quat::from_axis_angle(hinge, degrees(40.0)) * rest;
+        let mut pose = [
+            Transform3::IDENTITY.with_scale(Vec3::new(1.0, stretch, 1.0)),
+            Transform3::from_translation(along).with_rotation(bent),
+            Transform3::from_translation(rest.inverse() * along * lower),
+        ];
+        let (own_hinge, mut worst) = (wide(rest.inverse() * hinge), 0f64);
+        for step in 0..216_000 {
+            let (sin, cos) = (0.01 * pole_speed * f64::from(step)).sin_cos();
+            let ik = TwoBoneIk3::from_pole_vector(narrow([sin, 0.3, cos]));
+            let target = narrow(wander(step, f64::from(1.0 + lower)));
+            ik.apply(&PARENTS[..3], &mut pose, [0, 1, 2], target).unwrap();
+            let elbow = Matrix::from(pose[1].rotation);
+            worst = worst.max(angle(elbow.point(own_hinge), wide(hinge)));
+            let bend = cross(wide(along), elbow.point(wide(pose[2].translation)));
+            if distance(bend, [0.0; 3]) > 0.1 {
+                worst = worst.max(angle(bend, wide(hinge)));
+            }
+        }
+        worst.to_degrees()
+    });
+    assert!(drifts.iter().all(|&drift| drift < 0.1), "{drifts:?}");
 }

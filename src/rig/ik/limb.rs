@@ -7,6 +7,7 @@
 use super::bend::{self, Bend, FOLDED, STRAIGHT, Sweep};
 use super::frame::{EVEN, Frame, ROUNDING};
 use super::hierarchy::Hierarchy;
+use super::hinge::{self, SLIGHT_BEND};
 use super::spine::any_side;
 use super::target_space::TargetSpace;
 use super::turn::Turn;
@@ -19,6 +20,11 @@ const IN_LINE: f64 = 32.0 * ROUNDING;
 
 /// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
 const KEPT_BEND: f64 = 1.0 / 4096.0;
+
+/// The fractions of [`Limb::blur`] that careful rounding aims to leave across the plane of the bend,
+/// and that is taken for rounding when the hinge is read back.
+const ROUNDED_TO: f64 = 1.0 / 384.0;
+const READ_TO: f64 = 1.0 / 128.0;
 
 /// A pose of the elbow.
 #[derive(Clone, Copy)]
@@ -121,7 +127,7 @@ impl<D: RigSpace> Limb<D> {
     }
 
     /// The side to which the elbow is bent now, unless the bones are in line.
-    pub fn present_side(&self, pole: WideVec) -> Option<WideVec> {
+    pub fn present_side(&self) -> Option<WideVec> {
         let tip = self.present_tip();
         let of_axis = || Some(self.elbow_turn.direction_across(self.along)?.cross(self.along));
         let side = self.lower.direction_across(self.along);
@@ -130,17 +136,16 @@ impl<D: RigSpace> Limb<D> {
             return of_axis().filter(|_| tip.length() <= 1e-3 * self.upper.length());
         };
         let sine = side.dot(self.lower);
-        if sine > 2.0 * KEPT_BEND {
+        if sine > SLIGHT_BEND || D::IS_PLANAR {
             return Some(side);
         }
-        // Rounding blurs the side of a slight bend. The axis of a plain hinge's rotation has it
-        // sharply, and so has a pole that the limb still faces.
-        let of_pole = || {
-            let heading = tip.try_normalize()?;
-            self.side_in_plane(pole.direction_across(heading)?.cross(heading))
-        };
+        // Rounding blurs the side of a slight bend. The axis of a plain hinge's rotation has it sharply.
         let agrees = |sharp: &WideVec| (*sharp - side).length() * sine <= self.blur();
-        of_axis().filter(agrees).or_else(|| of_pole().filter(agrees)).or(Some(side))
+        Some(match of_axis().filter(agrees) {
+            Some(sharp) if sine <= 2.0 * KEPT_BEND => sharp,
+            Some(_) => side,
+            None => hinge::settle(side, self.along, READ_TO * self.blur() / sine),
+        })
     }
 
     /// How far the rounding of the elbow's rotation can rotate the lower bone, in radians.
@@ -220,13 +225,14 @@ impl<D: RigSpace> Limb<D> {
             kept = 1.5 * IN_LINE;
         }
         // The kept bend may cost less than rounding. Under uneven scale even the slightest costs
-        // more, which only a limb that misses anyway can afford.
+        // more, which only a limb that misses anyway can afford, or one that would lose its hinge.
         let can_afford = !self.is_even() && fold.miss > 3.0 * IN_LINE * self.length;
         let cost = self.length * if can_afford { 3.0 * IN_LINE } else { 0.25 * ROUNDING };
         let distance = self.tip(fold).length();
         while kept > gap && kept > ROUNDING / 16.0 {
             let short = Fold { bend: end * (1.0 - kept), ..fold };
-            if (self.tip(short).length() - distance).abs() <= cost {
+            let is_last_chance = kept < 3.0 * IN_LINE && !self.is_even();
+            if is_last_chance || (self.tip(short).length() - distance).abs() <= cost {
                 return short;
             }
             kept *= 0.5;
@@ -239,11 +245,20 @@ impl<D: RigSpace> Limb<D> {
     }
 
     /// The elbow's local for `fold`. One that is there already is not rounded again.
-    pub fn bent_elbow(&self, fold: Fold) -> Result<D::Transform, RigError> {
-        let change = bend::direction(self.along, fold.side, fold.bend) - self.lower;
-        if change.length() <= self.blur() {
+    pub fn bent_elbow(&self, fold: Fold, has_bend_axis: bool) -> Result<D::Transform, RigError> {
+        let lower = bend::direction(self.along, fold.side, fold.bend);
+        if (lower - self.lower).length() <= self.blur() {
             return Ok(self.elbow);
         }
-        self.bending(fold).applied_to::<D>(self.elbow)
+        let (bending, axis) = (self.bending(fold), self.along.cross(fold.side));
+        let mut elbow = bending.applied_to::<D>(self.elbow)?;
+        let is_plain = || self.elbow_turn.cross(axis).length() <= self.blur();
+        if !(D::IS_PLANAR || has_bend_axis || lower.dot(fold.side) > SLIGHT_BEND || is_plain()) {
+            let exact = bending.after(Turn::of::<D>(self.elbow)).to_dquat();
+            let tolerance = ROUNDED_TO * 2.0 * ROUNDING * exact.xyz().length();
+            *D::parts(&mut elbow).1 =
+                D::from_quat(hinge::round_across(exact, lower.cross(axis), tolerance));
+        }
+        Ok(elbow)
     }
 }

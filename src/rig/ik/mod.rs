@@ -7,6 +7,7 @@ mod chain;
 mod chain_search;
 mod frame;
 mod hierarchy;
+mod hinge;
 mod limb;
 mod reach;
 mod sight;

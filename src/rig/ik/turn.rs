@@ -1,6 +1,6 @@
 //! Rotations in f64, so that a joint is rounded only once however it is rotated.
 
-use crate::math::{Quat, WideAffine, WideVec};
+use crate::math::{DQuat, Quat, WideAffine, WideVec};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
 
@@ -60,6 +60,10 @@ impl Turn {
     /// The axis times the sine of half the angle. Its rounding to f32 shrinks with its length.
     pub fn vector(self) -> WideVec {
         Quat::from_frame(self.0).xyz().widen()
+    }
+
+    pub fn to_dquat(self) -> DQuat {
+        DQuat::from_frame(self.0.map(|axis| WideVec(axis.0.map(Into::into))))
     }
 
     /// `local` after this rotation about its parent's axes.

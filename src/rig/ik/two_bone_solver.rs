@@ -30,7 +30,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         let fold = self.fold(&limb, &goal, softened.unwrap_or(goal.offset.length()))?;
         let (swing, tip) = swing(&limb, &goal, fold);
         let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
-        let elbow = self.weighted(limb.elbow, limb.bent_elbow(fold)?)?;
+        let elbow = self.weighted(limb.elbow, limb.bent_elbow(fold, self.bend_axis.is_some())?)?;
         hierarchy.put(joints[0], shoulder)?;
         hierarchy.put(joints[1], elbow)?;
         if self.weight < 1.0 {
@@ -102,7 +102,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         let pole_side = || side_for_pole(limb, goal);
         Ok(if let Some(side) = D::IS_PLANAR.then(pole_side).flatten() {
             either_way(side)
-        } else if let Some(side) = limb.present_side(goal.pole) {
+        } else if let Some(side) = limb.present_side() {
             limb.keeping_hinge(limb.fold(side, distance))
         } else {
             let fold = either_way(pole_side().unwrap_or_else(|| limb.any_side()));
