@@ -59,7 +59,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let from_above =
             Goal::position_and_axis(to_base.transform_point(seen), DVec3::Z, DVec3::NEG_Z);
         let mut positions = [0.0; 6];
-        assert!(arm.solve(&from_above, &mut positions)?.is_reached());
+        assert!(arm.search(&from_above, &mut positions)?.is_reached());
 
         let miss = (scene.world(base)? * arm.forward(&positions)?).translation().distance(CUP);
         println!("with {name}, the gripper is {:.3} mm from the cup", miss * 1e3);

@@ -1,13 +1,16 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
+use super::branch::follow;
+use super::descent::Descent;
+use super::inverse::inverse;
 use super::joint::rigid;
 use super::search::search;
 use super::{ChainError, Goal, Joint, Solution};
 use crate::math::rigid::{Rigid, cross};
 use crate::math::{DAffine3, DTransform3};
 use crate::scene::{Scene, Storage};
-use crate::space::{DDim3, NodeId};
+use crate::space::{DDim3, Inherit, Local, NodeId};
 
 /// What a [`Chain`] keeps its joints in: an array, or with `alloc` a `Vec`. Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
@@ -61,7 +64,8 @@ impl<J: Joints> Chain<J> {
     /// ```
     ///
     /// # Errors
-    /// [`ChainError::NonFinite`], [`ChainError::InvalidAxis`], [`ChainError::InvalidLimits`], [`ChainError::Scaled`].
+    /// [`ChainError::NonFinite`], [`ChainError::InvalidAxis`], [`ChainError::InvalidLimits`], [`ChainError::Scaled`],
+    /// [`ChainError::ZeroRotation`].
     pub fn new(mut joints: J, tool: DTransform3) -> Result<Self, ChainError> {
         joints
             .as_mut()
@@ -151,8 +155,8 @@ impl<J: Joints> Chain<J> {
         ChainError::check_finite(columns.clone().flatten().all(f64::is_finite)).map(|()| columns)
     }
 
-    /// Gives each of `nodes` its joint's local. Each should be the child of the one before, and the
-    /// first a child of the base.
+    /// Puts each of `nodes` where its joint's link is. The first one's parent is the base. Each other
+    /// is somewhere below the one before, and fixed links between them are allowed for.
     ///
     /// ```
     /// # use kinetree::{DTransform3, DVec3, FixedDScene3};
@@ -171,7 +175,8 @@ impl<J: Joints> Chain<J> {
     /// ```
     ///
     /// # Errors
-    /// Those of [`forward`](Self::forward), and [`ChainError::Scene`] for a stale id.
+    /// Those of [`forward`](Self::forward), [`ChainError::NotAChain`], and [`ChainError::Scene`] for a
+    /// stale id or a flattened link.
     pub fn apply_to_scene(
         &self,
         scene: &mut Scene<DDim3, impl Storage>,
@@ -180,21 +185,30 @@ impl<J: Joints> Chain<J> {
     ) -> Result<(), ChainError> {
         self.check_length(nodes.len())?;
         self.tool_frame(positions)?;
-        let mut scratch = self.joints.scratch(DTransform3::IDENTITY);
-        for ((local, joint), &position) in
-            scratch.as_mut().iter_mut().zip(self.joints()).zip(positions)
-        {
+        nodes.iter().try_for_each(|&node| scene.parent(node).map(drop))?;
+        let mut locals = self.joints.scratch(Local::<DDim3>::Transform(DTransform3::IDENTITY));
+        for (index, local) in locals.as_mut().iter_mut().enumerate() {
             let mut frame = Rigid::IDENTITY;
-            joint.advance(&mut frame, position);
-            (local.translation, local.rotation) = (frame.translation, frame.rotation);
+            self.joints()[index].advance(&mut frame, positions[index]);
+            *local = match fixed_parent(scene, nodes, index)? {
+                Some(parent) => {
+                    Local::Affine(scene.relative(nodes[index - 1], parent)? * frame.to_affine())
+                }
+                None => DTransform3::from_translation(frame.translation)
+                    .with_rotation(frame.rotation)
+                    .into(),
+            };
+            ChainError::check_finite(local.is_finite())?;
         }
-        Ok(scene.set_locals(nodes, scratch.as_mut())?)
+        let mut edits = nodes.iter().zip(locals.as_mut());
+        Ok(edits.try_for_each(|(&node, local)| scene.set_local(node, *local))?)
     }
 
     /// Inverse kinematics: moves `positions` so that the tool meets `goal`, within the limits.
     ///
-    /// It starts from the positions given and looks further away only if that fails, so a goal that
-    /// moves smoothly moves the arm smoothly. If it finds no answer it leaves its best pose.
+    /// It stays on the branch of the positions given: an elbow or a wrist does not flip, so a goal that
+    /// moves smoothly moves the arm smoothly. If the goal cannot be met there, it leaves the nearest
+    /// pose on that branch. For an answer on any branch, call [`search`](Self::search).
     ///
     /// ```
     /// # use kinetree::{DTransform3, DVec3};
@@ -212,17 +226,52 @@ impl<J: Joints> Chain<J> {
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward), and [`ChainError::InvalidGoal`]. Being out of reach is no error.
-    #[doc(alias("ik", "inverse_kinematics", "TRAC-IK", "CartToJnt"))]
+    #[doc(alias("ik", "inverse_kinematics", "CartToJnt"))]
     pub fn solve(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
+        self.inverse(goal, positions, |descent, given, _| {
+            follow(descent, given);
+            false
+        })
+    }
+
+    /// Inverse kinematics on any branch, for a move that is planned and not followed at once.
+    ///
+    /// It starts from the positions given, and if that fails, from others ever further away. If it
+    /// finds no answer it leaves its best pose. [`Solution::has_left_branch`] tells of a jump.
+    ///
+    /// ```
+    /// # use kinetree::{DTransform3, DVec3};
+    /// # use kinetree::kinematics::{Chain, Goal, Joint};
+    /// let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+    /// let shoulder = Joint::revolute(DTransform3::IDENTITY, DVec3::Z).with_limits(-1.0, 1.0);
+    /// let arm = Chain::new([shoulder, Joint::revolute(link, DVec3::Z)], link)?;
+    ///
+    /// // The shoulder cannot go to 1.2, so only the other side of the elbow will do.
+    /// let goal = Goal::position(arm.forward(&[1.2, -1.0])?.translation());
+    /// let mut positions = [0.9, -1.0];
+    /// assert!(!arm.solve(&goal, &mut positions)?.is_reached());
+    /// let solution = arm.search(&goal, &mut positions)?;
+    /// assert!(solution.is_reached() && solution.has_left_branch());
+    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// Those of [`solve`](Self::solve).
+    #[doc(alias("TRAC-IK", "global_ik"))]
+    pub fn search(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
+        self.inverse(goal, positions, search)
+    }
+
+    fn inverse(
+        &self,
+        goal: &Goal,
+        positions: &mut [f64],
+        method: impl FnOnce(Descent<'_>, &[f64], f64) -> bool,
+    ) -> Result<Solution, ChainError> {
         self.check_length(positions.len())?;
         ChainError::check_finite(positions.iter().all(|position| position.is_finite()))?;
-        search(
-            self.joints(),
-            &self.tool,
-            goal,
-            positions,
-            self.joints.scratch(Default::default()).as_mut(),
-        )
+        let mut slots = self.joints.scratch(Default::default());
+        inverse(self.joints(), &self.tool, goal, positions, slots.as_mut(), method)
     }
 
     fn check_length(&self, found: usize) -> Result<(), ChainError> {
@@ -239,5 +288,23 @@ impl<J: Joints> Chain<J> {
         let tool = frame.then(Rigid::of(&self.tool));
         ChainError::check_finite(tool.translation.is_finite() && tool.rotation.is_finite())
             .map(|()| tool)
+    }
+}
+
+/// The parent of a joint's node, if that is a fixed link and not the link before.
+fn fixed_parent(
+    scene: &Scene<DDim3, impl Storage>,
+    nodes: &[NodeId],
+    joint: usize,
+) -> Result<Option<NodeId>, ChainError> {
+    let (mut node, parent) = (nodes[joint], scene.parent(nodes[joint])?);
+    let before = joint.checked_sub(1).map_or(parent, |before| Some(nodes[before]));
+    loop {
+        let above = scene.parent(node)?;
+        let follows = above.is_none() || scene.inherit(node)? == Inherit::All;
+        if follows && above == before {
+            return Ok(parent.filter(|_| parent != before));
+        }
+        node = above.filter(|_| follows).ok_or(ChainError::NotAChain { joint })?;
     }
 }

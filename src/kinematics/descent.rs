@@ -2,6 +2,7 @@
 
 use super::Joint;
 use super::goal::Attitude;
+use crate::float::double::{max, min, sqrt};
 use crate::math::rigid::{Rigid, cross};
 use crate::math::{DTransform3, DVec3};
 
@@ -26,8 +27,58 @@ pub(super) struct Slot {
     column: Twist,
 }
 
+impl Slot {
+    /// Its column of the Jacobian at the trial positions, where the tool is at `tool`.
+    #[inline(always)]
+    fn trial_column(
+        &self,
+        joint: &Joint,
+        tool: &Rigid,
+        attitude: &Attitude,
+        per_unit: f64,
+    ) -> Twist {
+        if joint.slides {
+            return twist(self.axis, DVec3::ZERO);
+        }
+        let angular = match *attitude {
+            Attitude::Any => DVec3::ZERO,
+            Attitude::Axis { own, .. } => {
+                let own = tool.turn(own);
+                self.axis - own * own.dot(self.axis)
+            }
+            Attitude::Rotation(_) => self.axis,
+        };
+        twist(cross(self.axis, (tool.translation - self.place) * per_unit), angular)
+    }
+}
+
 /// The damping over the squared error, at the start of a descent and at the least.
 const DAMPING: [f64; 2] = [0.1, 0.01];
+
+/// The most that a short step turns a joint, in radians, and the most of the error that it aims to remove.
+const SHORT_STEP: f64 = 0.2;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stride {
+    /// Short, and the tool keeps close to the straight way to the goal.
+    Straight,
+    /// Short, and far from the goal the joints that help most move most.
+    Steep,
+    /// The fewest steps, wherever they land.
+    Long,
+}
+
+/// What becomes of a step across a singularity, to another branch.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Crossing {
+    Ignored,
+    /// It sets [`Descent::has_crossed`].
+    Noted,
+    /// So is a step that leaves no more [`Descent::freedom`] than `margin`.
+    Refused {
+        margin: f64,
+    },
+}
 
 pub(super) struct Descent<'a> {
     pub joints: &'a [Joint],
@@ -40,15 +91,14 @@ pub(super) struct Descent<'a> {
     /// The squared errors of position and attitude that count as reached.
     pub tolerances: [f64; 2],
     pub steps_left: u32,
+    pub has_crossed: bool,
 }
 
 impl Descent<'_> {
     /// Descends until it is well within the tolerance, or three steps take less than the fraction
     /// `progress` off the squared error. Returns that error, and whether it is within the tolerance.
-    pub fn descend(&mut self, progress: f64) -> (f64, bool) {
-        self.slots.iter_mut().for_each(|slot| slot.trial = slot.position);
-        let (mut tool, mut error) = self.measure();
-        self.accept(&tool);
+    pub fn descend(&mut self, progress: f64, stride: Stride, crossing: Crossing) -> (f64, bool) {
+        let mut error = self.start();
         let (mut damping, mut history) = (DAMPING[0], [f64::INFINITY; 3]);
         loop {
             let cost = dot(&error, &error);
@@ -64,15 +114,82 @@ impl Descent<'_> {
                 return (cost, is_within(1.0));
             }
             self.steps_left -= 1;
-            self.propose(error, damping * cost + 1e-13);
-            let tried;
-            (tool, tried) = self.measure();
-            if dot(&tried, &tried) < cost {
+            if stride == Stride::Straight {
+                let part = min(SHORT_STEP / sqrt(cost), 1.0);
+                self.propose(error.map(|error| error * part), damping * cost * part * part + 1e-13);
+            } else {
+                self.propose(error, damping * cost + 1e-13);
+            }
+            if stride != Stride::Long {
+                self.shorten();
+            }
+            let (tool, tried) = self.measure();
+            if dot(&tried, &tried) < cost && self.allows(&tool, crossing) {
                 self.accept(&tool);
                 (error, history) = (tried, [history[1], history[2], cost]);
-                damping = crate::float::double::max(0.4 * damping, DAMPING[1]);
+                damping = max(0.4 * damping, DAMPING[1]);
             } else {
                 damping *= 8.0;
+            }
+        }
+    }
+
+    /// How freely the tool can move with each joint up to `offset` from its position: the determinant of
+    /// J Jᵀ, which all but vanishes at a singularity.
+    pub fn freedom(&mut self, offset: f64) -> f64 {
+        for ((slot, joint), share) in
+            self.slots.iter_mut().zip(self.joints).zip([1.0, 0.7, 0.9].into_iter().cycle())
+        {
+            slot.trial = slot.position + if joint.slides { 0.0 } else { offset * share };
+        }
+        let (tool, per_unit) = (self.measure().0, 1.0 / self.unit);
+        let slots = self.joints.iter().zip(&*self.slots);
+        overlap(
+            slots.map(|(joint, slot)| {
+                [slot.trial_column(joint, &tool, &self.attitude, per_unit); 2]
+            }),
+        )
+    }
+
+    /// The size of the error at the present positions.
+    pub fn error(&mut self) -> f64 {
+        let error = self.start();
+        sqrt(dot(&error, &error))
+    }
+
+    /// Measures the present positions, and returns their error.
+    fn start(&mut self) -> Twist {
+        self.slots.iter_mut().for_each(|slot| slot.trial = slot.position);
+        let (tool, error) = self.measure();
+        self.accept(&tool);
+        error
+    }
+
+    /// Whether to take the step to the trial positions, at which the tool was just measured.
+    fn allows(&mut self, tool: &Rigid, crossing: Crossing) -> bool {
+        if crossing == Crossing::Ignored || (crossing == Crossing::Noted && self.has_crossed) {
+            return true;
+        }
+        // Across a singularity, the same motion of the joints moves the tool the other way.
+        let columns = self.joints.iter().zip(&*self.slots).map(|(joint, slot)| {
+            [slot.column, slot.trial_column(joint, tool, &self.attitude, 1.0 / self.unit)]
+        });
+        let overlap = overlap(columns);
+        if let Crossing::Refused { margin } = crossing {
+            return overlap > margin;
+        }
+        self.has_crossed = overlap < 0.0;
+        true
+    }
+
+    /// Draws the trial positions in, so that no joint turns by more than a short step.
+    fn shorten(&mut self) {
+        let turns = self.joints.iter().zip(&*self.slots).filter(|(joint, _)| !joint.slides);
+        let longest = turns.map(|(_, slot)| (slot.trial - slot.position).abs()).fold(0.0, max);
+        if longest > SHORT_STEP {
+            for (joint, slot) in self.joints.iter().zip(&mut *self.slots) {
+                slot.trial = joint
+                    .clamp(slot.position + (slot.trial - slot.position) * (SHORT_STEP / longest));
             }
         }
     }
@@ -93,19 +210,7 @@ impl Descent<'_> {
         let per_unit = 1.0 / self.unit;
         for (joint, slot) in self.joints.iter().zip(&mut *self.slots) {
             slot.position = slot.trial;
-            slot.column = if joint.slides {
-                twist(slot.axis, DVec3::ZERO)
-            } else {
-                let angular = match self.attitude {
-                    Attitude::Any => DVec3::ZERO,
-                    Attitude::Axis { own, .. } => {
-                        let own = tool.turn(own);
-                        slot.axis - own * own.dot(slot.axis)
-                    }
-                    Attitude::Rotation(_) => slot.axis,
-                };
-                twist(cross(slot.axis, (tool.translation - slot.place) * per_unit), angular)
-            };
+            slot.column = slot.trial_column(joint, tool, &self.attitude, per_unit);
         }
     }
 
@@ -152,6 +257,36 @@ fn twist(linear: DVec3, angular: DVec3) -> Twist {
 #[inline]
 fn dot(a: &Twist, b: &Twist) -> f64 {
     (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]) + (a[4] * b[4] + a[5] * b[5])
+}
+
+/// The determinant of A Bᵀ, from pairs of their columns. A little is added to the diagonal, so that
+/// a direction in which the tool never moves counts as a constant factor.
+fn overlap(columns: impl Iterator<Item = [Twist; 2]>) -> f64 {
+    let mut matrix = [[0.0; 6]; 6];
+    (0..6).for_each(|i| matrix[i][i] = 1e-10);
+    for [a, b] in columns {
+        for (row, factor) in matrix.iter_mut().zip(a) {
+            row.iter_mut().zip(b).for_each(|(sum, entry)| *sum += factor * entry);
+        }
+    }
+    let mut determinant = 1.0;
+    for i in 0..6 {
+        let larger = |best: usize, j: usize| {
+            if matrix[j][i].abs() > matrix[best][i].abs() { j } else { best }
+        };
+        let pivot = (i + 1..6).fold(i, larger);
+        matrix.swap(i, pivot);
+        let (row, inverse) = (matrix[i], 1.0 / matrix[i][i]);
+        if !inverse.is_finite() {
+            return 0.0;
+        }
+        determinant *= if pivot == i { row[i] } else { -row[i] };
+        for below in &mut matrix[i + 1..] {
+            let factor = below[i] * inverse;
+            below.iter_mut().zip(row).for_each(|(entry, above)| *entry -= factor * above);
+        }
+    }
+    determinant
 }
 
 /// Gaussian elimination on the upper triangle. A positive definite matrix needs no pivoting.

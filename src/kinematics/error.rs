@@ -23,7 +23,12 @@ pub enum ChainError {
         /// The joint at fault, or the number of joints for the tool.
         joint: usize,
     },
-    /// The goal has a zero axis, a mirrored or flat pose, or a negative tolerance.
+    /// An origin's quaternion is all zeros, as in a message that was never filled in.
+    ZeroRotation {
+        /// The joint at fault, or the number of joints for the tool.
+        joint: usize,
+    },
+    /// The goal has a zero axis or quaternion, a mirrored or flat pose, or a negative tolerance.
     InvalidGoal,
     /// A slice does not have one item for each joint.
     LengthMismatch {
@@ -31,6 +36,12 @@ pub enum ChainError {
         expected: usize,
         /// The length given.
         found: usize,
+    },
+    /// A joint's node is not below that of the joint before, or it or a node between them does not
+    /// have [`Inherit::All`](crate::Inherit::All).
+    NotAChain {
+        /// The joint at fault.
+        joint: usize,
     },
     /// The scene refused a node.
     Scene(SceneError),
@@ -57,8 +68,12 @@ impl fmt::Display for ChainError {
                 write!(f, "the limits of joint {joint} leave it no position")
             }
             Self::Scaled { joint } => write!(f, "link {joint} is scaled, and must be rigid"),
+            Self::ZeroRotation { joint } => write!(f, "the quaternion of link {joint} is all zeros"),
+            Self::NotAChain { joint } => {
+                write!(f, "the node of joint {joint} must be below the link before it, and inherit all of its world")
+            }
             Self::InvalidGoal => f.write_str(
-                "the goal has a zero axis, a mirrored or flat pose, or a negative tolerance",
+                "the goal has a zero axis or quaternion, a mirrored or flat pose, or a negative tolerance",
             ),
             Self::LengthMismatch { expected, found } => {
                 write!(f, "a slice has {found} items for {expected} joints")

@@ -1,8 +1,10 @@
 //! What inverse kinematics is asked for, and how near it came.
 
+use core::any::Any;
+
 use super::ChainError;
 use crate::math::rigid::{Rigid, cross};
-use crate::math::{Angle, DAffine3, DQuat, DVec3, WideVec};
+use crate::math::{Angle, DAffine3, DQuat, DTransform3, DVec3, WideVec};
 
 /// The target of inverse kinematics: where [`Chain::solve`](super::Chain::solve) should put the tool.
 ///
@@ -24,6 +26,7 @@ enum GivenAttitude {
     Any,
     Axis([DVec3; 2]),
     Pose(DAffine3),
+    ZeroRotation,
 }
 
 impl Goal {
@@ -66,9 +69,14 @@ impl Goal {
     /// assert!((positions[0] - 0.5).abs() < 1e-5 && (positions[1] + 1.0).abs() < 1e-5);
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    pub fn pose(pose: impl Into<DAffine3>) -> Self {
+    pub fn pose(pose: impl Into<DAffine3> + 'static) -> Self {
+        // As an affine, a quaternion of zeros could not be told from no rotation.
+        let transform = (&pose as &dyn Any).downcast_ref::<DTransform3>();
+        let is_zero = transform.is_some_and(|pose| pose.rotation.to_array() == [0.0; 4]);
         let pose = pose.into();
-        Self { attitude: GivenAttitude::Pose(pose), ..Self::position(pose.translation()) }
+        let attitude =
+            if is_zero { GivenAttitude::ZeroRotation } else { GivenAttitude::Pose(pose) };
+        Self { attitude, ..Self::position(pose.translation()) }
     }
 
     /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
@@ -111,7 +119,7 @@ impl Goal {
     }
 
     /// The most steps to take, which bounds the time: 5,000 by default. Tracking a moving goal takes
-    /// about five, and one that is out of reach takes them all.
+    /// about five. A [`search`](super::Chain::search) for one that is out of reach takes them all.
     #[must_use]
     #[doc(alias = "max_iterations", alias = "timeout")]
     pub const fn with_effort(self, steps: u32) -> Self {
@@ -126,6 +134,7 @@ impl Goal {
         )?;
         let attitude = match self.attitude {
             GivenAttitude::Any => Some(Attitude::Any),
+            GivenAttitude::ZeroRotation => None,
             GivenAttitude::Axis([own, wanted]) => {
                 ChainError::check_finite(own.is_finite() && wanted.is_finite())?;
                 own.try_normalize()
@@ -200,11 +209,12 @@ impl Attitude {
     }
 }
 
-/// How near [`Chain::solve`](super::Chain::solve) came to its goal.
+/// How near [`Chain::solve`](super::Chain::solve) or [`search`](super::Chain::search) came to its goal.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use = "the goal may be out of reach"]
 pub struct Solution {
     pub(super) is_reached: bool,
+    pub(super) has_left_branch: bool,
     pub(super) distance: f64,
     pub(super) angle: Angle,
 }
@@ -213,6 +223,13 @@ impl Solution {
     /// Whether the tool is within the goal's tolerance.
     pub const fn is_reached(&self) -> bool {
         self.is_reached
+    }
+
+    /// Whether [`search`](super::Chain::search) started again from other positions, or passed a
+    /// singularity such as a straight elbow. The joints may then be far from the given ones, however
+    /// near the goal was. It is false after [`solve`](super::Chain::solve).
+    pub const fn has_left_branch(&self) -> bool {
+        self.has_left_branch
     }
 
     /// How far the tool is from the goal's position.

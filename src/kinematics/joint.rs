@@ -1,5 +1,8 @@
+use core::f64::consts::TAU;
+
 use super::ChainError;
 use crate::float;
+use crate::float::double::{ceil, floor, max, min, round};
 use crate::math::rigid::Rigid;
 use crate::math::{DQuat, DTransform3, DVec3};
 
@@ -49,7 +52,18 @@ impl Joint {
 
     #[inline]
     pub(super) fn clamp(&self, position: f64) -> f64 {
-        float::double::min(self.max, float::double::max(self.min, position))
+        min(self.max, max(self.min, position))
+    }
+
+    /// Whether it has a whole turn to spare.
+    pub(super) fn turns_freely(&self) -> bool {
+        !self.slides && self.max - self.min >= TAU
+    }
+
+    /// The same angle within the limits that is nearest to `given`.
+    pub(super) fn nearest_turn(&self, angle: f64, given: f64) -> f64 {
+        let (fewest, most) = (ceil((self.min - angle) / TAU), floor((self.max - angle) / TAU));
+        self.clamp(angle + TAU * min(most, max(fewest, round((given - angle) / TAU))))
     }
 
     /// Moves `frame` from the link before to this joint's, and returns the axis in the base's frame.
@@ -73,9 +87,6 @@ pub(super) fn rigid(origin: DTransform3, joint: usize) -> Result<DTransform3, Ch
     if !origin.scale.abs_diff_eq(DVec3::ONE, 1e-6) {
         return Err(ChainError::Scaled { joint });
     }
-    Ok(DTransform3 {
-        rotation: origin.rotation.normalize_or_identity(),
-        scale: DVec3::ONE,
-        ..origin
-    })
+    let rotation = origin.rotation.try_normalize().ok_or(ChainError::ZeroRotation { joint })?;
+    Ok(DTransform3 { rotation, scale: DVec3::ONE, ..origin })
 }

@@ -15,11 +15,14 @@
 //! # Ok::<(), kinetree::kinematics::ChainError>(())
 //! ```
 
+mod branch;
 mod chain;
 mod descent;
 mod error;
 mod goal;
+mod inverse;
 mod joint;
+mod random;
 mod search;
 
 pub use chain::{Chain, Joints};

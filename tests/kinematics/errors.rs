@@ -1,5 +1,5 @@
 use kinetree::kinematics::{Chain, ChainError, Goal, Joint};
-use kinetree::{Angle, DAffine3, DScene3, DTransform3, DVec3, SceneError};
+use kinetree::{Angle, DAffine3, DQuat, DScene3, DTransform3, DVec3, Inherit, SceneError};
 use proptest::prelude::*;
 
 use crate::support::seeded;
@@ -42,6 +42,7 @@ fn a_refused_call_changes_nothing() {
     for (goal, error) in cases {
         let mut positions = [5.0; 2];
         assert_eq!((chain.solve(&goal, &mut positions), positions), (Err(error), [5.0; 2]));
+        assert_eq!((chain.search(&goal, &mut positions), positions), (Err(error), [5.0; 2]));
     }
     assert_eq!(
         chain.solve(&origin, &mut [0.0]),
@@ -66,6 +67,7 @@ proptest! {
     #[test]
     fn any_floats_give_finite_results_or_an_error(
         numbers in prop::collection::vec(prop_oneof![6 => -3f64..3.0, 3 => any::<f64>(), 1 => prop::sample::select(&[0.0, f64::MAX, f64::MIN, 5e-324][..])], 32),
+        searches: bool,
     ) {
         let vector = |at: usize| DVec3::new(numbers[at], numbers[at + 1], numbers[at + 2]);
         let joint = |at: usize, kind: fn(DTransform3, DVec3) -> Joint| kind(DTransform3::from_translation(vector(at)), vector(at + 3));
@@ -74,7 +76,8 @@ proptest! {
         let Ok(chain) = Chain::new(joints, STILL) else { return Ok(()) };
         let (goal, mut positions) = (Goal::position_and_axis(vector(22), DVec3::X, vector(25)).with_effort(40), vector(28).to_array());
         prop_assert!(chain.forward(&positions).map_or(true, |tool| tool.is_finite()));
-        match chain.solve(&goal, &mut positions) {
+        let method = if searches { Chain::search } else { Chain::solve };
+        match method(&chain, &goal, &mut positions) {
             Ok(solution) => {
                 prop_assert!(solution.distance().is_finite() && solution.angle().is_finite());
                 for (joint, position) in chain.joints().iter().zip(positions) {
@@ -83,5 +86,29 @@ proptest! {
             }
             Err(_) => prop_assert_eq!(positions, vector(28).to_array()),
         }
+    }
+}
+
+#[test]
+fn a_quaternion_of_zeros_is_refused() {
+    let unfilled = STILL.with_rotation(DQuat::IDENTITY * 0.0);
+    let joint = Joint::revolute(unfilled, DVec3::Z);
+    assert_eq!(Chain::new([HINGE, joint], STILL), Err(ChainError::ZeroRotation { joint: 1 }));
+    assert_eq!(Chain::new([HINGE], unfilled), Err(ChainError::ZeroRotation { joint: 1 }));
+    let chain = Chain::new([HINGE], STILL).unwrap();
+    assert_eq!(chain.solve(&Goal::pose(unfilled), &mut [1.0]), Err(ChainError::InvalidGoal));
+}
+
+#[test]
+fn nodes_that_cannot_follow_the_chain_are_refused() {
+    let (chain, mut scene) = (Chain::new([HINGE; 2], STILL).unwrap(), DScene3::new());
+    let upper = scene.insert(None, STILL).unwrap();
+    let [lower, loose] = [(); 2].map(|()| scene.insert(Some(upper), STILL).unwrap());
+    let below_loose = scene.insert(Some(loose), STILL).unwrap();
+    scene.set_inherit(loose, Inherit::Translation).unwrap();
+    for nodes in [[lower, upper], [upper, upper], [upper, loose], [upper, below_loose]] {
+        let result = chain.apply_to_scene(&mut scene, &nodes, &[1.0; 2]);
+        assert_eq!(result, Err(ChainError::NotAChain { joint: 1 }));
+        assert_eq!(nodes.map(|node| scene.transform(node)), [Ok(STILL); 2]);
     }
 }

@@ -1,4 +1,4 @@
-use kinetree::{DScene3, DTransform3};
+use kinetree::{Angle, DQuat, DScene3, DTransform3, DVec3};
 
 use crate::arms::{self, Random};
 use crate::support::matrix::Matrix;
@@ -57,6 +57,31 @@ fn the_jacobian_is_the_models_rate_of_change() {
                 "{}",
                 arm.name
             );
+        }
+    }
+}
+
+#[test]
+fn fixed_links_between_the_nodes_do_not_move_them() {
+    let (arm, mut scene) = (arms::ur5(3.0), DScene3::new());
+    let bracket = DTransform3::from_xyz(0.1, 0.0, 0.0);
+    let tilted = bracket.with_rotation(DQuat::from_rotation_x(Angle::from_degrees(40.0)));
+    let stretched = tilted.with_scale(DVec3::new(2.0, -1.0, 0.5));
+    let base = scene.insert(None, tilted).unwrap();
+    let mut last = base;
+    let fixed: [&[DTransform3]; 6] = [&[], &[bracket], &[], &[tilted, bracket], &[stretched], &[]];
+    let nodes = fixed.map(|links| {
+        for &local in links.iter().chain(&[DTransform3::IDENTITY]) {
+            last = scene.insert(Some(last), local).unwrap();
+        }
+        last
+    });
+    let mut random = Random(4);
+    for _ in 0..5 {
+        let positions = arm.random(&mut random);
+        arm.chain().apply_to_scene(&mut scene, &nodes, &positions).unwrap();
+        for (node, want) in nodes.into_iter().zip(arm.model(&positions)) {
+            assert!(want.distance(scene.relative(node, base).unwrap()) < 2e-14);
         }
     }
 }

@@ -23,7 +23,7 @@ fn every_kind_of_goal_is_reached_by_every_arm_in_any_unit() {
             ];
             for (kind, goal) in goals.iter().enumerate() {
                 let mut positions = arm.middle();
-                let is_reached = chain.solve(goal, &mut positions).unwrap().is_reached();
+                let is_reached = chain.search(goal, &mut positions).unwrap().is_reached();
                 let got = arm.tip(&positions);
                 let errors = [
                     got.translation().distance(place) / unit,
@@ -78,7 +78,7 @@ fn a_position_is_never_wrapped() {
         [(229.0, 229.0, 229.0), (200.0, -131.0, 229.0), (350.0, 20.0, 20.0), (900.0, -1.0, 359.0)]
     {
         let mut positions = [f64::to_radians(start)];
-        assert!(chain.solve(&at(goal), &mut positions).unwrap().is_reached());
+        assert!(chain.search(&at(goal), &mut positions).unwrap().is_reached());
         assert!((positions[0].to_degrees() - want).abs() < 1e-4, "{start} gave {positions:?}");
     }
 }
@@ -154,5 +154,20 @@ fn a_slide_without_limits_goes_any_distance() {
             (DVec3::from(positions) + DVec3::Z * 0.1).distance(place)
                 <= 1e-7 * (place.length() + 1.0)
         );
+    }
+}
+
+#[test]
+fn a_search_reaches_every_pose_of_the_ur5_and_the_panda() {
+    for arm in &arms::all()[..2] {
+        let (chain, mut random) = (arm.chain(), Random(1));
+        for pose in 0..2000 {
+            let goal = Goal::pose(arm.tip(&arm.random(&mut random)));
+            assert!(
+                chain.search(&goal, &mut arm.middle()).unwrap().is_reached(),
+                "{} {pose}",
+                arm.name
+            );
+        }
     }
 }

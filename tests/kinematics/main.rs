@@ -3,6 +3,7 @@
 #![cfg(feature = "alloc")]
 
 mod arms;
+mod branches;
 mod errors;
 mod forward;
 mod inverse;

@@ -114,7 +114,7 @@ fn workload<const N: usize>(arm: Arm<N>) -> Workload {
     add(&mut workload, "kinetree", arm, &goals, move |goal| {
         let mut positions = arm.middle();
         chain
-            .solve(&Goal::pose(ours(goal)), &mut positions)
+            .search(&Goal::pose(ours(goal)), &mut positions)
             .unwrap()
             .is_reached()
             .then_some(positions)

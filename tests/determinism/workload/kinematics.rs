@@ -22,9 +22,14 @@ pub fn chains(h: &mut Hasher) {
             _ => Goal::position(DVec3::splat(50.0)).with_effort(60),
         };
         let mut positions = [0.0; 6];
-        let solution = arm.solve(&goal, &mut positions).unwrap();
+        let solution = arm.search(&goal, &mut positions).unwrap();
         assert_eq!(solution.is_reached(), kind < 3);
         add!(h: tool.to_cols_array(), positions, solution.distance(), solution.angle());
+        h.add(f64::from(u8::from(solution.has_left_branch())));
+        for mut positions in [[0.0; 6], positions.map(|position| position + 0.05)] {
+            let solution = arm.solve(&goal, &mut positions).unwrap();
+            add!(h: positions, solution.distance(), solution.angle());
+        }
         arm.jacobian(&positions).unwrap().for_each(|column| h.add(column));
     }
 }
