@@ -1,17 +1,15 @@
 //! The matrices that skin a mesh.
 
 use super::RigError;
-use super::space::all_finite;
 use crate::scene::{Scene, Storage};
-use crate::space::{NodeId, Placement, Space};
+use crate::space::{NodeId, Numbers, Placement, Space};
 
 /// Writes the skinning matrices, which take a mesh's vertices from the bind pose to the world.
 ///
 /// Entry `k` of `out` is the world of the `k`th joint times `inverse_binds[k]`.
 ///
 /// `joints` are indices into `worlds`; pass `0..n` if the two are in the same order. `out` holds
-/// affines, or the homogeneous matrices that a GPU takes. Shear and mirroring survive, and
-/// overflow is not checked.
+/// affines, or the homogeneous matrices that a GPU takes. Shear and mirroring survive.
 ///
 /// ```
 /// use kinetree::{Affine3, Mat4, Vec3, rig};
@@ -26,7 +24,7 @@ use crate::space::{NodeId, Placement, Space};
 ///
 /// # Errors
 /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for an
-/// inverse bind matrix or a joint's world.
+/// inverse bind matrix, a joint's world or their product.
 #[doc(alias("skin", "boneMatrices", "skinning_matrices", "joint_matrices"))]
 pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     worlds: &[A],
@@ -35,12 +33,10 @@ pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     out: &mut [M],
 ) -> Result<(), RigError> {
     let world = |joint| RigError::check_joint(joint, worlds.len()).map(|()| worlds[joint]);
-    write::<D, M>(joints.into_iter().map(world), inverse_binds, out)
+    write::<D, M, _>(joints.into_iter(), world, inverse_binds, out)
 }
 
 /// Writes the skinning matrices, as [`palette`] does, for joints that are nodes of a scene.
-///
-/// [Solve](Scene::solve) it first, for speed.
 ///
 /// ```
 /// # use kinetree::{FixedScene3, Mat4, Transform3, Vec3, rig};
@@ -63,24 +59,28 @@ pub fn palette_from_scene<D: Space, S: Storage, M: From<D::Affine>>(
     inverse_binds: &[D::Affine],
     out: &mut [M],
 ) -> Result<(), RigError> {
-    write::<D, M>(joints.iter().map(|&joint| Ok(scene.world(joint)?)), inverse_binds, out)
+    let mut reader = scene.reader();
+    write::<D, M, _>(joints.iter(), |&joint| Ok(reader.world(joint)?), inverse_binds, out)
 }
 
-fn write<D: Space, M: From<D::Affine>>(
-    worlds: impl Iterator<Item = Result<D::Affine, RigError>> + Clone,
+fn write<D: Space, M: From<D::Affine>, J>(
+    joints: impl Iterator<Item = J> + Clone,
+    mut world: impl FnMut(J) -> Result<D::Affine, RigError>,
     inverse_binds: &[D::Affine],
     out: &mut [M],
 ) -> Result<(), RigError> {
-    let mut count = 0;
-    for world in worlds.clone() {
-        RigError::check_finite(all_finite(&[world?]))?;
+    let (mut count, mut is_finite) = (0, true);
+    for joint in joints.clone() {
+        // A factor that is not finite leaves its mark on the product.
+        let world = world(joint)?;
+        is_finite &= inverse_binds.get(count).is_none_or(|&bind| (world * bind).is_finite());
         count += 1;
     }
     RigError::check_length(count, inverse_binds.len())?;
     RigError::check_length(count, out.len())?;
-    RigError::check_finite(all_finite(inverse_binds))?;
-    for ((entry, world), &inverse_bind) in out.iter_mut().zip(worlds).zip(inverse_binds) {
-        *entry = M::from(world? * inverse_bind);
+    RigError::check_finite(is_finite)?;
+    for ((entry, joint), &inverse_bind) in out.iter_mut().zip(joints).zip(inverse_binds) {
+        *entry = M::from(world(joint)? * inverse_bind);
     }
     Ok(())
 }

@@ -1,9 +1,10 @@
 //! Edits that set or keep a node's world transform.
 
 use super::links::NONE;
+use super::mirrors::{combined, mirrors_of, with_mirrors};
 use super::refit::{Noise, negligible, orbited, refit};
 use super::{Scene, Storage};
-use crate::space::{NodeId, Numbers, SceneError, Space};
+use crate::space::{Local, NodeId, SceneError, Space};
 
 /// Which of a node's transforms stays the same when it [changes parent](Scene::reparent).
 ///
@@ -35,9 +36,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// The new local is a transform unless shear needs an affine, and whatever part of the world
     /// stays the same keeps its part of the local.
     ///
-    /// "The same" allows for rounding, so that a world can be read, changed and set every frame: a
-    /// scale within 2e-6 of the old one, and a rotation within 6e-7 rad, are left as they are. In f64
-    /// those are 1e-13 and 3e-14.
+    /// A world can be read, changed and set every frame: what was read does not drift, and a rotation as
+    /// small as 5e-7 rad counts. In a call that rotates the node, a scale within 2e-6 of the old one
+    /// (1e-13 in f64) is taken for rounding, and left as it is.
     ///
     /// ```
     /// use kinetree::{FixedScene3, Transform3, Vec3};
@@ -53,7 +54,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// # Errors
     /// [`SceneError::NonFinite`], [`SceneError::SingularParent`].
     #[doc(alias = "set_global_transform", alias = "SetPositionAndRotation")]
-    pub fn set_world(&mut self, id: NodeId, world: impl Into<D::Affine>) -> Result<(), SceneError> {
+    pub fn set_world(&mut self, id: NodeId, world: impl Into<Local<D>>) -> Result<(), SceneError> {
         let (slot, world) = (self.slot(id)?, world.into());
         SceneError::check_finite(world.is_finite())?;
         let (parent, old) = (self.links().parent(slot), self.local_at(slot));
@@ -61,21 +62,36 @@ impl<D: Space, S: Storage> Scene<D, S> {
         exact_parent.check_invertible()?;
         let parent_world = self.inherit_at(slot).frame::<D>(self.world_at(parent));
         let now = parent_world * old.to_affine();
-        if now == world {
+        // A decomposed matrix has its mirror on x, wherever it was. Any other was put there on purpose.
+        let (mirrors, mut pattern) = (mirrors_of(world), old);
+        if mirrors[1..].contains(&-1.0) {
+            let above = self.mirrors_under(parent, self.inherit_at(slot), &exact_parent.map);
+            pattern = with_mirrors(old, combined(mirrors, above));
+        }
+        let world = world.to_affine();
+        if now == world && pattern == old {
             return Ok(());
         }
         let [parent_world, now, world] =
             [parent_world, now, world].map(|affine| D::widen_affine(&affine));
-        let noise = Noise::of_a_world::<D>(parent_world.departure_from(&exact_parent.map));
-        let reshaped = world.keeping_shape(&now, &(parent_world * old.widen()), negligible::<D>());
-        let mut local = parent_world.inverse_times(&reshaped).ok_or(SceneError::SingularParent)?;
-        if world.departure_from(&now) <= noise.rotation {
-            local.axes = old.widen().axes;
+        let mut noise = Noise::of_a_world::<D>(parent_world.departure_from(&exact_parent.map));
+        let mut local = parent_world.inverse_times(&world).ok_or(SceneError::SingularParent)?;
+        if let Some(stretch) = self.stretch_if_unturned(slot, [&world, &now], noise) {
+            local.axes = core::array::from_fn(|i| old.widen().axes[i] * stretch[i]);
+            noise.scale = Noise::of_locals::<D>().scale;
+        } else {
+            noise.rotation = 0.0;
+            // A transform holds its shape in its scale, but an affine has only its rounded entries.
+            if local.is_sheared(noise.shear) || matches!(old, Local::Affine(_)) {
+                let world =
+                    world.keeping_shape(&now, &(parent_world * old.widen()), negligible::<D>());
+                local = parent_world.inverse_times(&world).ok_or(SceneError::SingularParent)?;
+            }
         }
         if world.translation == now.translation {
             local.translation = old.widen().translation;
         }
-        self.set_local_at(slot, refit(old, &local, noise))
+        self.set_local_at(slot, refit(pattern, &local, noise))
     }
 
     /// Makes the node the last child of `parent`, or the last root. Its subtree comes along.
@@ -115,9 +131,18 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let mut local = self.local_at(slot);
         if keep == Keep::World && parent != links.parent(slot) {
             let inherit = self.inherit_at(slot);
-            self.exact_world(parent).inherited::<D>(inherit).check_invertible()?;
-            local =
-                refit(local, &self.between_slots(slot, parent, inherit)?, Noise::of_locals::<D>());
+            let frame = self.exact_world(parent).inherited::<D>(inherit);
+            frame.check_invertible()?;
+            // The node takes over the mirrors that it leaves behind, so that its rotation stays too.
+            let before =
+                self.mirrors_under(links.parent(slot), inherit, &self.exact_frame(slot).map);
+            let after = self.mirrors_under(parent, inherit, &frame.map);
+            let pattern = with_mirrors(local, combined(mirrors_of(local), combined(before, after)));
+            local = refit(
+                pattern,
+                &self.between_slots(slot, parent, inherit)?,
+                Noise::of_locals::<D>(),
+            );
         }
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);

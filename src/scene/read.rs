@@ -39,8 +39,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// [inherits](Self::set_inherit) of its parent's world transform, times its local transform.
     ///
     /// It has the same bits before and after [`solve`](Self::solve). On a solved scene it is a
-    /// lookup; with edits pending it walks the node's ancestors, so solve before reading many.
-    /// Overflow is not checked.
+    /// lookup; with edits pending it walks the node's ancestors.
     ///
     /// ```
     /// use kinetree::{FixedScene3, Transform3, Vec3};
@@ -52,11 +51,15 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// assert_eq!(scene.world(cup)?.translation(), Vec3::new(1.0, 1.0, 0.0));
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`] if it overflows, or the world of an ancestor does.
     #[inline]
     #[doc(alias("localToWorldMatrix", "matrixWorld", "getWorldPosition"))]
     #[doc(alias("global_transform", "world_transform"))]
     pub fn world(&self, id: NodeId) -> Result<D::Affine, SceneError> {
-        Ok(self.world_at(self.slot(id)?))
+        let world = self.world_at(self.slot(id)?);
+        SceneError::check_finite(world.is_finite()).map(|()| world)
     }
 
     /// The map from the coordinates of `from` to those of `to`. Either may be `None`, for the world.
@@ -160,7 +163,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     #[inline]
-    fn stored_world(&self, slot: u32) -> D::Affine {
+    pub(super) fn stored_world(&self, slot: u32) -> D::Affine {
         *self.worlds.get(slot as usize).unwrap_or(D::IDENTITY)
     }
 

@@ -44,6 +44,10 @@ pub(super) fn only_turning<D: Space>(rotation: D::Rotation) -> D::Transform {
     turn
 }
 
+pub(super) fn directions<D: Space>(affine: &WideOf<D>) -> WideOf<D> {
+    WideAffine { axes: affine.axes.map(|axis| axis.try_normalize().unwrap_or(axis)), ..*affine }
+}
+
 /// `placement` after an orbit of `point`.
 pub(super) fn orbited<D: Space>(
     placement: &WideOf<D>,
@@ -76,12 +80,8 @@ pub(super) fn refit<D: Space>(old: Local<D>, new: &WideOf<D>, noise: Noise) -> L
 }
 
 fn refit_parts<D: Space>(mut old: D::Transform, new: &WideOf<D>, noise: Noise) -> D::Transform {
-    let directions = |affine: &WideOf<D>| WideAffine {
-        axes: affine.axes.map(|axis| axis.try_normalize().unwrap_or(axis)),
-        ..*affine
-    };
-    let is_unturned =
-        directions(new).departure_from(&directions(&D::widen_transform(&old))) <= noise.rotation;
+    let before = directions::<D>(&D::widen_transform(&old));
+    let is_unturned = directions::<D>(new).departure_from(&before) <= noise.rotation;
     let old_scale = D::widen_vector(*D::parts(&mut old).2).0;
     let mut fitted = if is_unturned { old } else { D::nearest_transform(new, &old) };
     let (translation, _, scale) = D::parts(&mut fitted);

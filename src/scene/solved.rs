@@ -4,7 +4,7 @@ use super::dirty::{Plan, Planner};
 use super::inherit::solve_inheriting;
 use super::{Scene, Storage};
 use crate::solver::{PackedLocals, solve_slots};
-use crate::space::{NodeId, SceneError, Space, is_live};
+use crate::space::{NodeId, Numbers, SceneError, Space, is_live};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
 ///
@@ -120,17 +120,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
 impl<'a, D: Space> Solved<'a, D> {
     /// One node's world transform.
+    ///
+    /// # Errors
+    /// [`SceneError::NonFinite`] if it overflowed.
     #[inline]
     pub fn world(&self, id: NodeId) -> Result<D::Affine, SceneError> {
-        if id.is_in(self.generations) {
-            Ok(self.worlds[id.index()])
-        } else {
-            Err(SceneError::StaleId(id))
+        if !id.is_in(self.generations) {
+            return Err(SceneError::StaleId(id));
         }
+        let world = self.worlds[id.index()];
+        SceneError::check_finite(world.is_finite()).map(|()| world)
     }
 
     /// Every world transform, at its node's [index](NodeId::index). An index that no node has now
-    /// holds the identity.
+    /// holds the identity, and a world that overflowed is not finite.
     #[inline]
     pub fn worlds(&self) -> &'a [D::Affine] {
         self.worlds
@@ -155,9 +158,11 @@ impl<'a, D: Space> Solved<'a, D> {
     /// GPU buffer: 16 floats each in 3D, and 9 in 2D.
     ///
     /// # Errors
-    /// [`SceneError::LengthMismatch`] unless `out` is as long as `worlds`.
+    /// [`SceneError::LengthMismatch`] unless `out` is as long as `worlds`, and
+    /// [`SceneError::NonFinite`] if a world overflowed.
     pub fn write_cols_arrays(&self, out: &mut [D::ColsArray]) -> Result<(), SceneError> {
         SceneError::check_length(self.worlds.len(), out.len())?;
+        SceneError::check_finite(D::Affine::all_finite(self.worlds))?;
         out.iter_mut().zip(self.worlds).for_each(|(out, world)| *out = D::to_cols_array(world));
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 use core::array::from_fn;
 
+use super::mirrors::{combined, mirrors_of};
 use super::refit::only_turning;
 use super::{Scene, Storage};
 use crate::math::{Real, WideAffine, WideVec};
@@ -146,35 +147,30 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }))
     }
 
-    /// For each axis, the product of the signs of the scales that make up the slot's `frame`.
     fn mirrors_above(&self, slot: u32, frame: &WideOf<D>) -> [f64; 3] {
-        let links = self.links();
-        let heirs =
-            links.lineage(slot).take_while(|&heir| self.inherit_at(heir) != Inherit::Translation);
-        let mut mirrors =
-            heirs.zip(links.lineage(slot).skip(1)).fold([1.0; 3], |all, (_, parent)| {
-                let own = mirrors_of(self.local_at(parent));
-                from_fn(|i| all[i] * own[i])
-            });
+        self.mirrors_under(self.links().parent(slot), self.inherit_at(slot), frame)
+    }
+
+    /// For each axis, the product of the signs of the scales that make up the `frame` of a child of `parent`.
+    pub(super) fn mirrors_under(
+        &self,
+        parent: u32,
+        inherit: Inherit,
+        frame: &WideOf<D>,
+    ) -> [f64; 3] {
+        let (mut mirrors, mut inherit) = ([1.0; 3], inherit);
+        for parent in self.links().lineage(parent) {
+            if inherit == Inherit::Translation {
+                break;
+            }
+            mirrors = combined(mirrors, mirrors_of(self.local_at(parent)));
+            inherit = self.inherit_at(parent);
+        }
         // An unscaled node loses the mirror of a flat parent.
         if frame.is_invertible() && frame.determinant() * mirrors.iter().product::<f64>() < 0.0 {
             mirrors[0] = -mirrors[0];
         }
         mirrors
-    }
-}
-
-/// The signs of the scale. An affine has its mirror on x, as when it is decomposed.
-fn mirrors_of<D: Space>(local: Local<D>) -> [f64; 3] {
-    let sign = |is_mirrored| if is_mirrored { -1.0 } else { 1.0 };
-    match local {
-        Local::Transform(mut transform) => {
-            D::widen_vector(*D::parts(&mut transform).2).0.map(|scale| sign(scale < 0.0))
-        }
-        Local::Affine(affine) => {
-            let affine = D::widen_affine(&affine);
-            [sign(affine.determinant() < 0.0 && affine.is_invertible()), 1.0, 1.0]
-        }
     }
 }
 

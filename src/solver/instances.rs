@@ -41,26 +41,26 @@ pub fn solve_instances<D: Space, P: Placement<Space = D>>(
     SceneError::check_finite(P::all_finite(locals))?;
     check_order(parents)?;
     if joints > 0 {
-        let done = D::solve_instances(parents, locals, worlds);
+        let done = D::solve_instances(parents, locals, worlds).ok_or(SceneError::NonFinite)?;
         for (locals, worlds) in locals[done..].chunks(joints).zip(worlds[done..].chunks_mut(joints))
         {
-            solve_checked(parents, locals, worlds);
+            solve_checked(parents, locals, worlds)?;
         }
     }
     Ok(())
 }
 
-/// Solves as many poses as fill whole vectors, and says how many nodes that was.
+/// Solves as many poses as fill whole vectors, and says how many nodes that was. `None` on overflow.
 #[inline]
 pub(super) fn in_lanes<P: Placement<Space = Dim3>>(
     parents: &[u32],
     locals: &[P],
     worlds: &mut [Affine3],
-) -> usize {
+) -> Option<usize> {
     if simd::IS_VECTOR_TARGET && !P::IS_AFFINE {
         simd::run(Instances { parents, locals, worlds })
     } else {
-        0
+        Some(0)
     }
 }
 
@@ -74,10 +74,10 @@ struct Instances<'a, P> {
 type Rows<L> = [[L; 4]; 3];
 
 impl<P: Placement<Space = Dim3>> Kernel for Instances<'_, P> {
-    type Output = usize;
+    type Output = Option<usize>;
 
     #[inline(always)]
-    fn run<L: Lanes>(self) -> usize {
+    fn run<L: Lanes>(self) -> Option<usize> {
         let Self { parents, locals, worlds } = self;
         let (joints, mut done) = (parents.len(), 0);
         while (locals.len() - done) / L::WIDTH >= joints {
@@ -93,6 +93,10 @@ impl<P: Placement<Space = Dim3>> Kernel for Instances<'_, P> {
             let mut place = identity::<L>();
             let world = core::hint::black_box(&mut place);
             for (joint, &parent) in parents.iter().enumerate() {
+                // Overflow passes down a limb, so its end is the place to look.
+                if parent.wrapping_add(1) as usize != joint && !are_finite(world) {
+                    return None;
+                }
                 if parent == NO_PARENT {
                     *world = identity();
                 } else if parent as usize + 1 != joint {
@@ -126,10 +130,29 @@ impl<P: Placement<Space = Dim3>> Kernel for Instances<'_, P> {
                     );
                 }
             }
+            if !are_finite(world) {
+                return None;
+            }
             done += L::WIDTH * joints;
         }
-        done
+        Some(done)
     }
+}
+
+#[inline(always)]
+fn are_finite<L: Lanes>(rows: &Rows<L>) -> bool {
+    let ([a, b, c], infinity) = (rows, L::splat(f32::INFINITY));
+    let sum = ((a[0] + a[1]) + (a[2] + a[3]))
+        + ((b[0] + b[1]) + (b[2] + b[3]))
+        + ((c[0] + c[1]) + (c[2] + c[3]));
+    // A sum can also overflow from finite values, so a bad one only calls for a closer look.
+    let mut is_finite = true;
+    if !sum.abs().all_below(infinity) {
+        for entry in rows.as_flattened() {
+            is_finite &= entry.abs().all_below(infinity);
+        }
+    }
+    is_finite
 }
 
 #[inline(always)]

@@ -10,7 +10,7 @@ use super::batch::{Contiguous, as_cells};
 use super::columns::{Column, Parents};
 use super::{NO_PARENT, are_in_order, solve, streams};
 use crate::simd;
-use crate::space::{Placement, SceneError, Space, to_index};
+use crate::space::{Numbers, Placement, SceneError, Space, to_index};
 
 const MAX_JOBS: usize = 64;
 /// A shorter job does not pay for waking a thread.
@@ -68,12 +68,11 @@ pub fn solve_parallel<D: Space, P: Placement<Space = D>>(
     }
     let (mut done, mut rounds) = (0, 0);
     while done < count {
-        done = round(
-            Task::Solve,
-            done,
-            if rounds < ROUNDS { jobs_for(count - done) } else { 1 },
-            worlds,
-        );
+        let jobs = if rounds < ROUNDS { jobs_for(count - done) } else { 1 };
+        let before = done;
+        done = round(Task::Solve, before, jobs, worlds);
+        // The first job always gets somewhere, unless it overflows.
+        SceneError::check_finite(done > before)?;
         rounds += 1;
     }
     Ok(())
@@ -131,7 +130,10 @@ impl<D: Space, P: Placement<Space = D>> Job<'_, P> {
         if self.done.is_none() {
             self.done = Some(match self.task {
                 Task::Check => usize::from(self.is_valid()) * self.worlds.len(),
-                Task::Solve => self.solve(),
+                Task::Solve => {
+                    let done = self.solve();
+                    usize::from(D::Affine::all_finite(&self.worlds[..done])) * done
+                }
             });
         }
     }

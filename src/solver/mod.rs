@@ -1,7 +1,8 @@
 //! World transforms from local transforms on plain slices, for your own storage or ECS.
 //!
 //! The locals are transforms or affines, 2D or 3D. The worlds have the bits that a
-//! [`Scene`](crate::Scene) gives. Input is checked before anything is written, and overflow is not.
+//! [`Scene`](crate::Scene) gives. Input is checked before anything is written. Overflow shows only in
+//! the products, so it is the one error that leaves the worlds overwritten.
 //!
 //! ```
 //! use kinetree::solver::{self, NO_PARENT};
@@ -40,7 +41,7 @@ pub use jobs::{Job, solve_parallel};
 pub(crate) use lanes::{TransformLanes, solve_groups};
 pub(crate) use packed::{AFFINE, AffineTail, PackedLocals, pack};
 pub use planar::PlanarLocals;
-pub(crate) use planar::{Planes, Source};
+pub(crate) use planar::{MODERATE, PlanarSource, Planes};
 pub(crate) use slots::solve_slots;
 pub(crate) use spaces::Solve;
 
@@ -93,16 +94,15 @@ fn check_and_solve<D: Space, P: Placement<Space = D>>(
     SceneError::check_finite(P::all_finite(locals))?;
     // Last, so that the parents are still in the cache afterwards.
     check_order(parents)?;
-    solve_checked(parents, locals, worlds);
-    Ok(())
+    solve_checked(parents, locals, worlds)
 }
 
 fn solve_checked<D: Space, P: Placement<Space = D>>(
     parents: &[u32],
     locals: &[P],
-    worlds: &mut [D::Affine],
-) {
-    let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
+    output: &mut [D::Affine],
+) -> Result<(), SceneError> {
+    let (worlds, identity) = (as_cells(output), &Cell::new(*D::IDENTITY));
     streams::solve_interleaved(
         Contiguous::<D, _, _> {
             locals,
@@ -112,6 +112,7 @@ fn solve_checked<D: Space, P: Placement<Space = D>>(
         parents,
         0,
     );
+    SceneError::check_finite(D::Affine::all_finite(output))
 }
 
 /// Computes the world transforms of many children of one parent: `worlds[i] = parent * locals[i]`.
@@ -142,7 +143,7 @@ pub fn solve_children<D: Space, P: Placement<Space = D>>(
         parents: Shared::<D>(parent),
         worlds: as_cells(worlds),
     });
-    Ok(())
+    SceneError::check_finite(D::Affine::all_finite(worlds))
 }
 
 /// [`solve_children`] for children that lie flat in the parent's xy plane, such as the links of a
@@ -172,13 +173,15 @@ pub fn solve_planar_children(
     worlds: &mut [Affine3],
 ) -> Result<(), SceneError> {
     SceneError::check_length(locals.count().saturating_mul(depths.len()), worlds.len())?;
+    let is_moderate = planar::is_moderate(parent, locals, depths);
     SceneError::check_finite(
-        Numbers::is_finite(parent)
-            && depths.iter().all(|depth| depth.is_finite())
-            && locals.is_finite(),
+        is_moderate
+            || Numbers::is_finite(parent)
+                && depths.iter().all(|depth| depth.is_finite())
+                && locals.is_finite(),
     )?;
     planar::solve_planes(parent, locals, depths, worlds);
-    Ok(())
+    SceneError::check_finite(is_moderate || Affine3::all_finite(worlds))
 }
 
 pub(crate) fn check_order(parents: &[u32]) -> Result<(), SceneError> {

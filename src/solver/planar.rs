@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use crate::math::kernels::depth_terms;
 use crate::math::{Affine3, Transform2};
-use crate::simd::{self, Kernel, Lanes, MAX_QUADS, XXXX, YYYY, pick};
+use crate::simd::{self, Arithmetic, Kernel, Lanes, MAX_QUADS, Quad, XXXX, YYYY, pick};
 use crate::space::Numbers;
 
 /// The 2D local transforms that [`solve_planar_children`](super::solve_planar_children) takes.
@@ -12,19 +12,22 @@ use crate::space::Numbers;
 /// A reference to a slice, array or vector of [`Transform2`], or the
 /// [links of a belt](crate::motion::Belt::links). Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait PlanarLocals: Source {}
+pub trait PlanarLocals: PlanarSource {}
 
-// cargo-semver-checks takes a new name here for a new supertrait.
-pub(crate) trait Source: Copy {
+pub(crate) trait PlanarSource: Copy {
     fn count(self) -> usize;
     fn is_finite(self) -> bool;
+    /// Whether every number is known to be below [`MODERATE`].
+    fn is_moderate(self) -> bool {
+        false
+    }
     /// Writes every local to `planes`.
     fn emit<L: Lanes, const N: usize>(self, planes: &mut Planes<'_, L, N>);
 }
 
 impl<T: AsRef<[Transform2]> + ?Sized> PlanarLocals for &T {}
 
-impl<T: AsRef<[Transform2]> + ?Sized> Source for &T {
+impl<T: AsRef<[Transform2]> + ?Sized> PlanarSource for &T {
     fn count(self) -> usize {
         self.as_ref().len()
     }
@@ -63,11 +66,23 @@ fn halves(&Transform2 { translation, rotation, scale }: &Transform2) -> [[f32; 4
     [[translation.x, translation.y, cos, sin], [cos, sin, scale.x, scale.y]]
 }
 
+/// A few products of numbers below this add up without overflow.
+pub(crate) const MODERATE: f32 = 1e18;
+
+/// Whether the worlds are sure to be finite.
+#[inline(always)]
+pub(super) fn is_moderate(parent: &Affine3, locals: impl PlanarSource, depths: &[f32]) -> bool {
+    let [a, b, c] = parent.lanes::<Quad>();
+    (a.abs() + b.abs() + c.abs()).all_below(Quad::splat(MODERATE))
+        && depths.iter().all(|depth| depth.abs() < MODERATE)
+        && locals.is_moderate()
+}
+
 /// `worlds` has one run of `locals.count()` items for each depth.
 #[inline]
 pub(super) fn solve_planes(
     parent: &Affine3,
-    locals: impl Source,
+    locals: impl PlanarSource,
     depths: &[f32],
     worlds: &mut [Affine3],
 ) {
@@ -93,7 +108,7 @@ struct PlanarProducts<'a, S, const N: usize> {
     worlds: [&'a mut [Affine3]; N],
 }
 
-impl<S: Source, const N: usize> Kernel for PlanarProducts<'_, S, N> {
+impl<S: PlanarSource, const N: usize> Kernel for PlanarProducts<'_, S, N> {
     type Output = ();
 
     #[inline(always)]

@@ -11,8 +11,8 @@ use crate::simd::{self, Kernel, Lanes, StackList};
 /// The most nodes that it takes. The fewest is a quad.
 const MOST: usize = 32;
 
-/// False, with nothing written, for another size, for bad input, and for a rotation that needs
-/// normalising. The general way then decides.
+/// False, with nothing written, for another size, for bad input, for a rotation that needs
+/// normalising, and for numbers so large that they might overflow. The general way then decides.
 #[inline]
 pub(super) fn try_solve(parents: &[u32], locals: &[Transform3], worlds: &mut [Affine3]) -> bool {
     simd::IS_VECTOR_TARGET
@@ -38,7 +38,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
         assert!((4..=ROOM).contains(&count));
         let (parents, locals) = (self.parents, &self.locals[..count]);
         let worlds = as_cells(&mut self.worlds[..count]);
-        let mut is_usual = true;
+        let (mut is_usual, mut growth) = (true, L::splat(1.0));
         // The matrices stay in their vectors, since gathering each one's rows costs more shuffles.
         let mut groups = StackList::<_, { MOST / 4 }>::new();
         let groups = groups.refill(
@@ -53,7 +53,8 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
                         let lanes =
                             TransformLanes::<L>::load_quads(quad(locals, low), quad(locals, high));
                         let square = quat_square(lanes.rotation);
-                        is_usual &= are_usual(&lanes, square);
+                        is_usual &= are_usable(square);
+                        growth = growth * squared_growth(&lanes);
                         let linear = linear_rows(lanes.rotation, two_over(square), lanes.scale);
                         for (row, [a, b, c]) in linear.into_iter().enumerate() {
                             rows[row] = L::transpose([a, b, c, lanes.translation[row]]);
@@ -64,7 +65,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
                 rows
             },
         );
-        if !is_usual {
+        if !(is_usual & growth.all_below(L::splat(most_growth::<L>()))) {
             return false;
         }
         let mut chain = Chain::<L>::new(worlds, 0);
@@ -105,12 +106,24 @@ fn quad<T>(items: &[T], start: usize) -> &[T] {
     items.get(start..start + 4).unwrap_or(&items[items.len() - 4..])
 }
 
-/// Whether every number is finite and no rotation needs normalising.
+/// At least the square of what each local can multiply a world's numbers by, with translations
+/// counted in units of 2³⁰. It is not finite if a translation or a scale is not.
 #[inline(always)]
-fn are_usual<L: Lanes>(lanes: &TransformLanes<L>, square: L) -> bool {
+fn squared_growth<L: Lanes>(lanes: &TransformLanes<L>) -> L {
     let ([tx, ty, tz], [sx, sy, sz]) = (lanes.translation, lanes.scale);
-    // A finite sum times zero is zero. Any other gives NaN, which is below nothing.
-    let square = square + ((tx + ty) + (tz + sx) + (sy + sz)) * L::splat(0.0);
+    let reach = (tx * tx + ty * ty + tz * tz) * L::splat(1.0 / (1u64 << 60) as f32);
+    (sx * sx + sy * sy) + (sz * sz + L::splat(1.0)) + reach
+}
+
+/// Each lane's share of 2¹⁹⁰. Its root, times the unit of translations, is within f32.
+#[inline(always)]
+fn most_growth<L: Lanes>() -> f32 {
+    (1u64 << (190 / L::WIDTH)) as f32
+}
+
+/// Whether no rotation needs normalising.
+#[inline(always)]
+fn are_usable<L: Lanes>(square: L) -> bool {
     L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1))
 }
 

@@ -26,8 +26,13 @@ pub(crate) trait Solve<D: Space> {
     }
 
     /// Solves the first poses of one skeleton, if it has a faster way, and says how many nodes that was.
-    fn solve_instances(_: &[u32], _: &[impl Placement<Space = D>], _: &mut [D::Affine]) -> usize {
-        0
+    /// `None` on overflow.
+    fn solve_instances(
+        _: &[u32],
+        _: &[impl Placement<Space = D>],
+        _: &mut [D::Affine],
+    ) -> Option<usize> {
+        Some(0)
     }
 }
 
@@ -124,7 +129,7 @@ impl Solve<Self> for Dim3 {
         parents: &[u32],
         locals: &[impl Placement<Space = Self>],
         worlds: &mut [Affine3],
-    ) -> usize {
+    ) -> Option<usize> {
         super::instances::in_lanes(parents, locals, worlds)
     }
 }

@@ -30,6 +30,8 @@ fn a_refused_palette_writes_nothing() {
     assert_eq!(palette(&good, 0..2, &good, &mut out[..1]), short);
     assert_eq!(palette(&broken, 0..2, &good, &mut out), Err(RigError::NonFinite));
     assert_eq!(palette(&good, 0..2, &broken, &mut out), Err(RigError::NonFinite));
+    let huge = [good[0], Affine3::from_scale(Vec3::splat(1e20))];
+    assert_eq!(palette(&huge, 0..2, &huge, &mut out), Err(RigError::NonFinite));
     let (mut scene, nodes) = scene(&[Transform3::IDENTITY; 2]);
     scene.remove(nodes[1]).unwrap();
     assert_eq!(

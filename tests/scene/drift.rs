@@ -166,6 +166,50 @@ in_every_space! {
         });
     }
 
+    fn tiny_turns_of_a_world_add_up<D>() {
+        let (step, frames) = D::by_width((5e-7f64, 86_400), (1e-14, 5_000));
+        proptest!(seeded(6), |(parents in vec(D::any_transform(), 0..12), local in D::any_transform(), as_parts: bool)| {
+            let (mut scene, id) = node_under::<D>(&parents, false, rotation_of::<D>(local));
+            let turn = D::affine(D::turned(step.to_degrees()));
+            let start = D::model(scene.world(id)?);
+            for _ in 0..frames {
+                let world = turn * scene.world(id)?;
+                scene.set_world(id, if as_parts { D::nearest(world).into() } else { Local::Affine(world) })?;
+            }
+            let angle = step * frames as f64;
+            let want = D::model(D::turned(angle.to_degrees())) * linear(start);
+            assert_near(linear(D::model(scene.world(id)?)), want, 0.1 * angle);
+        });
+    }
+
+    fn tiny_growth_of_a_world_adds_up<D>() {
+        let growth = D::by_width(f64::from(1.000_001f32), 1.0 + 2e-14);
+        let (mut scene, id) = node_under::<D>(&[D::planar([1.0, 2.0], 25.0, [3.0; 2])], false, D::turned(40.0));
+        for _ in 0..5000 {
+            scene.set_world(id, scene.world(id)? * D::affine(D::scaled(growth, growth)))?;
+        }
+        let want = growth.powi(5000);
+        assert_near(D::model(scene.local(id)?), D::model(D::planar([0.0; 2], 40.0, [want; 2])), 0.1 * (want - 1.0));
+    }
+
+    fn setting_what_was_read_in_any_way_changes_nothing<D>() {
+        proptest!(seeded(200), |((parents, [local, ..], _) in cases::<D>())| {
+            let (mut scene, id) = node_under::<D>(&parents, false, local);
+            let (world, exact) = (scene.world(id)?, scene.relative(id, None)?);
+            let reads = [D::nearest(world).into(), Local::Affine(exact), D::nearest(exact).into()];
+            for read in reads {
+                scene.set_world(id, read)?;
+                let (after, before) = (D::parts(scene.transform(id)?), D::parts(local));
+                prop_assert_eq!((after.1, after.2), (before.1, before.2));
+            }
+            let (place, _, scale) = D::parts(D::nearest(world));
+            let size = D::vector(DVec3::from(D::point(scale).map(f64::abs)));
+            let (mut scene, id) = node_under::<D>(&parents.iter().map(|&parent| rotation_of::<D>(parent)).collect::<Vec<_>>(), false, rotation_of::<D>(local));
+            scene.set_world(id, D::transform(place, scene.world_rotation(id)?, size))?;
+            prop_assert_eq!(D::parts(scene.transform(id)?).1, D::parts(local).1);
+        });
+    }
+
     fn a_small_deliberate_change_is_kept<D>() {
         let (mut scene, id) = node_under::<D>(&[], false, D::at(1.0, 0.0));
         let (degrees, growth) = D::by_width((1e-4, f64::from(1.000_004f32)), (5e-12, 1.0 + 2e-13));

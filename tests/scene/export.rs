@@ -104,6 +104,7 @@ fn an_error_writes_nothing<D: Exports>() -> Result<(), SceneError> {
         (gone, 6, SceneError::StaleId(gone)),
         (sound, 5, SceneError::LengthMismatch { expected: 6, found: 5 }),
         (overflowed, 6, SceneError::NonFinite),
+        (sound, 6, SceneError::NonFinite),
         (flat, 6, SceneError::SingularParent),
         (below, 6, SceneError::SingularParent),
     ] {
@@ -111,6 +112,7 @@ fn an_error_writes_nothing<D: Exports>() -> Result<(), SceneError> {
         assert_eq!(outcome, Err(error));
         assert!(worlds.iter().all(|world| world.0[..2] == [[0.0; 4]; 2]));
     }
+    scene.remove(huge)?;
     scene.set_inherit(below, Inherit::Unscaled)?;
     D::export(&scene, below, 6).0?;
     D::export(&scene, sound, 6).0

@@ -15,10 +15,12 @@ mod hard_cases;
 mod inherit;
 mod mirror;
 mod model;
+mod overflow;
 mod rollback;
 mod size;
 mod spaces;
 mod sparse;
 #[path = "../support/mod.rs"]
 mod support;
+mod unsolved;
 mod world_parts;

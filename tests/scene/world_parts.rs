@@ -1,6 +1,6 @@
 //! Reading and setting a world's translation or rotation alone.
 
-use kinetree::{DVec3, Inherit, Local, Quat, Scene3, SceneError, Transform3, Vec3};
+use kinetree::{DVec3, Inherit, Keep, Local, Quat, Scene3, SceneError, Transform3, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -23,6 +23,8 @@ fn a_mirror_in_z_is_no_turn() -> Result<(), SceneError> {
     scene.solve();
     scene.set_world_rotation(child, Quat::IDENTITY)?;
     assert_eq!(scene.solve().changed().len(), 0);
+    scene.reparent(child, None, Keep::World)?;
+    assert_eq!(scene.transform(child)?, mirror);
     Ok(())
 }
 
@@ -35,6 +37,38 @@ in_every_space! {
             assert_near(turn::<D>(scene.world_rotation(child)?), D::model(D::turned(-30.0)), D::tolerance(1e-6));
             scene.set_world_rotation(child, D::about_z(70.0))?;
             assert_near(D::model(scene.local(child)?), D::model(D::planar([0.0; 2], -60.0, scale)), D::tolerance(1e-6));
+        }
+    }
+
+    fn a_node_keeps_its_rotation_when_it_leaves_or_joins_a_mirror<D>() {
+        proptest!(seeded(64), |(turns in [(); 3].map(|()| D::any_transform()), signs in [0..8u8, 0..8u8, 0..8u8], is_affine: bool)| {
+            let [from, to, own] = [0, 1, 2].map(|i| {
+                let scale = DVec3::from([1, 2, 4].map(|axis| if signs[i] & axis == 0 { 2.0 } else { -2.0 }));
+                D::transform(D::parts(turns[i]).0, D::parts(turns[i]).1, D::vector(scale))
+            });
+            let mut scene = Graph::<D>::new();
+            let (from, to) = (scene.insert(None, from)?, scene.insert(None, to)?);
+            let node = scene.insert(Some(from), if is_affine { Local::Affine(D::affine(own)) } else { own.into() })?;
+            let child = scene.insert(Some(node), D::turned(30.0))?;
+            let before = [node, child].map(|id| turn::<D>(scene.world_rotation(id).unwrap()));
+            for parent in [None, Some(to), Some(from)] {
+                scene.reparent(node, parent, Keep::World)?;
+                for (id, before) in [node, child].into_iter().zip(before) {
+                    assert_near(turn::<D>(scene.world_rotation(id)?), before, D::tolerance(2e-6));
+                }
+            }
+        });
+    }
+
+    fn a_world_that_is_set_with_a_mirror_reads_back_its_rotation<D>() {
+        for scale in [[1.0, -1.0], [-2.0, -2.0]] {
+            let mut scene = Graph::<D>::new();
+            let parent = scene.insert(None, D::planar([1.0, 2.0], 25.0, [-3.0, 3.0]))?;
+            let node = scene.insert(Some(parent), D::at(1.0, 0.0))?;
+            let world = D::planar([4.0, 5.0], 40.0, scale);
+            scene.set_world(node, world)?;
+            assert_near(D::model(scene.world(node)?), D::model(world), D::tolerance(1e-6));
+            assert_near(turn::<D>(scene.world_rotation(node)?), D::model(D::turned(40.0)), D::tolerance(1e-6));
         }
     }
 

@@ -7,7 +7,7 @@ use crate::float;
 use crate::math::trig::sin_cos_quarters;
 use crate::math::{Rot2, Transform2, Vec2};
 use crate::simd::{Kernel, Lanes};
-use crate::solver::{PlanarLocals, Planes, Source};
+use crate::solver::{MODERATE, PlanarLocals, PlanarSource, Planes};
 
 /// The pose at the start of a segment, and how it goes on.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -100,7 +100,7 @@ impl Kernel for Place<'_> {
 
 impl PlanarLocals for Links<'_> {}
 
-impl Source for Links<'_> {
+impl PlanarSource for Links<'_> {
     #[inline]
     fn count(self) -> usize {
         self.count as usize
@@ -110,6 +110,12 @@ impl Source for Links<'_> {
     #[inline]
     fn is_finite(self) -> bool {
         true
+    }
+
+    #[inline]
+    fn is_moderate(self) -> bool {
+        let start = self.keys.first().map_or(Vec2::ZERO, |key| key.position.abs());
+        start.x + start.y + (self.length as f32) < MODERATE
     }
 
     #[inline(always)]

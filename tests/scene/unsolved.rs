@@ -1,0 +1,68 @@
+//! Reading a whole scene that has edits pending. A walk to the root for each node would take hours here.
+
+use kinetree::solver::NO_PARENT;
+use kinetree::{Affine3, DScene3, DTransform3, NodeId, Scene3, SceneError, Transform3, rig};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::support::{generate, seeded};
+
+const DEPTH: usize = 200_000;
+
+/// A spine of `DEPTH` nodes, and then a leaf for each, so that a walk comes to the leaves on its way back up.
+fn comb() -> Vec<u32> {
+    (0..DEPTH as u32).map(|node| node.wrapping_sub(1)).chain(0..DEPTH as u32).collect()
+}
+
+fn depth_of(node: usize) -> f32 {
+    (node % DEPTH + node / DEPTH + 1) as f32
+}
+
+#[test]
+fn a_deep_scene_is_exported_from_either_end() -> Result<(), SceneError> {
+    let scene =
+        DScene3::from_parents(&comb(), &vec![DTransform3::from_xyz(1.0, 0.0, 0.0); 2 * DEPTH])?;
+    let mut seen = vec![Affine3::IDENTITY; 2 * DEPTH];
+    for origin in [0, DEPTH - 1] {
+        scene.write_relative(scene.id_at(origin), &mut seen)?;
+        let places = seen.iter().map(|world| world.translation().x);
+        assert!(places.eq((0..2 * DEPTH).map(|node| depth_of(node) - depth_of(origin))));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_deep_skin_gets_its_palette_in_either_order() -> Result<(), rig::RigError> {
+    let scene =
+        Scene3::from_parents(&comb(), &vec![Transform3::from_xyz(1.0, 0.0, 0.0); 2 * DEPTH])?;
+    let (mut joints, binds): (Vec<NodeId>, _) =
+        (scene.iter().collect(), vec![Affine3::IDENTITY; 2 * DEPTH]);
+    let mut palette = binds.clone();
+    for _ in 0..2 {
+        rig::palette_from_scene(&scene, &joints, &binds, &mut palette)?;
+        let places = palette.iter().map(|world| world.translation().x);
+        assert!(places.eq(joints.iter().map(|joint| depth_of(joint.index()))));
+        joints.reverse();
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(seeded(50))]
+
+    #[test]
+    fn a_palette_has_the_same_bits_before_and_after_a_solve(
+        nodes in vec((generate::transform3(), 0..4usize, 0..1000usize), 1..60),
+    ) {
+        let parent = |node: usize| node.checked_sub(1 + nodes[node].1).map_or(NO_PARENT, |parent| parent as u32);
+        let parents: Vec<u32> = (0..nodes.len()).map(parent).collect();
+        let mut scene = Scene3::from_parents(&parents, &nodes.iter().map(|node| node.0).collect::<Vec<_>>())?;
+        let joints: Vec<_> = nodes.iter().filter_map(|node| scene.id_at(node.2 % nodes.len())).collect();
+        let binds = vec![Affine3::IDENTITY; joints.len()];
+        let (mut before, mut after) = (binds.clone(), binds.clone());
+        rig::palette_from_scene(&scene, &joints, &binds, &mut before)?;
+        scene.solve();
+        rig::palette_from_scene(&scene, &joints, &binds, &mut after)?;
+        prop_assert_eq!(before, after);
+    }
+}
