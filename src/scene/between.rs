@@ -5,7 +5,7 @@ use super::links::NONE;
 use super::refit::only_turning;
 use super::{Scene, Storage};
 use crate::math::{WideAffine, WideVec};
-use crate::space::{Local, SceneError, Space, WideOf, WideVecOf};
+use crate::space::{Local, Numbers, SceneError, Space, WideOf, WideVecOf};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Writes the worlds at `fraction` of the way from `previous`, a clone from the step before, to
@@ -32,7 +32,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// ```
     ///
     /// # Errors
-    /// [`SceneError::NonFinite`] for `fraction`, which is otherwise clamped to 0 to 1.
+    /// [`SceneError::NonFinite`] for `fraction`, which is otherwise clamped to 0 to 1, and for a world
+    /// that overflows. That shows only in the products, and so leaves `worlds` overwritten.
     /// [`SceneError::LengthMismatch`] if `worlds` is shorter than [`Solved::worlds`](super::Solved::worlds).
     #[doc(alias = "lerp", alias = "physics_interpolation")]
     pub fn interpolate(
@@ -69,7 +70,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 *world = *D::IDENTITY;
             }
         }
-        Ok(())
+        SceneError::check_finite(D::Affine::all_finite(&worlds[..used]))
     }
 }
 

@@ -20,6 +20,7 @@ in_every_space! {
         let ids: Vec<_> = scene.iter().collect();
         let expected = [Ok(()), OVERFLOW, OVERFLOW];
         assert!(ids.iter().map(|&id| scene.world(id).map(drop)).eq(expected));
+        assert_eq!(scene.interpolate(&scene, 0.5, &mut [Default::default(); 3]), OVERFLOW);
         let solved = scene.solve();
         assert!(ids.iter().map(|&id| solved.world(id).map(drop)).eq(expected));
         assert!(ids.iter().map(|&id| scene.world(id).map(drop)).eq(expected));
