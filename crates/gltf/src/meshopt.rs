@@ -83,15 +83,15 @@ impl Compression {
         self.fill(stream, bytes).map_err(|_| damaged())
     }
 
-    fn fill(&self, stream: &[u8], bytes: &mut [u8]) -> meshopt_pure::Result<()> {
+    fn fill(&self, stream: &[u8], bytes: &mut [u8]) -> meshoptimizer::Result<()> {
         let Self { count, byte_stride: stride, .. } = *self;
         match self.mode {
             Mode::Attributes => {
-                meshopt_pure::decode_vertex_buffer(bytes, count, stride, stream, stream.len())?;
+                meshoptimizer::decode_vertex_buffer(bytes, count, stride, stream, stream.len())?;
             }
             Mode::Indices => {
                 let mut indices = vec![0u32; count];
-                meshopt_pure::decode_index_sequence(&mut indices, count, stream, stream.len())?;
+                meshoptimizer::decode_index_sequence(&mut indices, count, stream, stream.len())?;
                 for (bytes, index) in bytes.chunks_mut(stride).zip(indices) {
                     bytes.copy_from_slice(&index.to_le_bytes()[..stride]);
                 }
@@ -99,10 +99,10 @@ impl Compression {
         }
         match self.filter {
             Filter::None => Ok(()),
-            Filter::Octahedral => meshopt_pure::decode_filter_oct(bytes, count, stride),
-            Filter::Quaternion => meshopt_pure::decode_filter_quat(bytes, count, stride),
-            Filter::Exponential => meshopt_pure::decode_filter_exp(bytes, count, stride),
-            Filter::Color => meshopt_pure::decode_filter_color(bytes, count, stride),
+            Filter::Octahedral => meshoptimizer::decode_filter_oct(bytes, count, stride),
+            Filter::Quaternion => meshoptimizer::decode_filter_quat(bytes, count, stride),
+            Filter::Exponential => meshoptimizer::decode_filter_exp(bytes, count, stride),
+            Filter::Color => meshoptimizer::decode_filter_color(bytes, count, stride),
         }
     }
 }
