@@ -22,7 +22,7 @@ pub use history::{History, HistoryEntry, HistoryError, LookupError};
 pub use oscillator::{Oscillator, OscillatorError};
 pub use path::{Curve, CurvePoint, Path, PathError, PathSample, Station};
 pub use smoothing::{Smoothing, SmoothingError};
-pub use spring::{Spring, SpringError, SpringValue};
+pub use spring::{Spring, SpringError};
 pub(crate) use track::Segment;
 pub(crate) use track::bisect;
 pub use track::{Cursor, Interpolation, Track, TrackError};

@@ -5,8 +5,8 @@ use crate::float;
 
 /// Eases a value towards a target without overshoot, the same at any frame rate.
 ///
-/// The gap shrinks by `exp(-rate × dt)`. A step is never less than the value's last digit, or 2.4e-7 rad
-/// for a `Rot2` or a `Quat`, so it arrives on the target itself.
+/// The gap shrinks by `exp(-rate × dt)`. A step is never less than the value's last digit, or for a rotation
+/// 2.4e-7 rad (3.6e-15 in f64), so it arrives on the target itself.
 ///
 /// ```
 /// use kinetree::{Vec3, motion::Smoothing};
@@ -56,8 +56,8 @@ impl Smoothing {
     /// The fraction of the gap that closes in a time `dt`, from 0 to 1, for use with any `lerp` or
     /// blend. A negative or NaN `dt` counts as zero.
     #[doc(alias("fraction", "weight"))]
-    pub fn share(&self, dt: f32) -> f32 {
-        self.wide_fraction(dt) as f32
+    pub fn share(&self, dt: impl Into<f64>) -> f32 {
+        self.wide_fraction(dt.into()) as f32
     }
 
     /// `current` after a time `dt` of following `target`. A negative or NaN `dt` counts as zero.
@@ -70,16 +70,16 @@ impl Smoothing {
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
     #[must_use]
-    pub fn step<T: Animatable>(&self, current: T, target: T, dt: f32) -> T {
-        match self.wide_fraction(dt) {
+    pub fn step<T: Animatable>(&self, current: T, target: T, dt: impl Into<f64>) -> T {
+        match self.wide_fraction(dt.into()) {
             0.0 => current,
             1.0 => target,
             fraction => current.approach(target, fraction),
         }
     }
 
-    fn wide_fraction(&self, dt: f32) -> f64 {
-        let decay = self.rate * f64::from(dt);
+    fn wide_fraction(&self, dt: f64) -> f64 {
+        let decay = self.rate * dt;
         if decay > 0.0 { -float::exp_m1_f64(-decay) } else { 0.0 }
     }
 }

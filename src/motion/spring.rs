@@ -7,69 +7,14 @@ use core::array::from_fn;
 use core::f64::consts::TAU;
 use core::fmt;
 
+use super::animatable::{Animatable, Components, Interpolate};
 use crate::float;
-use crate::math::{Angle, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
-
-/// A value that a [`Spring`] can move: a float or a vector of either width, or an [`Angle`]. Sealed.
-#[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait SpringValue: Copy + fmt::Debug + PartialEq + Components {}
-
-/// A value as f64 numbers, padded with zeros.
-pub(crate) trait Components: Sized {
-    /// What a saved spring calls the type.
-    #[cfg(feature = "serde")]
-    const NAME: &str;
-    /// How many numbers it has without the padding.
-    #[cfg(feature = "serde")]
-    const COUNT: usize;
-
-    fn split(self) -> [f64; 4];
-    /// Stops at the largest finite value.
-    fn join(components: [f64; 4]) -> Self;
-
-    fn has_finite_components(self) -> bool {
-        self.split().iter().all(|component| component.is_finite())
-    }
-}
-
-macro_rules! components {
-    ($($name:ty, $float:ident: $split:expr, $join:expr;)+) => {$(
-        impl SpringValue for $name {}
-
-        impl Components for $name {
-            #[cfg(feature = "serde")]
-            const NAME: &str = stringify!($name);
-            #[cfg(feature = "serde")]
-            const COUNT: usize = size_of::<Self>() / size_of::<$float>();
-
-            fn split(self) -> [f64; 4] {
-                let own = $split(self);
-                from_fn(|i| own.get(i).map_or(0.0, |&component| component.into()))
-            }
-
-            fn join(components: [f64; 4]) -> Self {
-                $join(from_fn(|i| (components[i] as $float).clamp($float::MIN, $float::MAX)))
-            }
-        }
-    )+};
-}
-
-components! {
-    f32, f32: |value: f32| [value], |[value]: [f32; 1]| value;
-    Vec2, f32: Vec2::to_array, Vec2::from_array;
-    Vec3, f32: Vec3::to_array, Vec3::from_array;
-    Vec4, f32: Vec4::to_array, Vec4::from_array;
-    f64, f64: |value: f64| [value], |[value]: [f64; 1]| value;
-    DVec2, f64: DVec2::to_array, DVec2::from_array;
-    DVec3, f64: DVec3::to_array, DVec3::from_array;
-    DVec4, f64: DVec4::to_array, DVec4::from_array;
-    Angle, f64: |angle: Angle| [angle.to_degrees_f64()], |[degrees]: [f64; 1]| Angle::from_degrees_f64(degrees);
-}
 
 /// A damped spring, for following a target with momentum, the same at any frame rate.
 ///
 /// Each step is the exact motion, however long it is.
 /// It keeps its state in f64, so small steps add up and it comes to rest on the target itself.
+/// A `Rot2` or a `Quat` heads for each new target the short way.
 /// A value or a velocity beyond the range of `T` reads as the largest finite one.
 ///
 /// ```
@@ -89,11 +34,11 @@ pub struct Spring<T> {
     damping_ratio: f32,
     /// The latest target. An offset from it can shrink to nothing, where a position would stall.
     anchor: T,
-    offset: [f64; 4],
-    velocity: [f64; 4],
+    offset: Components,
+    velocity: Components,
 }
 
-impl<T: SpringValue> Spring<T> {
+impl<T: Animatable> Spring<T> {
     /// A spring at rest at `value`. Without damping it would swing `frequency` times in a unit of
     /// time. A `damping_ratio` of one is the quickest that does not swing; less swings, and more creeps.
     ///
@@ -104,7 +49,7 @@ impl<T: SpringValue> Spring<T> {
             Err(SpringError::InvalidFrequency)
         } else if !is_amount(damping_ratio) {
             Err(SpringError::InvalidDamping)
-        } else if !value.has_finite_components() {
+        } else if !value.all_finite() {
             Err(SpringError::NonFinite)
         } else {
             let rest = [0.0; 4];
@@ -114,21 +59,20 @@ impl<T: SpringValue> Spring<T> {
 
     /// Its current value.
     pub fn value(&self) -> T {
-        let anchor = self.anchor.split();
-        T::join(from_fn(|i| anchor[i] + self.offset[i]))
+        self.anchor.offset_by(self.offset)
     }
 
     /// How fast it moves, per unit of time.
-    pub fn velocity(&self) -> T {
-        T::join(self.velocity)
+    pub fn velocity(&self) -> T::Velocity {
+        Interpolate::join(self.velocity)
     }
 
     /// Sets how fast it moves, as for a recoil.
     ///
     /// # Errors
     /// [`SpringError::NonFinite`].
-    pub fn set_velocity(&mut self, velocity: T) -> Result<(), SpringError> {
-        if !velocity.has_finite_components() {
+    pub fn set_velocity(&mut self, velocity: T::Velocity) -> Result<(), SpringError> {
+        if !velocity.all_finite() {
             return Err(SpringError::NonFinite);
         }
         self.velocity = velocity.split();
@@ -147,21 +91,20 @@ impl<T: SpringValue> Spring<T> {
     ///
     /// # Errors
     /// [`SpringError::InvalidStep`] and [`SpringError::NonFinite`].
-    pub fn step(&mut self, target: T, dt: f32) -> Result<T, SpringError> {
+    pub fn step(&mut self, target: T, dt: impl Into<f64>) -> Result<T, SpringError> {
+        let dt = dt.into();
         if !is_amount(dt) {
             return Err(SpringError::InvalidStep);
-        } else if !target.has_finite_components() {
+        } else if !target.all_finite() {
             return Err(SpringError::NonFinite);
         } else if dt == 0.0 {
             return Ok(self.value());
         }
-        let (old, new) = (self.anchor.split(), target.split());
-        let rows =
-            transition(TAU * f64::from(self.frequency), self.damping_ratio.into(), dt.into());
+        let gap = self.anchor.offset_from(self.offset, target);
+        let rows = transition(TAU * f64::from(self.frequency), self.damping_ratio.into(), dt);
         let [offset, velocity]: [[f64; 4]; 2] = rows.map(|[by_offset, by_velocity]| {
             from_fn(|i| {
-                let gap = self.offset[i] + (old[i] - new[i]);
-                let next = by_offset * gap + by_velocity * self.velocity[i];
+                let next = by_offset * gap[i] + by_velocity * self.velocity[i];
                 // Rounding would keep a subnormal alive for ever, and those are slow.
                 if next.is_subnormal() { 0.0 } else { next }
             })
@@ -174,8 +117,8 @@ impl<T: SpringValue> Spring<T> {
     }
 }
 
-fn is_amount(value: f32) -> bool {
-    (0.0..f32::INFINITY).contains(&value)
+fn is_amount(value: impl Into<f64>) -> bool {
+    (0.0..f64::INFINITY).contains(&value.into())
 }
 
 /// The rows of the matrix that carries an offset and a velocity over `dt`, for x'' = -ω²x - 2ζωx'.

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use kinetree::lessons::cube::{Move, Puzzle};
 use kinetree::lessons::{cube, flight, heading, shm, tank};
 use kinetree::motion::{
-    Cursor, History, HistoryEntry, Interpolation, Oscillator, Spring, SpringValue, Track, Wrap,
+    Animatable, Cursor, History, HistoryEntry, Interpolation, Oscillator, Spring, Track, Wrap,
 };
 use kinetree::rig::Timeline;
 use kinetree::{Angle, DQuat, DTransform3, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
@@ -28,7 +28,7 @@ fn check_same<T: Serialize + DeserializeOwned + Debug>(value: &T) {
     }
 }
 
-fn check_springs<T: SpringValue>(make: fn([f64; 4]) -> T) {
+fn check_springs<T: Animatable<Velocity = T>>(make: fn([f64; 4]) -> T) {
     let mut random = random();
     for _ in 0..200 {
         let (frequency, damping) = (random().abs() as f32 * 3.0, random().abs() as f32 * 2.0);

@@ -3,12 +3,13 @@
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{Spring, SpringValue};
+use super::Spring;
 use crate::interop::exact::{self, Exact, Version};
+use crate::motion::Animatable;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Spring", deny_unknown_fields, expecting = "a saved spring", bound = "")]
-struct Saved<T: SpringValue, const N: usize>
+struct Saved<T: Animatable, const N: usize>
 where
     [f64; N]: Exact,
 {
@@ -29,13 +30,13 @@ where
 /// Keeps a spring of one type from loading, rounded or misread, as that of another.
 struct TypeName<T>(core::marker::PhantomData<T>);
 
-impl<T: SpringValue> Serialize for TypeName<T> {
+impl<T: Animatable> Serialize for TypeName<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.serialize_str(T::NAME)
     }
 }
 
-impl<'de, T: SpringValue> Deserialize<'de> for TypeName<T> {
+impl<'de, T: Animatable> Deserialize<'de> for TypeName<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         exact::parse(deserializer, T::NAME, |name| (name == T::NAME).then_some(()))
             .map(|()| Self::NEW)
@@ -46,7 +47,7 @@ impl<T> TypeName<T> {
     const NEW: Self = Self(core::marker::PhantomData);
 }
 
-impl<T: SpringValue, const N: usize> Saved<T, N>
+impl<T: Animatable, const N: usize> Saved<T, N>
 where
     [f64; N]: Exact,
 {
@@ -69,7 +70,7 @@ where
         let [target, offset, velocity] = [self.target, self.offset, self.velocity]
             .map(|own| core::array::from_fn(|i| own.get(i).copied().unwrap_or(0.0)));
         let anchor = T::join(target);
-        if target.iter().any(|number| number.abs() > T::join([f64::MAX; 4]).split()[0]) {
+        if target.iter().any(|number| number.abs() > T::LARGEST) {
             return Err(E::custom(format_args!("the target is beyond the range of {}", T::NAME)));
         }
         let at_rest = Spring::new(anchor, self.frequency, self.damping_ratio).map_err(E::custom)?;
@@ -79,7 +80,7 @@ where
 
 /// Saves its whole state, which is finer than [`value`](Spring::value) and
 /// [`velocity`](Spring::velocity) show.
-impl<T: SpringValue> Serialize for Spring<T> {
+impl<T: Animatable> Serialize for Spring<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match T::COUNT {
             1 => Saved::<T, 1>::new(self).serialize(serializer),
@@ -90,7 +91,7 @@ impl<T: SpringValue> Serialize for Spring<T> {
     }
 }
 
-impl<'de, T: SpringValue> Deserialize<'de> for Spring<T> {
+impl<'de, T: Animatable> Deserialize<'de> for Spring<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match T::COUNT {
             1 => Saved::<T, 1>::deserialize(deserializer)?.into_spring(),

@@ -15,7 +15,7 @@ pub enum TrackError {
         /// How many there are.
         found: usize,
     },
-    /// A time is infinite or NaN.
+    /// A time is infinite or NaN, or an f64 beyond the range of f32.
     NonFiniteTime {
         /// The first such key.
         key: usize,
@@ -41,7 +41,7 @@ impl fmt::Display for TrackError {
             Self::LengthMismatch { key, expected, found } => {
                 write!(f, "key {key} is incomplete: the times need {expected} values, not {found}")
             }
-            Self::NonFiniteTime { key } => write!(f, "the time of key {key} is not finite"),
+            Self::NonFiniteTime { key } => write!(f, "the time of key {key} is not finite in f32"),
             Self::TimeNotIncreasing { key } => {
                 write!(f, "the time of key {key} is not later than the one before it")
             }

@@ -1,3 +1,4 @@
+use super::key_time::KeyTime;
 use super::{Cursor, Segment, TrackError};
 use crate::motion::{Animatable, Wrap};
 
@@ -31,7 +32,7 @@ impl Interpolation {
 
 /// Animates one value over time by interpolating between keyframes.
 ///
-/// It borrows its keys, and checks them once.
+/// It borrows its keys, and checks them once. Their times, `K`, are f32 or f64; a clip takes f32.
 ///
 /// ```
 /// use kinetree::motion::{Interpolation, Track, Wrap};
@@ -57,8 +58,8 @@ impl Interpolation {
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("AnimationCurve", "KeyframeTrack", "keyframes", "tween"))]
-pub struct Track<'a, T> {
-    times: &'a [f32],
+pub struct Track<'a, T, K = f32> {
+    times: &'a [K],
     values: &'a [T],
     interpolation: Interpolation,
     wrap: Wrap,
@@ -66,7 +67,8 @@ pub struct Track<'a, T> {
     can_overflow: bool,
 }
 
-impl<'a, T: Animatable> Track<'a, T> {
+#[allow(private_bounds, reason = "the private trait keeps `K` to f32 and f64")]
+impl<'a, T: Animatable, K: KeyTime> Track<'a, T, K> {
     /// A track that clamps at its ends. It needs at least one key, times that strictly increase,
     /// and one value a key (three if cubic), all finite.
     ///
@@ -85,23 +87,24 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// A [`TrackError`] that names the rule, and the key that breaks it.
     pub fn new(
         interpolation: Interpolation,
-        times: &'a [f32],
+        times: &'a [K],
         values: &'a [T],
     ) -> Result<Self, TrackError> {
-        let first_bad = values.iter().position(|value| !value.is_valid_key());
+        let first_bad = values.iter().position(|value| !value.all_finite());
         let used = match interpolation {
             Interpolation::Cubic => values.iter().map(T::range_used).fold(0.0, f64::max),
             _ => 0.0,
         };
-        Self::checked(interpolation, times, values, first_bad, used)
+        Self::checked(interpolation, times, values, K::duration(times), first_bad, used)
     }
 
-    /// A const fn cannot call a trait, so the caller finds the first value that is not finite, and
-    /// the largest fraction of the type's range that a value uses.
+    /// A const fn cannot call a trait, so the caller checks the times, and finds the first value that
+    /// is not finite and the largest fraction of the type's range that a value uses.
     pub(super) const fn checked(
         interpolation: Interpolation,
-        times: &'a [f32],
+        times: &'a [K],
         values: &'a [T],
+        duration: Result<f64, TrackError>,
         first_bad: Option<usize>,
         range_used: f64,
     ) -> Result<Self, TrackError> {
@@ -115,21 +118,11 @@ impl<'a, T: Animatable> Track<'a, T> {
             let expected = times.len() * stride;
             return Err(TrackError::LengthMismatch { key, expected, found: values.len() });
         }
-        if times.is_empty() {
-            return Err(TrackError::NoKeys);
-        }
-        let mut key = 0;
-        while key < times.len() {
-            if !times[key].is_finite() {
-                return Err(TrackError::NonFiniteTime { key });
-            }
-            if key > 0 && times[key] <= times[key - 1] {
-                return Err(TrackError::TimeNotIncreasing { key });
-            }
-            key += 1;
-        }
+        let duration = match duration {
+            Ok(duration) => duration,
+            Err(error) => return Err(error),
+        };
         // A cubic strays from its values by at most a quarter of a tangent times the span.
-        let duration = times[times.len() - 1] as f64 - times[0] as f64;
         let can_overflow = stride > 1 && range_used * (2.0 + duration) > 1.0;
         match first_bad {
             Some(value) => Err(TrackError::NonFiniteValue { key: value / stride }),
@@ -145,7 +138,7 @@ impl<'a, T: Animatable> Track<'a, T> {
     }
 
     /// The time of each key.
-    pub const fn times(&self) -> &'a [f32] {
+    pub const fn times(&self) -> &'a [K] {
         self.times
     }
 
@@ -165,19 +158,20 @@ impl<'a, T: Animatable> Track<'a, T> {
     }
 
     /// The time of the first key.
-    pub const fn start(&self) -> f32 {
+    pub const fn start(&self) -> K {
         self.times[0]
     }
 
     /// The time of the last key.
-    pub const fn end(&self) -> f32 {
+    pub const fn end(&self) -> K {
         self.times[self.times.len() - 1]
     }
 
     /// The value at `time`, by a binary search. Keep a running clock in f64: after a day an f32
     /// counts in steps of 8 ms.
     ///
-    /// A time that rounds to a key's f32 time gives that key's value exactly as it was given.
+    /// A key's time gives that key's value exactly as it was given. So does a time that rounds to an
+    /// f32 key's, unless the track interpolates values in f64, where that would cost digits.
     /// NaN gives the first key's; see [`Wrap`]. A cubic that swings beyond the range of `T` stops
     /// at the largest finite value.
     ///
@@ -192,19 +186,25 @@ impl<'a, T: Animatable> Track<'a, T> {
     #[inline]
     #[doc(alias("Evaluate", "interpolate"))]
     pub fn sample(&self, time: impl Into<f64>) -> T {
-        self.value_in(&Segment::find(self.times, self.wrap, time.into(), None))
+        self.value_in(&self.segment(time.into(), None))
     }
 
     /// The same bits as [`sample`](Self::sample), in O(1) when `time` is near the cursor's last.
     #[inline]
     pub fn sample_with(&self, time: impl Into<f64>, cursor: &mut Cursor) -> T {
-        self.value_in(&Segment::find(self.times, self.wrap, time.into(), Some(cursor)))
+        self.value_in(&self.segment(time.into(), Some(cursor)))
+    }
+
+    #[inline(always)]
+    fn segment(&self, time: f64, cursor: Option<&mut Cursor>) -> Segment<'a, K> {
+        let is_exact = T::NEEDS_EXACT_TIME && self.interpolation != Interpolation::Step;
+        Segment::locate(self.times, self.wrap, time, cursor, is_exact)
     }
 
     /// This track over a copy of its keys. They are not checked again.
     #[cfg(feature = "alloc")]
     #[inline]
-    pub(crate) const fn with_keys<'b>(self, times: &'b [f32], values: &'b [T]) -> Track<'b, T> {
+    pub(crate) const fn with_keys<'b>(self, times: &'b [K], values: &'b [T]) -> Track<'b, T, K> {
         let Self { interpolation, wrap, can_overflow, .. } = self;
         Track { times, values, interpolation, wrap, can_overflow }
     }
@@ -216,25 +216,25 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// Whether the true value at `time` is beyond the range of `T`.
     pub(crate) fn overflows_at(&self, time: f64) -> bool {
         self.can_overflow && {
-            let segment = Segment::find(self.times, self.wrap, time, None);
+            let segment = self.segment(time, None);
             segment
                 .fraction
-                .is_some_and(|fraction| !self.spline(segment.key, fraction).is_valid_key())
+                .is_some_and(|fraction| !self.spline(segment.key, fraction).all_finite())
         }
     }
 
     /// The two values to interpolate and the fraction, if the track is linear and between keys.
     #[inline(always)]
-    pub(crate) fn line_in(&self, segment: &Segment<'_>) -> Option<(T, T, f64)> {
+    pub(crate) fn line_in(&self, segment: &Segment<'_, K>) -> Option<(T, T, f64)> {
         let fraction = segment.fraction.filter(|_| self.interpolation == Interpolation::Linear)?;
         let line = &self.values[segment.key..][..2];
         Some((line[0], line[1], fraction))
     }
 
     #[inline(always)]
-    pub(crate) fn value_in(&self, segment: &Segment<'_>) -> T {
+    pub(crate) fn value_in(&self, segment: &Segment<'_, K>) -> T {
         if let Some((start, end, fraction)) = self.line_in(segment) {
-            return start.between(end, fraction);
+            return start.interpolate(end, fraction);
         }
         match segment.fraction {
             Some(fraction) if self.interpolation == Interpolation::Cubic => {
@@ -251,7 +251,7 @@ impl<'a, T: Animatable> Track<'a, T> {
     /// A cubic track's value between `key` and the next. It may have overflowed.
     #[inline(never)]
     fn spline(self, key: usize, fraction: f64) -> T {
-        let span = f64::from(self.times[key + 1]) - f64::from(self.times[key]);
+        let span = self.times[key + 1].into() - self.times[key].into();
         let keys: [T; 4] = core::array::from_fn(|i| self.values[3 * key + 1 + i]);
         T::SPLINE.map_or(keys[0], |spline| spline(keys, fraction, span))
     }

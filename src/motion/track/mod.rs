@@ -2,6 +2,7 @@
 
 mod cursor;
 mod error;
+mod key_time;
 mod keyframes;
 mod new_const;
 mod segment;

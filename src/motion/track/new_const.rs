@@ -1,42 +1,51 @@
 //! Tracks that the compiler checks. A const fn cannot call a trait, so each type has its own constructor.
 
+use super::key_time::{duration_f32, duration_f64};
 use super::{Interpolation, Track, TrackError};
-use crate::math::{Angle, Quat, Vec2, Vec3, Vec4};
-use crate::motion::animatable::{angle_range_used, range_used};
+use crate::math::{Angle, DQuat, DVec2, DVec3, DVec4, Quat, Vec2, Vec3, Vec4};
+use crate::motion::animatable::Interpolate;
 
 macro_rules! const_constructor {
-    ($($name:ty, |$value:ident| $range_used:expr $(, $numbers:path)?;)+) => {$(
-        impl<'a> Track<'a, $name> {
+    ($time:ident $duration:ident: $($name:ty, |$value:ident| $numbers:expr, $can_overflow:literal;)+) => {$(
+        impl<'a> Track<'a, $name, $time> {
             /// [`new`](Self::new) for constants and statics. The type must be spelled out:
-            #[doc = concat!("`Track::<", stringify!($name), ">::new_const`.")]
+            #[doc = concat!("`Track::<", stringify!($name), ", ", stringify!($time), ">::new_const`.")]
             pub const fn new_const(
                 interpolation: Interpolation,
-                times: &'a [f32],
+                times: &'a [$time],
                 values: &'a [$name],
             ) -> Result<Self, TrackError> {
-                let (mut good, mut used) = (0, 0.0);
-                while good < values.len() && $($numbers)?(values[good]).is_finite() {
-                    let $value = values[good];
-                    let by_value = $range_used;
-                    used = if by_value > used { by_value } else { used };
-                    good += 1;
+                let (mut left, mut first_bad, mut largest) = (values.len(), None, 0.0);
+                while left > 0 {
+                    left -= 1;
+                    let $value = values[left];
+                    let (numbers, mut i) = ($numbers, 0);
+                    while i < numbers.len() {
+                        largest = crate::float::double::max(numbers[i].abs() as f64, largest);
+                        first_bad = if numbers[i].is_finite() { first_bad } else { Some(left) };
+                        i += 1;
+                    }
                 }
-                let first_bad = if good < values.len() { Some(good) } else { None };
-                Self::checked(interpolation, times, values, first_bad, used)
+                let used = if $can_overflow { largest / <$name>::LARGEST } else { 0.0 };
+                Self::checked(interpolation, times, values, $duration(times), first_bad, used)
             }
         }
     )+};
 }
 
-const fn components(rotation: Quat) -> Vec4 {
-    Vec4::from_array(rotation.to_array())
+const_constructor! { f32 duration_f32:
+    f32, |value| [value], true;
+    Angle, |angle| [angle.to_degrees_f64()], true;
+    Vec2, |vector| vector.to_array(), true;
+    Vec3, |vector| vector.to_array(), true;
+    Vec4, |vector| vector.to_array(), true;
+    Quat, |rotation| rotation.to_array(), false;
 }
 
-const_constructor! {
-    f32, |value| range_used(&[value]);
-    Angle, |angle| angle_range_used(angle);
-    Vec2, |vector| range_used(&vector.to_array());
-    Vec3, |vector| range_used(&vector.to_array());
-    Vec4, |vector| range_used(&vector.to_array());
-    Quat, |_rotation| 0.0, components;
+const_constructor! { f64 duration_f64:
+    f64, |value| [value], true;
+    DVec2, |vector| vector.to_array(), true;
+    DVec3, |vector| vector.to_array(), true;
+    DVec4, |vector| vector.to_array(), true;
+    DQuat, |rotation| rotation.to_array(), false;
 }
