@@ -4,11 +4,11 @@
 use serde::de::Error;
 
 use super::format::Slot;
-use crate::scene::compact::LATEST_START;
-use crate::scene::dirty::DirtyState;
-use crate::scene::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE};
-use crate::scene::graph::Counters;
-use crate::scene::links::{ChildLinks, NONE};
+use crate::scene::store::columns::Counters;
+use crate::scene::store::dirty::DirtyState;
+use crate::scene::store::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE};
+use crate::scene::store::links::{ChildLinks, NONE};
+use crate::scene::store::slots::LATEST_START;
 use crate::scene::{Scene, Storage};
 use crate::solver::pack;
 use crate::space::{Blank, Local, Space, is_live, to_index};
@@ -24,7 +24,7 @@ macro_rules! refuse {
     };
 }
 
-/// While it lives, `worlds` holds the new locals, `edits` the generations, `changed` the parents,
+/// While it lives, `worlds` holds the new locals, `edits` the generations, `scratch` the parents,
 /// `unreported` the flags and `order` the order. Dropped without a commit, it puts them right.
 pub(super) struct Staging<'a, D: Space, S: Storage> {
     scene: &'a mut Scene<D, S>,
@@ -87,12 +87,12 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         self.make_room_at(at)?;
         self.slots += 1;
         let scene = &mut *self.scene;
-        (scene.edits[at], scene.changed[at], scene.unreported[at]) = (generation, NONE, 0);
+        (scene.edits[at], scene.scratch[at], scene.unreported[at]) = (generation, NONE, 0);
         if let Some(node) = node {
             let (mut transform, mut tail) = (Blank::BLANK, Blank::BLANK);
             let kind = pack(&mut transform, &mut tail, node.local);
             scene.worlds[at] = D::join(&transform, &tail);
-            scene.changed[at] = node.parent.unwrap_or(NONE);
+            scene.scratch[at] = node.parent.unwrap_or(NONE);
             scene.unreported[at] = (kind | flags::of_inherit(node.inherit)).into();
         }
         Ok(())
@@ -108,7 +108,7 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
     /// Checks what no single slot can show, in linear time.
     pub fn validate<E: Error>(&mut self) -> Result<(), E> {
         let scene = &mut *self.scene;
-        let (generations, parents) = (&scene.edits[..self.slots], &scene.changed[..self.slots]);
+        let (generations, parents) = (&scene.edits[..self.slots], &scene.scratch[..self.slots]);
         let notes = &mut scene.unreported[..self.slots];
         let generation_of = |slot: u32| generations.get(to_index(slot)).copied().unwrap_or(0);
         for &slot in &scene.order[..self.ordered] {
@@ -178,7 +178,7 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         for i in 0..self.ordered {
             let slot = scene.order[i];
             if is_live(scene.generations[slot as usize]) {
-                let parent = scene.changed[slot as usize];
+                let parent = scene.scratch[slot as usize];
                 scene.links_mut().attach(slot, parent);
             }
         }

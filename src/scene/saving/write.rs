@@ -4,7 +4,7 @@ use serde::ser::{SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::format::{BARE, ExactLocal, Field, NAME, Node, QUOTED, Slot};
-use crate::scene::links::NONE;
+use crate::scene::store::links::NONE;
 use crate::scene::{Scene, Storage};
 use crate::space::{Numbers, Space, is_live};
 

@@ -1,0 +1,13 @@
+//! Changing a scene: locals, worlds, parents and whole subtrees.
+
+mod build;
+pub(super) mod closest_local;
+mod compact;
+mod copy;
+mod inherit;
+mod local;
+mod mirrors;
+mod read_back;
+mod set_locals;
+pub(super) mod world;
+mod world_parts;

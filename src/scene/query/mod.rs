@@ -1,0 +1,7 @@
+//! Reading a scene: its hierarchy, and its worlds one at a time or all at once.
+
+mod hierarchy;
+pub(super) mod solve;
+mod transforms;
+mod world_reader;
+mod write_relative;

@@ -1,0 +1,247 @@
+//! Who is whose child, on plain slices of slots. Nothing here recurses or allocates.
+
+use crate::simd::IS_VECTOR_TARGET;
+use crate::solver::NO_PARENT;
+use crate::space::Blank;
+
+/// No slot. It is past the end of every array, so `get` treats it as absent.
+pub(crate) const NONE: u32 = NO_PARENT;
+
+/// A slot that may be absent, stored so that all-zero bytes mean [`NONE`].
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct OptionalSlot(u32);
+
+impl OptionalSlot {
+    pub const EMPTY: Self = Self(0);
+
+    #[inline]
+    pub fn get(self) -> u32 {
+        self.0.wrapping_sub(1)
+    }
+
+    #[inline]
+    pub fn set(&mut self, slot: u32) {
+        self.0 = slot.wrapping_add(1);
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct ChildLinks {
+    pub first_child: OptionalSlot,
+    /// The next sibling, or for a free slot the next free one.
+    pub next: u32,
+    /// The previous sibling. The first sibling points at the last, for appending in O(1).
+    previous: u32,
+}
+
+impl Blank for ChildLinks {
+    const BLANK: Self = Self { first_child: OptionalSlot::EMPTY, next: 0, previous: 0 };
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Links<'a> {
+    pub parents: &'a [u32],
+    pub child_links: &'a [ChildLinks],
+    pub first_root: OptionalSlot,
+}
+
+fn present(slot: u32) -> Option<u32> {
+    (slot != NONE).then_some(slot)
+}
+
+impl<'a> Links<'a> {
+    #[inline]
+    pub fn parent(self, slot: u32) -> u32 {
+        self.parents[slot as usize]
+    }
+
+    /// The first child of a slot, or the first root for [`NONE`].
+    #[inline]
+    pub fn first_child(self, slot: u32) -> u32 {
+        self.child_links.get(slot as usize).map_or(self.first_root, |links| links.first_child).get()
+    }
+
+    pub fn last_child(self, slot: u32) -> u32 {
+        self.child_links.get(self.first_child(slot) as usize).map_or(NONE, |first| first.previous)
+    }
+
+    /// The children of a slot, or the roots for [`NONE`].
+    pub fn children(self, slot: u32) -> impl Iterator<Item = u32> + Clone + 'a {
+        core::iter::successors(present(self.first_child(slot)), move |&child| {
+            present(self.child_links[child as usize].next)
+        })
+    }
+
+    /// The slot itself and then its ancestors; nothing for [`NONE`].
+    pub fn lineage(self, slot: u32) -> impl Iterator<Item = u32> + Clone + 'a {
+        core::iter::successors(present(slot), move |&slot| present(self.parent(slot)))
+    }
+
+    /// Everything below a slot, or everything for [`NONE`], depth first with parents first.
+    pub fn descendants(self, top: u32) -> impl Iterator<Item = u32> + Clone + 'a {
+        core::iter::successors(present(self.first_child(top)), move |&slot| {
+            present(self.next_within(slot, top))
+        })
+    }
+
+    /// What follows `slot` in a depth-first walk that stays below `top`.
+    #[inline]
+    pub fn next_within(self, slot: u32, top: u32) -> u32 {
+        match self.child_links[slot as usize].first_child.get() {
+            NONE => self.skip_within(slot, top),
+            child => child,
+        }
+    }
+
+    /// As [`next_within`](Self::next_within), passing over the slot's own descendants.
+    #[inline]
+    pub fn skip_within(self, mut slot: u32, top: u32) -> u32 {
+        while slot != top {
+            match self.child_links[slot as usize].next {
+                NONE => slot = self.parent(slot),
+                sibling => return sibling,
+            }
+        }
+        NONE
+    }
+
+    /// Visits `top` and everything below it, depth first, passing over the descendants of a slot
+    /// for which `visit` returns false.
+    ///
+    /// A tree's shape defeats branch prediction, so the slots to come wait on a stack, and no step
+    /// branches on the shape. If the stack fills, the links lead the rest of the way.
+    #[inline(always)]
+    pub fn walk(self, top: u32, mut visit: impl FnMut(u32) -> bool) {
+        const ROOM: usize = 16;
+        if !visit(top) {
+            return;
+        }
+        // The bottom entry stays NONE, and ends the walk.
+        let (mut waiting, mut depth) = ([NONE; ROOM], 1);
+        let mut slot = self.first_child(top);
+        // A small core predicts nothing, and is spared the code.
+        while IS_VECTOR_TARGET && depth < ROOM - 1 {
+            let Some(links) = self.child_links.get(slot as usize) else { return };
+            let child = if visit(slot) { links.first_child.get() } else { NONE };
+            waiting[depth] = links.next;
+            depth += usize::from(links.next != NONE);
+            waiting[depth] = child;
+            depth -= usize::from(child == NONE);
+            slot = waiting[depth];
+        }
+        while slot != NONE {
+            slot =
+                if visit(slot) { self.next_within(slot, top) } else { self.skip_within(slot, top) };
+        }
+    }
+
+    pub fn ancestor(self, slot: u32, steps: u32) -> u32 {
+        (0..steps).fold(slot, |slot, _| self.parent(slot))
+    }
+
+    /// The deepest slot that is in both lineages, or [`NONE`].
+    pub fn common_ancestor(self, a: u32, b: u32) -> u32 {
+        let (a_depth, b_depth) = (self.lineage(a).count(), self.lineage(b).count());
+        let level = a_depth.min(b_depth);
+        let mut pairs =
+            self.lineage(a).skip(a_depth - level).zip(self.lineage(b).skip(b_depth - level));
+        pairs.find(|(a, b)| a == b).map_or(NONE, |(slot, _)| slot)
+    }
+
+    /// Visits `count` slots of `bottom`'s lineage from the top down. Links point upwards and there
+    /// is no heap, so it halves the stretch until it fits a small buffer: O(count log count).
+    pub fn descend(self, bottom: u32, count: u32, mut visit: impl FnMut(u32)) {
+        const BUFFER: u32 = 16;
+        let mut waiting = [(NONE, 0); (u32::BITS - BUFFER.ilog2()) as usize];
+        let (mut depth, mut stretch) = (0, (bottom, count));
+        loop {
+            while stretch.1 > BUFFER {
+                let lower = stretch.1 / 2;
+                waiting[depth] = (stretch.0, lower);
+                depth += 1;
+                stretch = (self.ancestor(stretch.0, lower), stretch.1 - lower);
+            }
+            let buffer = &mut [NONE; BUFFER as usize][..stretch.1 as usize];
+            buffer.iter_mut().zip(self.lineage(stretch.0)).for_each(|(entry, slot)| *entry = slot);
+            buffer.iter().rev().for_each(|&slot| visit(slot));
+            if depth == 0 {
+                return;
+            }
+            depth -= 1;
+            stretch = waiting[depth];
+        }
+    }
+}
+
+/// Whether a parent array has a cycle, in linear time. `marks` is as long, and is overwritten.
+pub(crate) fn has_cycle(parents: &[u32], marks: &mut [u32]) -> bool {
+    marks.fill(NONE);
+    (0..parents.len() as u32).any(|first| {
+        let mut slot = first;
+        while let Some(mark) = marks.get_mut(slot as usize).filter(|mark| **mark == NONE) {
+            *mark = first;
+            slot = parents[slot as usize];
+        }
+        // A walk that ends on its own mark has come round.
+        marks.get(slot as usize) == Some(&first)
+    })
+}
+
+pub(crate) struct LinksMut<'a> {
+    pub parents: &'a mut [u32],
+    pub child_links: &'a mut [ChildLinks],
+    pub first_root: &'a mut OptionalSlot,
+}
+
+impl LinksMut<'_> {
+    fn head(&mut self, parent: u32) -> &mut OptionalSlot {
+        self.child_links
+            .get_mut(parent as usize)
+            .map_or(self.first_root, |links| &mut links.first_child)
+    }
+
+    /// Makes an unattached slot the last child of `parent`, or the last root for [`NONE`].
+    pub fn attach(&mut self, slot: u32, parent: u32) {
+        let previous = match self.head(parent).get() {
+            NONE => {
+                self.head(parent).set(slot);
+                slot
+            }
+            first => {
+                let last = core::mem::replace(&mut self.child_links[first as usize].previous, slot);
+                self.child_links[last as usize].next = slot;
+                last
+            }
+        };
+        let links = &mut self.child_links[slot as usize];
+        (links.next, links.previous) = (NONE, previous);
+        self.parents[slot as usize] = parent;
+    }
+
+    /// Puts an unattached slot just before `sibling`.
+    pub fn attach_before(&mut self, slot: u32, sibling: u32) {
+        let parent = self.parents[sibling as usize];
+        let previous = core::mem::replace(&mut self.child_links[sibling as usize].previous, slot);
+        if self.head(parent).get() == sibling {
+            self.head(parent).set(slot);
+        } else {
+            self.child_links[previous as usize].next = slot;
+        }
+        let links = &mut self.child_links[slot as usize];
+        (links.next, links.previous) = (sibling, previous);
+        self.parents[slot as usize] = parent;
+    }
+
+    /// Takes a slot, with its subtree, out of its parent's children.
+    pub fn detach(&mut self, slot: u32) {
+        let ChildLinks { next, previous, .. } = self.child_links[slot as usize];
+        let parent = self.parents[slot as usize];
+        let first = self.head(parent).get();
+        if first == slot {
+            self.head(parent).set(next);
+        } else {
+            self.child_links[previous as usize].next = next;
+        }
+        self.child_links[present(next).unwrap_or(first) as usize].previous = previous;
+    }
+}
