@@ -11,7 +11,7 @@ pub(crate) use libm::{
 pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
 
 /// The f64 forms of the functions that the value types use, under the same names.
-pub(crate) mod double {
+pub(crate) mod in_f64 {
     pub(crate) use libm::{atan, ceil, floor, round, sqrt};
 
     #[inline]

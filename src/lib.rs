@@ -60,10 +60,10 @@
 //! - A positive rotation about z takes x to y; about x, y to z; about y, z to x.
 //! - Quaternions are Hamilton's, stored xyzw. These are the numbers of glam, glTF and Unity.
 //! - Only views and projections depend on handedness. Whatever aims takes its forward axis as an argument.
-//! - Nothing panics on any float, and bad input gets `None` or a typed error. Overflow in matrix
-//!   products is not checked.
+//! - Nothing panics on any float, and bad input gets `None` or a typed error, which `?` turns into
+//!   an [`Error`]. Overflow in matrix products is not checked.
 //!
-//! The [Cargo features](guide::features) are `alloc`, which is on by default, `serde`, `mint`, `bytemuck` and `approx`.
+//! The [Cargo features](guide::features) are `alloc`, which is on by default, `serde`, `glam`, `mint`, `bytemuck` and `approx`.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -76,10 +76,12 @@ extern crate std;
 
 #[cfg(test)]
 mod back_end_tests;
+mod error;
 mod float;
 // Its examples need `alloc`.
 #[cfg(any(not(doctest), feature = "alloc"))]
 pub mod guide;
+mod history;
 mod interop;
 pub mod kinematics;
 pub mod lessons;
@@ -93,6 +95,7 @@ mod simd;
 pub mod solver;
 mod space;
 
+pub use error::Error;
 pub use math::{
     Affine2, Affine3, Angle, DAffine2, DAffine3, DMat3, DMat4, DQuat, DRot2, DTransform2,
     DTransform3, DVec2, DVec3, DVec4, EulerRot, Mat3, Mat4, ProjectionError, Quat, Rot2,

@@ -17,7 +17,7 @@ use kinetree::*;
 mod lessons;
 
 const fn value<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe + Clone + Debug>() {}
-const fn error<T: Error + Send + Sync + Copy + Eq + Hash + 'static>() {}
+const fn error<T: Error + Send + Sync + Copy + Eq + Hash + Into<kinetree::Error> + 'static>() {}
 
 macro_rules! each {
     ($check:ident: $($type:ty),+) => {$(const _: () = $check::<$type>();)+};
@@ -30,7 +30,7 @@ each!(value: NodeId, Local<Dim2>, Local<Dim3>, FixedScene2<4>, FixedScene3<4>, S
 #[cfg(feature = "alloc")]
 each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);
 each!(value: Track<Quat>, Cursor, Curve<Vec2>, Path<Vec3, [Station; 4]>, Belt<4>, Oscillator, Smoothing);
-each!(value: Spring<Vec3>, History<[HistoryEntry; 4]>);
+each!(value: Spring<Vec3>, Spring<DQuat>, Track<DVec3, f64>, kinetree::Error, History<[HistoryEntry; 4]>);
 each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, ChainIk2, ChainIk3, TwoBoneIk2, TwoBoneIk3);
 each!(value: PackedClip3<&[u8]>, PoseLayer<Dim3>, Chain<[Joint; 6]>, Goal, Solution);
 each!(value: shm::Shm, heading::Heading, tank::Tank, cube::Cube, flight::Flight);
@@ -38,6 +38,17 @@ each!(value: shm::Shm, heading::Heading, tank::Tank, cube::Cube, flight::Flight)
 each!(error: ProjectionError, SceneError, RigError, ConfigError, cube::NotationError);
 each!(error: TrackError, PathError, BeltError, OscillatorError, SmoothingError);
 each!(error: SpringError, HistoryError, LookupError, ChainError);
+
+#[test]
+fn the_one_error_holds_its_cause_and_prints_its_message() {
+    fn wrap<E: Error + Copy + Into<kinetree::Error>>(cause: E) -> kinetree::Error {
+        assert_eq!(cause.into().to_string(), cause.to_string());
+        cause.into()
+    }
+    assert_eq!(wrap(TrackError::NoKeys), kinetree::Error::Track(TrackError::NoKeys));
+    let unread = PackedClip3::new(&[0u8][..]).unwrap_err();
+    assert_eq!(wrap(unread), kinetree::Error::Pack(unread));
+}
 
 const _: History<[HistoryEntry; 4]> = History::new([HistoryEntry::EMPTY; 4]);
 

@@ -4,6 +4,8 @@
 mod approx;
 #[cfg(feature = "serde")]
 pub(crate) mod exact;
+#[cfg(feature = "glam")]
+mod glam;
 #[cfg(feature = "serde")]
 mod serde;
 
@@ -12,7 +14,7 @@ pub(crate) use self::serde::{ReadLocal, stored_as};
 
 #[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
 #[path = "values"]
-mod single {
+mod in_f32 {
     #[cfg(feature = "approx")]
     mod approx;
     #[cfg(feature = "mint")]
@@ -20,13 +22,13 @@ mod single {
     #[cfg(feature = "serde")]
     mod serde;
 
-    use crate::math::single as types;
+    use crate::math::in_f32 as types;
 }
 
 #[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
 #[path = "values"]
 #[allow(clippy::duplicate_mod, reason = "one source serves both widths")]
-mod double {
+mod in_f64 {
     #[cfg(feature = "approx")]
     mod approx;
     #[cfg(feature = "mint")]
@@ -34,5 +36,5 @@ mod double {
     #[cfg(feature = "serde")]
     mod serde;
 
-    use crate::math::double as types;
+    use crate::math::in_f64 as types;
 }

@@ -1,11 +1,11 @@
 #[cfg(feature = "alloc")]
 use alloc::vec::Vec;
 
-use super::branch::follow;
 use super::descent::Descent;
-use super::inverse::inverse;
+use super::ik_setup::solve_with;
 use super::joint::rigid;
 use super::search::search;
+use super::solve::follow;
 use super::{ChainError, Goal, Joint, Solution};
 use crate::math::rigid::{Rigid, cross};
 use crate::math::{DAffine3, DTransform3};
@@ -60,7 +60,7 @@ impl<J: Joints> Chain<J> {
     /// let lift = Joint::prismatic(DTransform3::from_xyz(0.0, 0.0, 0.25), DVec3::Z).with_limits(0.0, 0.5);
     /// let crane = Chain::new([base, lift], DTransform3::from_xyz(1.0, 0.0, 0.0))?;
     /// assert_eq!(crane.forward(&[0.0, 0.5])?.translation(), DVec3::new(1.0, 0.0, 0.75));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -92,7 +92,7 @@ impl<J: Joints> Chain<J> {
     /// // `arm` has two links of length 1 along x, with joints that rotate about z.
     /// let tool = arm.forward(&[0.0, FRAC_PI_2])?;
     /// assert!(tool.translation().abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-12));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -132,7 +132,7 @@ impl<J: Joints> Chain<J> {
     /// // `arm` has two links of length 1 along x, with joints that rotate about z.
     /// let columns: Vec<[f64; 6]> = arm.jacobian(&[0.0, 0.0])?.collect();
     /// assert_eq!(columns, [[0.0, 2.0, 0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0, 0.0, 1.0]]);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -171,7 +171,7 @@ impl<J: Joints> Chain<J> {
     /// let lower = scene.insert(Some(upper), DTransform3::IDENTITY)?;
     /// arm.apply_to_scene(&mut scene, &[upper, lower], &[FRAC_PI_2, 0.0])?;
     /// assert!(scene.world(lower)?.translation().abs_diff_eq(DVec3::Y, 1e-12));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -221,14 +221,14 @@ impl<J: Joints> Chain<J> {
     /// let solution = arm.solve(&Goal::position(DVec3::new(0.0, 5.0, 0.0)), &mut positions)?;
     /// assert!(!solution.is_reached());
     /// assert!((solution.distance() - 3.0).abs() < 1e-3); // It stretches as far as it can.
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward), and [`ChainError::InvalidGoal`]. Being out of reach is no error.
     #[doc(alias("ik", "inverse_kinematics", "CartToJnt"))]
     pub fn solve(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
-        self.inverse(goal, positions, |descent, given, _| {
+        self.solve_with(goal, positions, |descent, given, _| {
             follow(descent, given);
             false
         })
@@ -252,17 +252,17 @@ impl<J: Joints> Chain<J> {
     /// assert!(!arm.solve(&goal, &mut positions)?.is_reached());
     /// let solution = arm.search(&goal, &mut positions)?;
     /// assert!(solution.is_reached() && solution.has_left_branch());
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
     /// Those of [`solve`](Self::solve).
     #[doc(alias("TRAC-IK", "global_ik"))]
     pub fn search(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
-        self.inverse(goal, positions, search)
+        self.solve_with(goal, positions, search)
     }
 
-    fn inverse(
+    fn solve_with(
         &self,
         goal: &Goal,
         positions: &mut [f64],
@@ -271,7 +271,7 @@ impl<J: Joints> Chain<J> {
         self.check_length(positions.len())?;
         ChainError::check_finite(positions.iter().all(|position| position.is_finite()))?;
         let mut slots = self.joints.scratch(Default::default());
-        inverse(self.joints(), &self.tool, goal, positions, slots.as_mut(), method)
+        solve_with(self.joints(), &self.tool, goal, positions, slots.as_mut(), method)
     }
 
     fn check_length(&self, found: usize) -> Result<(), ChainError> {

@@ -1,8 +1,8 @@
 //! Levenberg-Marquardt steps down to the nearest least error, within the joints' limits.
 
 use super::Joint;
-use super::goal::Attitude;
-use crate::float::double::{max, min, sqrt};
+use super::goal::Orientation;
+use crate::float::in_f64::{max, min, sqrt};
 use crate::math::rigid::{Rigid, cross};
 use crate::math::{DTransform3, DVec3};
 
@@ -34,19 +34,19 @@ impl Slot {
         &self,
         joint: &Joint,
         tool: &Rigid,
-        attitude: &Attitude,
+        orientation: &Orientation,
         per_unit: f64,
     ) -> Twist {
         if joint.slides {
             return twist(self.axis, DVec3::ZERO);
         }
-        let angular = match *attitude {
-            Attitude::Any => DVec3::ZERO,
-            Attitude::Axis { own, .. } => {
-                let own = tool.turn(own);
+        let angular = match *orientation {
+            Orientation::Any => DVec3::ZERO,
+            Orientation::Axis { own, .. } => {
+                let own = tool.rotate(own);
                 self.axis - own * own.dot(self.axis)
             }
-            Attitude::Rotation(_) => self.axis,
+            Orientation::Rotation(_) => self.axis,
         };
         twist(cross(self.axis, (tool.translation - self.place) * per_unit), angular)
     }
@@ -85,10 +85,10 @@ pub(super) struct Descent<'a> {
     pub slots: &'a mut [Slot],
     pub tool: &'a DTransform3,
     pub target: DVec3,
-    pub attitude: Attitude,
+    pub orientation: Orientation,
     /// The length that weighs as much as a radian.
     pub unit: f64,
-    /// The squared errors of position and attitude that count as reached.
+    /// The squared errors of position and orientation that count as reached.
     pub tolerances: [f64; 2],
     pub steps_left: u32,
     pub has_crossed: bool,
@@ -146,7 +146,7 @@ impl Descent<'_> {
         let slots = self.joints.iter().zip(&*self.slots);
         overlap(
             slots.map(|(joint, slot)| {
-                [slot.trial_column(joint, &tool, &self.attitude, per_unit); 2]
+                [slot.trial_column(joint, &tool, &self.orientation, per_unit); 2]
             }),
         )
     }
@@ -172,7 +172,7 @@ impl Descent<'_> {
         }
         // Across a singularity, the same motion of the joints moves the tool the other way.
         let columns = self.joints.iter().zip(&*self.slots).map(|(joint, slot)| {
-            [slot.column, slot.trial_column(joint, tool, &self.attitude, 1.0 / self.unit)]
+            [slot.column, slot.trial_column(joint, tool, &self.orientation, 1.0 / self.unit)]
         });
         let overlap = overlap(columns);
         if let Crossing::Refused { margin } = crossing {
@@ -202,7 +202,7 @@ impl Descent<'_> {
             slot.place = frame.translation;
         }
         let tool = frame.then(Rigid::of(self.tool));
-        (tool, twist((self.target - tool.translation) / self.unit, self.attitude.error(&tool)))
+        (tool, twist((self.target - tool.translation) / self.unit, self.orientation.error(&tool)))
     }
 
     /// Moves to the trial positions, at which the tool was just measured.
@@ -210,7 +210,7 @@ impl Descent<'_> {
         let per_unit = 1.0 / self.unit;
         for (joint, slot) in self.joints.iter().zip(&mut *self.slots) {
             slot.position = slot.trial;
-            slot.column = slot.trial_column(joint, tool, &self.attitude, per_unit);
+            slot.column = slot.trial_column(joint, tool, &self.orientation, per_unit);
         }
     }
 

@@ -14,7 +14,7 @@ use crate::math::{Angle, DAffine3, DQuat, DTransform3, DVec3, WideVec};
 #[doc(alias = "target")]
 pub struct Goal {
     pub(super) position: DVec3,
-    attitude: GivenAttitude,
+    orientation: GivenOrientation,
     /// `None` for a fraction of the chain's length.
     pub(super) distance: Option<f64>,
     pub(super) angle: Angle,
@@ -22,7 +22,7 @@ pub struct Goal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum GivenAttitude {
+enum GivenOrientation {
     Any,
     Axis([DVec3; 2]),
     Pose(DAffine3),
@@ -43,12 +43,12 @@ impl Goal {
     /// let (cup, mut positions) = (DVec3::new(1.0, 1.0, 0.0), [0.2, 1.0]);
     /// assert!(arm.solve(&Goal::position(cup), &mut positions)?.is_reached());
     /// assert!((positions[1] - FRAC_PI_2).abs() < 1e-5); // The elbow keeps its side.
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     pub const fn position(position: DVec3) -> Self {
         Self {
             position,
-            attitude: GivenAttitude::Any,
+            orientation: GivenOrientation::Any,
             distance: None,
             angle: Angle::from_radians_f64(1e-6),
             steps: 5000,
@@ -67,16 +67,16 @@ impl Goal {
     /// let (taught, mut positions) = (arm.forward(&[0.5, -1.0])?, [0.0, 0.0]);
     /// assert!(arm.solve(&Goal::pose(taught), &mut positions)?.is_reached());
     /// assert!((positions[0] - 0.5).abs() < 1e-5 && (positions[1] + 1.0).abs() < 1e-5);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     pub fn pose(pose: impl Into<DAffine3> + 'static) -> Self {
         // As an affine, a quaternion of zeros could not be told from no rotation.
         let transform = (&pose as &dyn Any).downcast_ref::<DTransform3>();
         let is_zero = transform.is_some_and(|pose| pose.rotation.to_array() == [0.0; 4]);
         let pose = pose.into();
-        let attitude =
-            if is_zero { GivenAttitude::ZeroRotation } else { GivenAttitude::Pose(pose) };
-        Self { attitude, ..Self::position(pose.translation()) }
+        let orientation =
+            if is_zero { GivenOrientation::ZeroRotation } else { GivenOrientation::Pose(pose) };
+        Self { orientation, ..Self::position(pose.translation()) }
     }
 
     /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
@@ -92,10 +92,13 @@ impl Goal {
     /// let mut positions = [0.0, 0.0];
     /// assert!(arm.solve(&drill, &mut positions)?.is_reached());
     /// assert!(arm.forward(&positions)?.x_axis().abs_diff_eq(DVec3::Y, 1e-5));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     pub const fn position_and_axis(position: DVec3, tool_axis: DVec3, direction: DVec3) -> Self {
-        Self { attitude: GivenAttitude::Axis([tool_axis, direction]), ..Self::position(position) }
+        Self {
+            orientation: GivenOrientation::Axis([tool_axis, direction]),
+            ..Self::position(position)
+        }
     }
 
     /// How near counts as reached. By default it is a millionth of the chain's length, and 1e-6 rad.
@@ -111,7 +114,7 @@ impl Goal {
     /// let within_a_centimetre = just_too_far.with_tolerance(0.01, Angle::from_degrees(1.0));
     /// assert!(!arm.solve(&just_too_far, &mut [0.0, 0.0])?.is_reached());
     /// assert!(arm.solve(&within_a_centimetre, &mut [0.0, 0.0])?.is_reached());
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     #[must_use]
     pub const fn with_tolerance(self, distance: f64, angle: Angle) -> Self {
@@ -127,26 +130,26 @@ impl Goal {
     }
 
     /// Checks the whole goal.
-    pub(super) fn attitude(&self) -> Result<Attitude, ChainError> {
+    pub(super) fn orientation(&self) -> Result<Orientation, ChainError> {
         let distance = self.distance.unwrap_or(0.0);
         ChainError::check_finite(
             self.position.is_finite() && !distance.is_nan() && !self.angle.is_nan(),
         )?;
-        let attitude = match self.attitude {
-            GivenAttitude::Any => Some(Attitude::Any),
-            GivenAttitude::ZeroRotation => None,
-            GivenAttitude::Axis([own, wanted]) => {
+        let orientation = match self.orientation {
+            GivenOrientation::Any => Some(Orientation::Any),
+            GivenOrientation::ZeroRotation => None,
+            GivenOrientation::Axis([own, wanted]) => {
                 ChainError::check_finite(own.is_finite() && wanted.is_finite())?;
                 own.try_normalize()
                     .zip(wanted.try_normalize())
-                    .map(|(own, wanted)| Attitude::Axis { own, wanted })
+                    .map(|(own, wanted)| Orientation::Axis { own, wanted })
             }
-            GivenAttitude::Pose(pose) => {
+            GivenOrientation::Pose(pose) => {
                 ChainError::check_finite(pose.is_finite())?;
-                rotation_of(&pose).map(Attitude::Rotation)
+                rotation_of(&pose).map(Orientation::Rotation)
             }
         };
-        attitude
+        orientation
             .filter(|_| distance >= 0.0 && self.angle >= Angle::ZERO)
             .ok_or(ChainError::InvalidGoal)
     }
@@ -171,20 +174,20 @@ fn rotation_of(pose: &DAffine3) -> Option<DQuat> {
 
 /// How the tool should be rotated, in unit vectors and rotations.
 #[derive(Clone, Copy)]
-pub(super) enum Attitude {
+pub(super) enum Orientation {
     Any,
     Axis { own: DVec3, wanted: DVec3 },
     Rotation(DQuat),
 }
 
-impl Attitude {
+impl Orientation {
     /// The rotation that is left, as its axis times twice the sine of half its angle.
     #[inline]
     pub fn error(&self, tool: &Rigid) -> DVec3 {
         match *self {
             Self::Any => DVec3::ZERO,
             Self::Axis { own, wanted } => {
-                let own = tool.turn(own);
+                let own = tool.rotate(own);
                 let axis = cross(own, wanted)
                     .try_normalize()
                     .unwrap_or_else(|| own.any_orthonormal_vector());
@@ -200,7 +203,7 @@ impl Attitude {
     pub fn angle_left(&self, tool: &Rigid) -> Angle {
         match *self {
             Self::Any => Angle::ZERO,
-            Self::Axis { own, wanted } => tool.turn(own).angle_between(wanted),
+            Self::Axis { own, wanted } => tool.rotate(own).angle_between(wanted),
             Self::Rotation(wanted) => {
                 let turn = wanted * tool.rotation.conjugate();
                 Angle::atan2_f64(turn.xyz().length(), turn.w.abs()) * 2.0

@@ -2,7 +2,7 @@ use core::f64::consts::TAU;
 
 use super::ChainError;
 use crate::float;
-use crate::float::double::{ceil, floor, max, min, round};
+use crate::float::in_f64::{ceil, floor, max, min, round};
 use crate::math::rigid::Rigid;
 use crate::math::{DQuat, DTransform3, DVec3};
 
@@ -70,7 +70,7 @@ impl Joint {
     #[inline]
     pub(super) fn advance(&self, frame: &mut Rigid, position: f64) -> DVec3 {
         *frame = frame.then(Rigid::of(&self.origin));
-        let axis = frame.turn(self.axis);
+        let axis = frame.rotate(self.axis);
         if self.slides {
             frame.translation += axis * position;
         } else {

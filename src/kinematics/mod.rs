@@ -15,15 +15,15 @@
 //! # Ok::<(), kinetree::kinematics::ChainError>(())
 //! ```
 
-mod branch;
 mod chain;
 mod descent;
 mod error;
 mod goal;
-mod inverse;
+mod ik_setup;
 mod joint;
 mod random;
 mod search;
+mod solve;
 
 pub use chain::{Chain, Joints};
 pub use error::ChainError;

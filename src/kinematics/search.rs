@@ -4,7 +4,7 @@ use core::f64::consts::{PI, TAU};
 
 use super::descent::{Crossing, Descent, Stride};
 use super::random::Random;
-use crate::float::double::{max, min, sqrt};
+use crate::float::in_f64::{max, min, sqrt};
 
 /// How far the first new starts may be from the given positions, as a fraction of each joint's range.
 const SPREADS: [f64; 3] = [0.05, 0.25, 1.0];

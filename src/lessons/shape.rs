@@ -93,6 +93,19 @@ macro_rules! programs {
     };
 }
 
+/// The constructor of a lesson whose default state suits every config.
+macro_rules! new_in_default_state {
+    () => {
+        /// The lesson in the default [`State`].
+        ///
+        /// # Errors
+        /// A [`ConfigError`] that names the field.
+        pub fn new(config: Config, program: Program) -> Result<Self, ConfigError> {
+            Self::from_state(config, program, State::new())
+        }
+    };
+}
+
 /// The reads of a lesson with the fields `config`, `program` and `state`, and a method `world`.
 macro_rules! reads {
     ($matrix:ty, $to_matrix:ident) => {

@@ -90,13 +90,7 @@ pub struct Shm {
 }
 
 impl Shm {
-    /// The lesson in the default [`State`].
-    ///
-    /// # Errors
-    /// A [`ConfigError`] that names the field.
-    pub fn new(config: Config, program: Program) -> Result<Self, ConfigError> {
-        Self::from_state(config, program, State::new())
-    }
+    new_in_default_state!();
 
     /// The lesson, starting from `state`.
     ///

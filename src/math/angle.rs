@@ -1,7 +1,7 @@
 use core::f64::consts::PI;
 use core::fmt;
 
-use super::{Real, trig};
+use super::{Real, WideVec, trig};
 use crate::float;
 
 /// An angle that knows its unit, so that degrees and radians cannot be mixed up.
@@ -90,7 +90,7 @@ impl Angle {
         Self::atan2_f64(y, x)
     }
 
-    /// `self * factor`, kept finite. An operator for f64 would change what callers infer.
+    /// `self * factor`, kept finite.
     #[inline]
     pub(crate) fn times(self, factor: impl Real) -> Self {
         Self::from_degrees_f64((factor * self.degrees).saturated())
@@ -220,17 +220,7 @@ impl Angle {
     #[inline]
     #[must_use]
     pub fn lerp(self, end: Self, t: f32) -> Self {
-        if self == end {
-            return self;
-        }
-        let t = f64::from(t);
-        let (a, b) = (self.degrees, end.degrees);
-        let mixed = a * (1.0 - t) + b * t;
-        if mixed.is_finite() {
-            return Self::from_degrees_f64(mixed);
-        }
-        // In halves, nothing overflows unless the result does.
-        Self::from_degrees_f64(2.0 * (0.5 * a + (0.5 * b - 0.5 * a) * t))
+        Self::from_degrees_f64(float::in_f64::lerp(self.degrees, end.degrees, t.into()))
     }
 
     /// Whether the angle is neither infinite nor NaN.
@@ -248,6 +238,12 @@ impl Angle {
     /// Whether the two differ by at most `max_abs_diff`, without wrapping.
     pub fn abs_diff_eq(self, other: Self, max_abs_diff: Self) -> bool {
         (self - other).abs() <= max_abs_diff
+    }
+}
+
+impl<W: Real> WideVec<W> {
+    pub fn angle_between(self, other: Self) -> Angle {
+        Angle::atan2_wide(self.minors(other).length(), self.dot(other))
     }
 }
 

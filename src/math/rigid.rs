@@ -21,12 +21,12 @@ impl Rigid {
     pub fn then(self, next: Self) -> Self {
         Self {
             rotation: self.rotation * next.rotation,
-            translation: self.translation + self.turn(next.translation),
+            translation: self.translation + self.rotate(next.translation),
         }
     }
 
     #[inline]
-    pub fn turn(&self, vector: DVec3) -> DVec3 {
+    pub fn rotate(&self, vector: DVec3) -> DVec3 {
         let (axis, w) = (self.rotation.xyz(), self.rotation.w);
         let across = cross(axis + axis, vector);
         vector + across * w + cross(axis, across)

@@ -8,7 +8,6 @@
 
 mod animatable;
 mod belt;
-mod history;
 mod oscillator;
 mod path;
 mod smoothing;
@@ -16,9 +15,9 @@ mod spring;
 mod track;
 mod wrap;
 
+pub use crate::history::{History, HistoryEntry, HistoryError, LookupError};
 pub use animatable::Animatable;
 pub use belt::{Belt, BeltError, BeltSegment, Pulley};
-pub use history::{History, HistoryEntry, HistoryError, LookupError};
 pub use oscillator::{Oscillator, OscillatorError};
 pub use path::{Curve, CurvePoint, Path, PathError, PathSample, Station};
 pub use smoothing::{Smoothing, SmoothingError};

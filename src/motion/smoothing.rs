@@ -47,12 +47,6 @@ impl Smoothing {
         }
     }
 
-    /// The rate, per unit of time.
-    pub const fn rate(&self) -> f32 {
-        // The shortest half-lives have a finite rate that is beyond f32.
-        if self.rate.is_finite() { (self.rate as f32).min(f32::MAX) } else { f32::INFINITY }
-    }
-
     /// The fraction of the gap that closes in a time `dt`, from 0 to 1, for use with any `lerp` or
     /// blend. A negative or NaN `dt` counts as zero.
     #[doc(alias("fraction", "weight"))]
@@ -67,7 +61,7 @@ impl Smoothing {
     /// let fade = Smoothing::from_half_life(0.25)?;
     /// assert_eq!(fade.step(8.0, 0.0, 0.25), 4.0);
     /// assert_eq!(fade.step(8.0, 0.0, 0.5), 2.0);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     #[must_use]
     pub fn step<T: Animatable>(&self, current: T, target: T, dt: impl Into<f64>) -> T {

@@ -86,7 +86,7 @@ impl<T: Animatable> Spring<T> {
     /// // With no damping, half a period takes it as far past the target as it started before it.
     /// let mut needle = Spring::new(0.0_f32, 1.0, 0.0)?;
     /// assert!((needle.step(5.0, 0.5)? - 10.0).abs() < 1e-6);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors

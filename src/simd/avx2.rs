@@ -194,7 +194,7 @@ struct Avx2Double(__m256d);
 
 intrinsic_operators!(Avx2Double: Add add _mm256_add_pd, Sub sub _mm256_sub_pd, Mul mul _mm256_mul_pd, Div div _mm256_div_pd);
 
-impl super::double::Arithmetic for Avx2Double {
+impl super::lanes_f64::Arithmetic for Avx2Double {
     #[inline(always)]
     fn splat(value: f64) -> Self {
         // SAFETY: the type proves AVX2, and no memory is touched.
@@ -202,7 +202,7 @@ impl super::double::Arithmetic for Avx2Double {
     }
 }
 
-impl super::double::Lanes for Avx2Double {
+impl super::lanes_f64::Lanes for Avx2Double {
     #[inline(always)]
     fn from_array(quad: [f64; 4]) -> Self {
         // SAFETY: both types are 32 bytes, and every bit pattern is valid in each.

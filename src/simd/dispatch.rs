@@ -1,6 +1,6 @@
 //! Runs a kernel on the fastest back end that the CPU has.
 
-use super::{Lanes, Quad};
+use super::{Kernel, Lanes, Quad};
 #[cfg(test)]
 use super::{scalar, tests};
 
@@ -13,16 +13,6 @@ either! {
             Err(kernel)
         }
     }
-}
-
-/// A bulk computation that can run on any back end.
-///
-/// `run` and everything it calls with lanes must be `#[inline(always)]`, closures too:
-/// only code inlined into the dispatcher is compiled for AVX2.
-pub(crate) trait Kernel {
-    type Output;
-
-    fn run<L: Lanes>(self) -> Self::Output;
 }
 
 /// Runs `kernel` on the fastest back end that this CPU has.

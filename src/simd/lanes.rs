@@ -2,7 +2,7 @@
 
 use core::ops::{Add, Div, Mul, Sub};
 
-use super::double;
+use super::lanes_f64;
 
 /// What a plain `f32` and the lane types share, so that one formula serves both.
 pub(crate) trait Arithmetic:
@@ -26,7 +26,7 @@ pub(crate) const MAX_WIDTH: usize = 4 * MAX_QUADS;
 /// One or two quads: groups of four `f32` lanes. Shuffles act within each quad.
 pub(crate) trait Lanes: Arithmetic {
     /// Four f64 lanes that the same CPU has.
-    type Double: double::Lanes;
+    type Double: lanes_f64::Lanes;
 
     const QUADS: usize;
     const WIDTH: usize = 4 * Self::QUADS;
@@ -186,3 +186,13 @@ pub(crate) const XXXX: i32 = pick(0, 0, 0, 0);
 pub(crate) const YYYY: i32 = pick(1, 1, 1, 1);
 pub(crate) const ZZZZ: i32 = pick(2, 2, 2, 2);
 pub(crate) const WWWW: i32 = pick(3, 3, 3, 3);
+
+/// A computation over many values that can run on any back end.
+///
+/// `run` and everything it calls with lanes must be `#[inline(always)]`, closures too:
+/// only code inlined into the dispatcher is compiled for AVX2.
+pub(crate) trait Kernel {
+    type Output;
+
+    fn run<L: Lanes>(self) -> Self::Output;
+}

@@ -8,8 +8,8 @@
 #[allow(unused_imports, reason = "the targets' lane check compiles this file alone")]
 pub(crate) use self::{
     cache::{prefetch, prefetch_item},
-    dispatch::{Kernel, run, vectorized},
-    lanes::{Arithmetic, Lanes, MAX_QUADS, MAX_WIDTH, WWWW, XXXX, YYYY, ZZZZ, pick},
+    dispatch::{run, vectorized},
+    lanes::{Arithmetic, Kernel, Lanes, MAX_QUADS, MAX_WIDTH, WWWW, XXXX, YYYY, ZZZZ, pick},
     stack::StackList,
 };
 
@@ -68,8 +68,8 @@ either! {
 mod avx2;
 mod cache;
 mod dispatch;
-pub(crate) mod double;
 mod lanes;
+pub(crate) mod lanes_f64;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 #[allow(dead_code, reason = "where the target has SIMD, only the tests use it")]

@@ -19,7 +19,7 @@ impl Arithmetic for Neon {
 }
 
 impl Lanes for Neon {
-    type Double = super::double::Quad;
+    type Double = super::lanes_f64::Quad;
 
     const QUADS: usize = 1;
 

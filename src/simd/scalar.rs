@@ -29,7 +29,7 @@ impl Arithmetic for Scalar {
 }
 
 impl Lanes for Scalar {
-    type Double = super::double::Quad;
+    type Double = super::lanes_f64::Quad;
 
     const QUADS: usize = 1;
 

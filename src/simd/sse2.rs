@@ -22,7 +22,7 @@ impl Arithmetic for Sse2 {
 }
 
 impl Lanes for Sse2 {
-    type Double = super::double::Quad;
+    type Double = super::lanes_f64::Quad;
 
     const QUADS: usize = 1;
 

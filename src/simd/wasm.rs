@@ -19,7 +19,7 @@ impl Arithmetic for Simd128 {
 }
 
 impl Lanes for Simd128 {
-    type Double = super::double::Quad;
+    type Double = super::lanes_f64::Quad;
 
     const QUADS: usize = 1;
 

@@ -3,10 +3,10 @@
 use super::batch::Batch;
 use super::pipeline::{convert_alone, one_by_one};
 use crate::math::DAffine3;
-use crate::math::double::kernels::{
+use crate::math::in_f64::kernels::{
     USABLE_SQUARE, linear_rows, product_row, quat_square, two_over,
 };
-use crate::simd::double::{Arithmetic, Lanes};
+use crate::simd::lanes_f64::{Arithmetic, Lanes};
 use crate::simd::{self, Kernel};
 use crate::space::DDim3;
 

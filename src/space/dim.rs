@@ -1,10 +1,10 @@
-//! The spaces, and their value types.
+//! The spaces, and the traits and the local that are defined in terms of one another.
 
 use core::fmt::Debug;
 use core::ops::Mul;
 
-use super::Placement;
-use super::geometry::Geometry;
+use super::numbers::{Blank, Numbers};
+use crate::math::{Real, WideAffine, WideVec};
 use crate::solver::Solve;
 
 /// Chooses 2D or 3D, and f32 or f64, for a [`Scene`](crate::Scene) and the types that it works with.
@@ -55,3 +55,79 @@ pub enum DDim2 {}
 /// The 3D [`Space`] in f64: the parameter that makes a scene spatial and double precision.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum DDim3 {}
+
+/// A node's local transform, relative to its parent, in the form in which it was stored.
+///
+/// The scene's methods take a transform or an affine directly; this is what they give back.
+///
+/// ```
+/// use kinetree::{FixedScene3, Local, Transform3};
+///
+/// let mut scene = FixedScene3::<1>::new();
+/// let offset = Transform3::from_xyz(1.0, 2.0, 3.0);
+/// let node = scene.insert(None, offset)?;
+/// assert_eq!(scene.local(node)?, Local::Transform(offset));
+/// assert_eq!(scene.local(node)?.to_affine(), offset.to_affine());
+/// # Ok::<(), kinetree::SceneError>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Local<D: Space> {
+    /// A scale, rotation and translation.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_plain"))]
+    Transform(D::Transform),
+    /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
+    Affine(D::Affine),
+}
+
+/// What a slice of local transforms may hold: transforms or affines, of any [`Space`].
+///
+/// Sealed.
+#[allow(private_bounds, reason = "the private supertrait seals it")]
+pub trait Placement:
+    Numbers<Self> + Blank + Into<Local<Self::Space>> + Copy + Debug + PartialEq + 'static
+{
+    /// 2D or 3D, in f32 or f64.
+    type Space: Space;
+}
+
+/// A space's wide affine.
+pub(crate) type WideOf<D> = WideAffine<<D as Geometry<D>>::WideNumber>;
+pub(crate) type WideVecOf<D> = WideVec<<D as Geometry<D>>::WideNumber>;
+
+/// The operations on values that generic code needs.
+///
+/// `D` is always the implementing type; the parameter lets the methods name its associated types.
+pub(crate) trait Geometry<D: Space> {
+    type WideNumber: Real;
+
+    const IDENTITY: &'static D::Affine;
+
+    fn decompose(affine: &D::Affine) -> Option<D::Transform>;
+    fn to_cols_array(affine: &D::Affine) -> D::ColsArray;
+
+    fn widen_vector(vector: D::Vector) -> WideVec<Self::WideNumber>;
+    fn narrow_vector(vector: WideVec<Self::WideNumber>) -> D::Vector;
+    fn widen_transform(transform: &D::Transform) -> WideAffine<Self::WideNumber>;
+    fn widen_affine(affine: &D::Affine) -> WideAffine<Self::WideNumber>;
+    fn narrow_affine(affine: &WideAffine<Self::WideNumber>) -> D::Affine;
+    /// The nearest transform whose scale has the signs of `like`'s, where the mirroring allows.
+    fn nearest_transform(
+        affine: &WideAffine<Self::WideNumber>,
+        like: &D::Transform,
+    ) -> D::Transform;
+    /// See [`WideAffine::unstretched3`].
+    fn unstretched(
+        affine: &WideAffine<Self::WideNumber>,
+        flat: f64,
+    ) -> WideAffine<Self::WideNumber>;
+
+    /// The axis of a rotation, of any length, and zero for none.
+    fn axis(rotation: D::Rotation) -> WideVec<Self::WideNumber>;
+    /// The translation, rotation and scale.
+    fn parts(transform: &mut D::Transform) -> (&mut D::Vector, &mut D::Rotation, &mut D::Vector);
+    fn lerp(from: D::Transform, to: D::Transform, t: f64) -> D::Transform;
+    fn rotate(transform: &mut D::Transform, rotation: D::Rotation);
+    fn rotate_local(transform: &mut D::Transform, rotation: D::Rotation);
+    fn rotate_around(transform: &mut D::Transform, point: D::Vector, rotation: D::Rotation);
+}

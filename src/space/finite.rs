@@ -45,8 +45,8 @@ impl<T: Floats<N>, const N: usize> Kernel for SumIsFinite<'_, T, N> {
         // Four streams keep more reads in flight than one. They run backwards, so that what the
         // solver reads first is the freshest in the cache.
         let quarter = self.0.len() / (4 * GROUP) * GROUP;
-        let (bulk, rest) = self.0.split_at(4 * quarter);
-        let stream = |i: usize| bulk[i * quarter..][..quarter].chunks_exact(GROUP);
+        let (streamed, rest) = self.0.split_at(4 * quarter);
+        let stream = |i: usize| streamed[i * quarter..][..quarter].chunks_exact(GROUP);
         for ((a, b), (c, d)) in stream(0).zip(stream(1)).zip(stream(2).zip(stream(3))).rev() {
             add(&mut sums, a);
             add(&mut sums, b);

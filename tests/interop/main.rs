@@ -5,6 +5,8 @@ mod support;
 
 #[cfg(feature = "approx")]
 mod approx;
+#[cfg(feature = "glam")]
+mod glam_aligned;
 #[cfg(all(feature = "serde", feature = "alloc"))]
 mod scene;
 #[cfg(all(feature = "serde", feature = "alloc"))]
@@ -22,6 +24,8 @@ mod in_f32 {
     mod approx;
     #[cfg(feature = "bytemuck")]
     mod bytemuck;
+    #[cfg(feature = "glam")]
+    mod glam;
     #[cfg(feature = "mint")]
     mod mint;
     #[cfg(feature = "serde")]
@@ -29,6 +33,11 @@ mod in_f32 {
 
     #[allow(dead_code, unused_imports, reason = "each feature uses its own part")]
     mod types {
+        #[cfg(feature = "glam")]
+        pub use glam::{
+            Affine2 as TheirAffine2, Affine3 as TheirAffine3, Mat3 as TheirMat3, Mat4 as TheirMat4,
+            Quat as TheirQuat, Vec2 as TheirVec2, Vec3 as TheirVec3, Vec4 as TheirVec4,
+        };
         pub use kinetree::{
             Affine2, Affine3, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, Vec4,
         };
@@ -46,6 +55,8 @@ mod in_f64 {
     mod approx;
     #[cfg(feature = "bytemuck")]
     mod bytemuck;
+    #[cfg(feature = "glam")]
+    mod glam;
     #[cfg(feature = "mint")]
     mod mint;
     #[cfg(feature = "serde")]
@@ -53,6 +64,12 @@ mod in_f64 {
 
     #[allow(dead_code, unused_imports, reason = "each feature uses its own part")]
     mod types {
+        #[cfg(feature = "glam")]
+        pub use glam::{
+            DAffine2 as TheirAffine2, DAffine3 as TheirAffine3, DMat3 as TheirMat3,
+            DMat4 as TheirMat4, DQuat as TheirQuat, DVec2 as TheirVec2, DVec3 as TheirVec3,
+            DVec4 as TheirVec4,
+        };
         pub use kinetree::{
             DAffine2 as Affine2, DAffine3 as Affine3, DMat3 as Mat3, DMat4 as Mat4, DQuat as Quat,
             DRot2 as Rot2, DTransform2 as Transform2, DTransform3 as Transform3, DVec2 as Vec2,

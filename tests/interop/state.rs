@@ -28,7 +28,7 @@ fn check_same<T: Serialize + DeserializeOwned + Debug>(value: &T) {
     }
 }
 
-fn check_springs<T: Animatable<Velocity = T>>(make: fn([f64; 4]) -> T) {
+fn check_springs<T: Animatable>(make: fn([f64; 4]) -> T) {
     let mut random = random();
     for _ in 0..200 {
         let (frequency, damping) = (random().abs() as f32 * 3.0, random().abs() as f32 * 2.0);
@@ -58,6 +58,10 @@ fn a_spring_of_any_type_goes_on_with_the_same_bits() {
     check_springs(|[x, y, z, _]| DVec3::new(x, y, z));
     check_springs(DVec4::from_array);
     check_springs(|[x, ..]| Angle::from_degrees_f64(x));
+    check_springs(|[x, ..]| kinetree::Rot2::from_angle(Angle::from_degrees_f64(x)));
+    check_springs(|[x, ..]| kinetree::DRot2::from_angle(Angle::from_degrees_f64(x)));
+    check_springs(|all| kinetree::DQuat::from_array(all).as_quat());
+    check_springs(kinetree::DQuat::from_array);
     check_same(&Spring::new(Vec2::new(-0.0, f32::MIN), 0.0, f32::MAX).unwrap());
 }
 

@@ -1,6 +1,4 @@
-use kinetree::lessons::tank::{
-    BITS, BITS_PER_SIDE, Config, Input, Part, Program, Side, State, Tank, WHEELS_PER_SIDE,
-};
+use kinetree::lessons::tank::{BITS, Config, Input, Part, Program, Side, State, Tank};
 use kinetree::{Affine3, Angle, FixedScene3, SceneError, Transform2, Vec2, Vec3};
 use proptest::prelude::*;
 
@@ -79,7 +77,7 @@ proptest! {
     #[test]
     fn the_bits_are_those_of_116_ordinary_children_of_the_body(state in any_state()) {
         let tank = starting_from(state);
-        let mut links = [Transform2::IDENTITY; BITS_PER_SIDE];
+        let mut links = [Transform2::IDENTITY; BITS / 2];
         tank.belt().place(state.mileage(), &mut links).unwrap();
         let mut scene = FixedScene3::<117>::new();
         let body = scene.insert(None, tank.world(Part::Body).unwrap()).unwrap();
@@ -123,7 +121,7 @@ fn a_part_that_the_program_lacks_has_no_world() {
         let tank = Tank::new(Config::new(), program).unwrap();
         assert!(whole.parts().filter(|&part| tank.world(part).is_some()).eq(tank.parts()));
     }
-    for part in [Part::Wheel(Side::Right, WHEELS_PER_SIDE), Part::Bit(Side::Left, usize::MAX)] {
+    for part in [Part::Wheel(Side::Right, 7), Part::Bit(Side::Left, usize::MAX)] {
         assert_eq!((whole.world(part), whole.matrix(part)), (None, None));
     }
 }

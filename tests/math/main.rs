@@ -3,7 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
-mod double;
+mod in_f32;
+mod in_f64;
 mod precise;
-mod single;
 mod widths;

@@ -10,6 +10,48 @@ fn about(pivot: Vec3, turn: Matrix) -> Matrix {
     Matrix::translation(wide(pivot)) * turn * Matrix::translation(wide(-pivot))
 }
 
+#[test]
+fn a_product_that_would_shear_or_overflow_is_refused() {
+    let stretched = Transform3::from_scale(Vec3::new(2.0, 1.0, -1.0));
+    let [roll, yaw] = [Quat::from_rotation_x, Quat::from_rotation_y]
+        .map(|about| Transform3::from_rotation(about(degrees(30.0))));
+    assert_near(stretched.try_mul(roll).unwrap(), Matrix::from(stretched) * roll.into(), tol(1e-6));
+    assert_eq!(stretched.try_mul(yaw), None);
+    assert_eq!(yaw.try_mul(stretched).unwrap().try_inverse(), None);
+    assert_eq!(Transform3::from_scale(Vec3::new(1.0, 1.0001, 1.0) * 1e-20).try_mul(roll), None);
+    let (flat, turn) = (
+        Transform2::from_scale(Vec2::new(2.0, 1.0)),
+        Transform2::from_rotation(degrees(30.0).into()),
+    );
+    assert_eq!(
+        (flat.try_mul(turn), flat.try_mul(flat)),
+        (None, Some(flat.with_scale(Vec2::new(4.0, 1.0))))
+    );
+    for scale in [0.0, Float::INFINITY, Float::NAN] {
+        assert_eq!(Transform3::from_scale(Vec3::splat(scale)).try_inverse(), None);
+    }
+    let far = Transform2::from_xy(Float::MAX, 0.0);
+    assert_eq!(far.try_mul(far), None);
+}
+
+#[test]
+fn a_rigid_product_fed_its_own_output_stays_rigid() {
+    let step = Transform3::from_xyz(0.0, 0.1, 0.0)
+        .with_rotation(Quat::from_axis_angle(Vec3::new(3.0, 0.0, 4.0), degrees(1.0)));
+    let flat_step = Transform2::from_xy(0.0, 0.1).with_rotation(degrees(1.0).into());
+    let (mut solid, mut flat) = (Transform3::IDENTITY, Transform2::IDENTITY);
+    for _ in 0..360 * 300 {
+        (solid, flat) = (solid.try_mul(step).unwrap(), flat.try_mul(flat_step).unwrap());
+    }
+    assert_eq!((solid.scale, flat.scale), (Vec3::ONE, Vec2::ONE));
+    for length in [solid.rotation.length(), Vec2::from_array(flat.rotation.to_array()).length()] {
+        assert!((length - 1.0).abs() <= 2.0 * Float::EPSILON);
+    }
+    // After 300 laps, only the rounding of the steps themselves has added up.
+    assert_near(solid, Transform3::IDENTITY, tol(3e-3));
+    assert_near(flat, Transform2::IDENTITY, tol(3e-3));
+}
+
 proptest! {
     #![proptest_config(seeded(1000))]
 
@@ -39,6 +81,18 @@ proptest! {
         assert_near(inner.rotation, Matrix::from(own) * q.into(), tol(1e-6));
         assert_eq!(inner.with_rotation(own), t);
         assert_near(orbited, about(pivot, q.into()) * t.into(), tol(1e-6));
+    }
+
+    #[test]
+    fn evenly_scaled_and_mirrored_transforms_multiply_and_invert(
+        a in transform3(), b in transform3(), q in any_length_quat(), c in transform2(), d in transform2(), signs in vec3(1.0),
+    ) {
+        let scale = signs.signum() * 1.5;
+        let (a, b, c) = (a.with_scale(scale).with_rotation(q), b.with_rotation(b.rotation * 3.0), c.with_scale(scale.xy()));
+        assert_near(a.try_mul(b).unwrap(), Matrix::from(a) * b.into(), tol(2e-6));
+        assert_near(c.try_mul(d).unwrap(), Matrix::from(c) * d.into(), tol(2e-6));
+        assert_near(Matrix::from(a.try_inverse().unwrap()) * a.into(), Transform3::IDENTITY, tol(1e-5));
+        assert_near(Matrix::from(c.try_inverse().unwrap()) * c.into(), Transform2::IDENTITY, tol(1e-5));
     }
 
     #[test]

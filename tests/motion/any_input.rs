@@ -7,7 +7,7 @@ use kinetree::motion::{
     Animatable, Belt, BeltSegment, Cursor, Curve, Oscillator, Path, PathError, Pulley, Smoothing,
     Station, Track, Wrap,
 };
-use kinetree::{Angle, Quat, Rot2, Transform2, Vec2, Vec3, Vec4};
+use kinetree::{Angle, DQuat, DRot2, DVec3, Quat, Rot2, Transform2, Vec2, Vec3, Vec4};
 use proptest::array::{uniform2, uniform6, uniform24};
 use proptest::prelude::*;
 
@@ -37,7 +37,7 @@ fn assert_stays_finite<T: Animatable>(
         [Smoothing::from_rate(a.abs()), Smoothing::from_half_life(a.abs())].map(Result::unwrap)
     {
         assert!(is_finite(ease.step(values[0], values[1], b)), "{ease:?} on {values:?}");
-        assert!((0.0..=1.0).contains(&ease.share(b)) && (a == 0.0 || ease.rate().is_finite()));
+        assert!((0.0..=1.0).contains(&ease.share(b)));
     }
 }
 
@@ -71,6 +71,10 @@ proptest! {
         assert_stays_finite(vectors.map(|v| Quat::from_array(v.to_array())), times, time, Quat::is_finite);
         assert_stays_finite(angles, times, time, Angle::is_finite);
         assert_stays_finite(angles.map(Rot2::from_angle), times, time, Rot2::is_finite);
+        assert_stays_finite(degrees, times, time, f64::is_finite);
+        assert_stays_finite(degrees.map(|d| DVec3::new(d, time, -d)), times, time, DVec3::is_finite);
+        assert_stays_finite(degrees.map(|d| DQuat::from_xyzw(d, 0.0, time, -d)), times, time, DQuat::is_finite);
+        assert_stays_finite(angles.map(DRot2::from_angle), times, time, DRot2::is_finite);
     }
 
     #[test]

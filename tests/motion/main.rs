@@ -7,6 +7,7 @@ mod any_input;
 mod drift;
 mod floats;
 mod history;
+mod in_f64;
 mod nearest;
 mod oscillator;
 mod path;

@@ -1,5 +1,5 @@
 use kinetree::motion::{Animatable, Smoothing, SmoothingError, Spring};
-use kinetree::{Angle, Quat, Rot2, Vec2, Vec3, Vec4};
+use kinetree::{Angle, DQuat, DRot2, Quat, Rot2, Vec2, Vec3, Vec4};
 
 #[test]
 fn one_second_is_the_same_in_any_number_of_steps() {
@@ -67,6 +67,7 @@ fn assert_arrives<T: Animatable>(from: T, to: T) {
 fn numbers_and_vectors_arrive() {
     for (from, to) in [(9995.0, 1e4), (1e4, 9995.0), (3e-20, -1e-20), (1e38, f32::MAX)] {
         assert_arrives(from, to);
+        assert_arrives(f64::from(from), f64::from(to));
         assert_arrives(Vec2::new(from, 1.0), Vec2::new(to, 1.0));
         assert_arrives(Vec3::new(from, to, 1.0), Vec3::new(to, from, 2.0));
         assert_arrives(Vec4::splat(from), Vec4::splat(to));
@@ -80,6 +81,8 @@ fn angles_and_rotations_arrive() {
         assert_arrives(Rot2::from_angle(from), Rot2::from_angle(to));
         let [x, skew] = [Vec3::X, Vec3::new(1.0, -2.0, 3.0)];
         assert_arrives(Quat::from_axis_angle(x, from), Quat::from_axis_angle(skew, to));
+        assert_arrives(DRot2::from_angle(from), DRot2::from_angle(to));
+        assert_arrives(DQuat::from_rotation_x(from), DQuat::from_axis_angle(skew.as_dvec3(), to));
         assert_arrives(from, to + Angle::FULL_TURN);
     }
 }

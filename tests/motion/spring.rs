@@ -1,7 +1,7 @@
 use std::f64::consts::TAU;
 
 use kinetree::motion::{Spring, SpringError};
-use kinetree::{Angle, DVec3, Vec2, Vec3, Vec4};
+use kinetree::{Angle, DVec3, Quat, Rot2, Vec2, Vec3, Vec4};
 
 /// Fourth-order Runge-Kutta, towards zero.
 fn integrate(mut state: [f64; 2], omega: f64, zeta: f64, time: f64) -> [f64; 2] {
@@ -120,4 +120,24 @@ fn an_f64_spring_follows_by_millimetres_far_from_the_origin() {
     assert_eq!(huge.step(f64::MIN, 0.5), Err(SpringError::NonFinite));
     assert_eq!(huge.step(f64::NAN, 0.5), Err(SpringError::NonFinite));
     assert_eq!(huge.value(), f64::MAX);
+}
+
+#[test]
+fn a_rotation_springs_the_short_way_as_its_angle_would() {
+    let axis = Vec3::new(2.0, -1.0, 2.0) / 3.0;
+    let (start, about) = (Angle::from_degrees(170.0), |angle| Quat::from_axis_angle(axis, angle));
+    let mut angle = Spring::new(start, 1.0, 0.4).unwrap();
+    let mut flat = Spring::new(Rot2::from_angle(start), 1.0, 0.4).unwrap();
+    let mut solid = Spring::new(about(start), 1.0, 0.4).unwrap();
+    for frame in 0..3000 {
+        let target = Angle::from_degrees(200.0 + frame.min(200) as f32);
+        let want = angle.step(target, 0.02).unwrap();
+        let flat_miss = flat.step(target.into(), 0.02).unwrap().angle_between(want.into());
+        let miss = solid.step(about(target.wrapped()), 0.02).unwrap().angle_between(about(want));
+        assert!(miss.max(flat_miss).to_radians() < 1e-6, "frame {frame}");
+        assert!((flat.velocity() - angle.velocity()).abs().to_radians() < 1e-5);
+        assert!(solid.velocity().abs_diff_eq(axis * angle.velocity().to_radians(), 1e-5));
+    }
+    let last = Angle::from_degrees(40.0);
+    assert_eq!((flat.value(), solid.value()), (last.into(), about(last)));
 }

@@ -44,6 +44,8 @@ pub enum ErrorKind {
     Unplayable,
     /// No clip has that index or name.
     NoSuchClip,
+    /// It was made from a [`kinetree::Error`], whose message it has. Loading never gives this.
+    Library,
 }
 
 impl Error {
@@ -67,6 +69,13 @@ impl Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Lets a function that loads a file and then plays it use `?` on both.
+impl<E: Into<kinetree::Error>> From<E> for Error {
+    fn from(error: E) -> Self {
+        ErrorKind::Library.error(error.into())
+    }
+}
 
 pub(crate) fn invalid(message: impl Display) -> Error {
     ErrorKind::Invalid.error(message)

@@ -11,7 +11,8 @@ use core::fmt;
 
 pub use moves::{Layer, Move, Turn};
 pub use notation::NotationError;
-pub use puzzle::{CUBIES, Face, Puzzle};
+use puzzle::CUBIES;
+pub use puzzle::{Face, Puzzle};
 
 use super::ConfigError;
 use super::assembly::Assembly;
@@ -72,7 +73,7 @@ record! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Part {
-    /// One of the [`CUBIES`], numbered by its home with x fastest, then z, then y. Its shape is
+    /// One of the 26 cubies, numbered by its home with x fastest, then z, then y. Its shape is
     /// drawn at its [home](Cube::home), so its world is a pure rotation about the origin.
     Cubie(usize),
 }
@@ -119,13 +120,7 @@ pub struct Cube {
 }
 
 impl Cube {
-    /// The lesson in the default [`State`].
-    ///
-    /// # Errors
-    /// A [`ConfigError`] that names the field.
-    pub fn new(config: Config, program: Program) -> Result<Self, ConfigError> {
-        Self::from_state(config, program, State::new())
-    }
+    new_in_default_state!();
 
     /// The lesson, starting from `state`.
     ///

@@ -7,7 +7,7 @@ use super::Move;
 use crate::{Mat3, Vec3};
 
 /// The number of cubies.
-pub const CUBIES: usize = 26;
+pub(super) const CUBIES: usize = 26;
 
 /// A place or a direction whose coordinates are -1, 0 or 1.
 type Cell = [i8; 3];

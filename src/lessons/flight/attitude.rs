@@ -1,6 +1,5 @@
 //! A rotation in either of the lesson's two forms, kept a rotation however often it is updated.
 
-use super::Program;
 use crate::lessons::check::Size;
 use crate::{Angle, Mat3, Quat, Vec3};
 
@@ -8,6 +7,14 @@ use crate::{Angle, Mat3, Quat, Vec3};
 const ROUNDING: f32 = 2e-6;
 /// A matrix typed in to three or four places is this close.
 const TYPED_IN: f32 = 2e-3;
+
+programs! {
+    /// Keeps the attitude in a [`Quat`].
+    #[default]
+    Quaternion = "quaternion",
+    /// Keeps the attitude in a [`Mat3`], and flies the same course.
+    Matrix = "matrix",
+}
 
 /// The rotation from the plane's coordinates to the world's. A flight takes either form, and reads
 /// back the one that its [`Program`] keeps.

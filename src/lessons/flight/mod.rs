@@ -5,7 +5,7 @@
 
 mod attitude;
 
-pub use attitude::Attitude;
+pub use attitude::{Attitude, Program};
 
 use super::ConfigError;
 use super::assembly::{Assembly, expect_ok};
@@ -94,14 +94,6 @@ named_parts! {
     Camera = "camera",
 }
 
-programs! {
-    /// Keeps the attitude in a [`Quat`].
-    #[default]
-    Quaternion = "quaternion",
-    /// Keeps the attitude in a [`Mat3`](crate::Mat3), and flies the same course.
-    Matrix = "matrix",
-}
-
 /// Runs the flight lesson: a plane, its sky and its camera.
 ///
 /// ```
@@ -126,13 +118,7 @@ pub struct Flight {
 }
 
 impl Flight {
-    /// The lesson in the default [`State`].
-    ///
-    /// # Errors
-    /// A [`ConfigError`] that names the field.
-    pub fn new(config: Config, program: Program) -> Result<Self, ConfigError> {
-        Self::from_state(config, program, State::new())
-    }
+    new_in_default_state!();
 
     /// The lesson, starting from `state`.
     ///

@@ -6,7 +6,8 @@
 mod parts;
 mod settings;
 
-pub use parts::{BITS, BITS_PER_SIDE, Part, Program, Side, WHEELS_PER_SIDE};
+pub use parts::{BITS, Part, Program, Side};
+use parts::{BITS_PER_SIDE, WHEELS_PER_SIDE};
 pub use settings::{Config, Input, State};
 
 use super::ConfigError;

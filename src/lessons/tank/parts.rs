@@ -3,9 +3,9 @@
 use core::fmt;
 
 /// The wheels on one side.
-pub const WHEELS_PER_SIDE: usize = 7;
+pub(super) const WHEELS_PER_SIDE: usize = 7;
 /// The bits of one track.
-pub const BITS_PER_SIDE: usize = 58;
+pub(super) const BITS_PER_SIDE: usize = 58;
 /// The bits of both tracks: the length of the buffer for [`Tank::write_bits`](super::Tank::write_bits).
 pub const BITS: usize = 2 * BITS_PER_SIDE;
 
@@ -39,9 +39,9 @@ pub enum Part {
     Turret,
     /// A child of the turret, which rotates about z.
     Barrel,
-    /// A child of the body, numbered from the rear and below [`WHEELS_PER_SIDE`].
+    /// A child of the body, numbered from the rear and below 7.
     Wheel(Side, usize),
-    /// A link of a track, with its x along the path, numbered below [`BITS_PER_SIDE`].
+    /// A link of a track, with its x along the path, numbered below 58.
     Bit(Side, usize),
 }
 

@@ -63,6 +63,51 @@ macro_rules! transform {
                 self.to_affine().transform_vector(vector)
             }
 
+            /// The transform that applies `child` and then `self`: a child's world, from its parent's
+            /// world and its local. The rotation stays at unit length however many are chained.
+            ///
+            /// Finite rigid transforms always have one, unless it overflows, and so do those of even
+            /// scale. `None` if `child` rotates between axes that `self` scales by different amounts,
+            /// which in general shears; multiply their affines then. Also `None` if it is not finite.
+            #[doc = example! { for $name
+                /// use kinetree::{Angle, Quat, Transform3, Vec3};
+                ///
+                /// let arm = Transform3::from_rotation(Quat::from_rotation_z(Angle::QUARTER_TURN));
+                /// let hand = arm.try_mul(Transform3::from_xyz(2.0, 0.0, 0.0)).expect("both are rigid");
+                /// assert!(hand.translation.abs_diff_eq(Vec3::new(0.0, 2.0, 0.0), 1e-6));
+                /// assert_eq!(Transform3::from_scale(Vec3::new(2.0, 1.0, 1.0)).try_mul(arm), None);
+            }]
+            #[inline]
+            #[must_use]
+            #[doc(alias("mul_transform", "compose"))]
+            pub fn try_mul(&self, child: Self) -> Option<Self> {
+                let product = Self {
+                    translation: self.translation + self.rotation * (self.scale * child.translation),
+                    rotation: Self::chain(self.rotation, Self::through_scale(child.rotation, self.scale)?),
+                    scale: self.scale * child.scale,
+                };
+                product.is_finite().then_some(product)
+            }
+
+            /// The transform that undoes this one. `None` if a scale is zero, if it rotates between
+            /// axes that it scales by different amounts, or if the result is not finite.
+            #[must_use]
+            #[doc(alias = "inverse")]
+            pub fn try_inverse(&self) -> Option<Self> {
+                let unscale = Self::from_scale(self.scale.recip());
+                let linear = unscale.try_mul(Self::from_rotation(self.rotation.inverse()))?;
+                let inverse = linear.with_translation(-(linear.rotation * (linear.scale * self.translation)));
+                (self.is_finite() && inverse.is_finite()).then_some(inverse)
+            }
+
+            /// -1 if two scales mirror their plane, or else 1. `None` if their sizes differ by more
+            /// than a decomposition rounds them.
+            #[inline]
+            fn mirror_sign(a: Float, b: Float) -> Option<Float> {
+                let is_even = (a.abs() - b.abs()).abs() <= a.abs() * by_width!(1e-6, 1e-14);
+                is_even.then_some(if (a < 0.0) == (b < 0.0) { 1.0 } else { -1.0 })
+            }
+
             /// Rotates about the parent's axes. The rotation stays at unit length however
             /// often this is called.
             #[doc = example! { for $name

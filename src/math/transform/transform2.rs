@@ -3,8 +3,8 @@ use super::*;
 value_type! {
     /// A local transform in 2D to edit and animate: a scale, then a rotation, then a translation.
     ///
-    /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
-    /// transform holds that. Multiply their [affines](Self::to_affine).
+    /// Two transforms have no `*`, since under uneven scale the product is sheared and no transform
+    /// holds that. Use [`try_mul`](Self::try_mul), or multiply their [affines](Self::to_affine).
     ///
     /// ```
     /// use kinetree::{Angle, Rot2, Transform2, Vec2};
@@ -63,6 +63,14 @@ impl Transform2 {
     #[inline]
     fn chain(second: Rot2, first: Rot2) -> Rot2 {
         second * first
+    }
+
+    /// The rotation that does after `scale` what `rotation` does before it. `None` if the two shear.
+    #[inline]
+    fn through_scale(rotation: Rot2, scale: Vec2) -> Option<Rot2> {
+        let [cos, sin] = rotation.to_array();
+        let sign = if sin == 0.0 { 1.0 } else { Self::mirror_sign(scale.x, scale.y)? };
+        Some(Rot2::from_unit(cos, sin * sign))
     }
 
     fn orbit(position: Vec2, centre: Vec2, rotation: Rot2) -> Vec2 {

@@ -3,8 +3,8 @@ use super::*;
 value_type! {
     /// A local transform in 3D to edit and animate: a scale, then a rotation, then a translation.
     ///
-    /// Two transforms cannot be multiplied, since under uneven scale the product is sheared and no
-    /// transform holds that. Multiply their [affines](Self::to_affine).
+    /// Two transforms have no `*`, since under uneven scale the product is sheared and no transform
+    /// holds that. Use [`try_mul`](Self::try_mul), or multiply their [affines](Self::to_affine).
     ///
     /// ```
     /// use kinetree::{Angle, Quat, Transform3, Vec3};
@@ -51,7 +51,7 @@ impl Transform3 {
         /// assert_eq!(world.translation(), Vec3::new(2.0, 0.0, 0.0));
     }]
     #[inline]
-    #[doc(alias = "compute_affine", alias = "mul_transform")]
+    #[doc(alias = "compute_affine")]
     pub fn to_affine(&self) -> Affine3 {
         Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
     }
@@ -66,6 +66,17 @@ impl Transform3 {
     #[inline]
     fn chain(second: Quat, first: Quat) -> Quat {
         (second.unit() * first.unit()).normalize_or_identity()
+    }
+
+    /// The rotation that does after `scale` what `rotation` does before it. `None` if the two shear.
+    #[inline]
+    fn through_scale(rotation: Quat, scale: Vec3) -> Option<Quat> {
+        // A part about one axis mixes the other two.
+        let about = |part: Float, a: Float, b: Float| {
+            if part == 0.0 { Some(part) } else { Some(part * Self::mirror_sign(a, b)?) }
+        };
+        let (Quat { x, y, z, w }, s) = (rotation.unit(), scale);
+        Some(Quat::from_xyzw(about(x, s.y, s.z)?, about(y, s.z, s.x)?, about(z, s.x, s.y)?, w))
     }
 
     fn orbit(position: Vec3, centre: Vec3, rotation: Quat) -> Vec3 {

@@ -3,7 +3,7 @@
 use core::cmp::Ordering;
 use core::iter::Sum;
 
-use super::compensated;
+use super::compensated::{self, ExactProduct};
 use super::real::{Operators, Real};
 
 const fn power_of_two(exponent: i64) -> f64 {
@@ -52,18 +52,6 @@ impl Scaled {
     #[inline]
     pub const fn times(self, other: Self) -> Self {
         Self::new(self.digits * other.digits, self.steps.saturating_add(other.steps))
-    }
-
-    /// The product, and what rounding took from it (Dekker).
-    pub(super) fn exact_product(self, other: Self) -> (Self, Self) {
-        let halves = |digits: f64| {
-            let spread = digits * (power_of_two(27) + 1.0);
-            let high = spread - (spread - digits);
-            (high, digits - high)
-        };
-        let ((a, b), (c, d)) = (halves(self.digits), halves(other.digits));
-        let rest = ((a * c - self.digits * other.digits) + a * d + b * c) + b * d;
-        (self.times(other), Self::new(rest, self.steps.saturating_add(other.steps)))
     }
 
     #[inline]
@@ -153,6 +141,20 @@ impl PartialOrd<f64> for Scaled {
 
 impl Operators<Self> for Scaled {}
 impl Operators<f64> for Scaled {}
+
+impl ExactProduct for Scaled {
+    /// The product, and what rounding took from it (Dekker).
+    fn exact_product(self, other: Self) -> (Self, Self) {
+        let halves = |digits: f64| {
+            let spread = digits * (power_of_two(27) + 1.0);
+            let high = spread - (spread - digits);
+            (high, digits - high)
+        };
+        let ((a, b), (c, d)) = (halves(self.digits), halves(other.digits));
+        let rest = ((a * c - self.digits * other.digits) + a * d + b * c) + b * d;
+        (self.times(other), Self::new(rest, self.steps.saturating_add(other.steps)))
+    }
+}
 
 impl Real for Scaled {
     const ZERO: Self = Self::new(0.0, 0);

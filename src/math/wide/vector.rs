@@ -1,7 +1,6 @@
 use core::ops::{Add, Mul, Neg, Sub};
 
 use super::Real;
-use crate::math::Angle;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct WideVec<W = f64>(pub [W; 3]);
@@ -54,10 +53,6 @@ impl<W: Real> WideVec<W> {
     pub fn try_normalize(self) -> Option<Self> {
         let length = self.length();
         (length > 0.0 && length.is_finite()).then(|| Self(self.0.map(|c| c / length)))
-    }
-
-    pub fn angle_between(self, other: Self) -> Angle {
-        Angle::atan2_wide(self.minors(other).length(), self.dot(other))
     }
 
     /// The direction of the part at right angles to `unit`. `None` if the two are parallel to

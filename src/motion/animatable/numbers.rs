@@ -79,7 +79,7 @@ macro_rules! by_component {
             }
 
             fn range_used(&self) -> f64 {
-                self.split().map(f64::abs).into_iter().fold(0.0, float::double::max) / Self::LARGEST
+                self.split().map(f64::abs).into_iter().fold(0.0, float::in_f64::max) / Self::LARGEST
             }
 
             #[inline]

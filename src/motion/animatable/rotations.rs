@@ -6,13 +6,13 @@ use core::convert::identity;
 use super::formulas::{hermite, hermite_slope, padded, with_headroom};
 use super::{Animatable, Components, Interpolate, Spline};
 use crate::float;
-use crate::math::{Angle, DQuat, DRot2, DVec3, Quat, Real, Rot2, Vec3, WideVec, double, single};
+use crate::math::{Angle, DQuat, DRot2, DVec3, Quat, Real, Rot2, Vec3, WideVec, in_f32, in_f64};
 
 /// The fraction of a rotation's `gap` to close. `None` if that is all of it.
 /// The least step is over twice what rounding to the width that `W` serves can undo.
 fn fraction_to_close<W: Real>(gap: Angle, fraction: f64) -> Option<f64> {
     let least = Angle::from_radians_f64(2.0 * W::ROUNDING).to_degrees_f64() / gap.to_degrees_f64();
-    if least >= 1.0 { None } else { Some(float::double::max(least, fraction)) }
+    if least >= 1.0 { None } else { Some(float::in_f64::max(least, fraction)) }
 }
 
 /// A quaternion of any length. `None` if the keys and their tangents give no direction.
@@ -124,6 +124,6 @@ macro_rules! rotations {
 }
 
 rotations! {
-    single: Rot2(|r: Rot2| r.as_drot2(), |r: DRot2| r.as_rot2()), Quat(|q: Quat| q.as_dquat(), |q: DQuat| q.as_quat()), Vec3;
-    double: DRot2(identity, identity), DQuat(identity, identity), DVec3;
+    in_f32: Rot2(|r: Rot2| r.as_drot2(), |r: DRot2| r.as_rot2()), Quat(|q: Quat| q.as_dquat(), |q: DQuat| q.as_quat()), Vec3;
+    in_f64: DRot2(identity, identity), DQuat(identity, identity), DVec3;
 }

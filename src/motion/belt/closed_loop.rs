@@ -130,7 +130,7 @@ impl<const N: usize> Belt<N> {
     /// let conveyor = Belt::new(Vec2::ZERO, Angle::ZERO, [run, bend, run, bend])?;
     /// let parcel = conveyor.sample(1000.0 * conveyor.length() + 3.0)?;
     /// assert!(parcel.translation.abs_diff_eq(Vec2::new(3.0, 0.0), 1e-6));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -151,7 +151,7 @@ impl<const N: usize> Belt<N> {
     /// for (link, position) in links.iter().zip([Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y]) {
     ///     assert!(link.translation.abs_diff_eq(position, 1e-6));
     /// }
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -178,7 +178,7 @@ impl<const N: usize> Belt<N> {
     /// let mut rollers = [Affine3::IDENTITY; 2 * 12];
     /// solver::solve_planar_children(&hub, ring.links(0.0, 12)?, &rows, &mut rollers)?;
     /// assert_eq!(rollers[12].translation(), Vec3::new(1.0, 1.0, 0.5));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors

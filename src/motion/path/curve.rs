@@ -77,7 +77,7 @@ enum Kind {
 pub struct Curve<'a, V> {
     points: &'a [V],
     kind: Kind,
-    is_closed: bool,
+    pub(super) is_closed: bool,
     pub(super) up: Vec3,
 }
 
@@ -112,16 +112,6 @@ impl<'a, V: CurvePoint> Curve<'a, V> {
     #[must_use]
     pub const fn closed(self) -> Self {
         Self { is_closed: true, ..self }
-    }
-
-    /// The points, as they were given.
-    pub const fn points(&self) -> &'a [V] {
-        self.points
-    }
-
-    /// Whether it leads back to its first point.
-    pub const fn is_closed(&self) -> bool {
-        self.is_closed
     }
 
     /// How many [`Station`](super::Station)s a path along this curve needs: one for each straight
@@ -245,11 +235,6 @@ impl Curve<'_, Vec3> {
     #[must_use]
     pub const fn with_up(self, up: Vec3) -> Self {
         Self { up, ..self }
-    }
-
-    /// The direction for up at its start, as it was given.
-    pub const fn up(&self) -> Vec3 {
-        self.up
     }
 }
 

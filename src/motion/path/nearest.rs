@@ -2,10 +2,10 @@
 
 use core::array::from_fn;
 
+use super::by_distance::{Path, Station};
 use super::cubic::Cubic;
 use super::curve::CurvePoint;
-use super::measured::{Path, Station};
-use crate::float::double::{max, min};
+use crate::float::in_f64::{max, min};
 use crate::math::WideVec;
 use crate::motion::Wrap;
 
@@ -35,7 +35,7 @@ impl<V: CurvePoint, T: AsRef<[Station]>> Path<'_, V, T> {
         // The difference of the squared distances, factored so that it serves a far point too.
         let is_nearer = |a: WideVec, b: WideVec| (a - b).dot((a - point) + (b - point)) < 0.0;
         let stations = self.stations();
-        let start = |index: usize| self.curve().point(stations[index].first_point);
+        let start = |index: usize| self.curve.point(stations[index].first_point);
         let segments = (0..stations.len()).filter(|&index| stations[index].from == 0.0);
 
         // The nearest start of a segment rules out most of the others.
@@ -65,7 +65,7 @@ impl<V: CurvePoint, T: AsRef<[Station]>> Path<'_, V, T> {
         let station = stations[first + stations[first + 1..].iter().take_while(is_passed).count()];
         let along = self.segment(stations, first).length(station.from.into(), t);
         // The very end of a loop would be sampled as its start.
-        let end = f64::from_bits(self.length().to_bits() - u64::from(self.wrap() == Wrap::Loop));
+        let end = f64::from_bits(self.length().to_bits() - u64::from(self.wrap == Wrap::Loop));
         min(station.distance + along, end)
     }
 }

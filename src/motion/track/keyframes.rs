@@ -80,7 +80,7 @@ impl<'a, T: Animatable, K: KeyTime> Track<'a, T, K> {
     ///
     /// let unsorted = Track::new(Interpolation::Linear, &[1.0, 0.0], &[0.0, 8.0]);
     /// assert_eq!(unsorted, Err(TrackError::TimeNotIncreasing { key: 1 }));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -181,7 +181,7 @@ impl<'a, T: Animatable, K: KeyTime> Track<'a, T, K> {
     /// let keys = [Quat::IDENTITY, Quat::from_rotation_y(Angle::from_degrees(90.0))];
     /// let door = Track::new(Interpolation::Linear, &[0.0, 3.0], &keys)?;
     /// assert!(door.sample(1.0).abs_diff_eq(Quat::from_rotation_y(Angle::from_degrees(30.0)), 1e-6));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     #[inline]
     #[doc(alias("Evaluate", "interpolate"))]

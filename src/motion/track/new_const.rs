@@ -21,7 +21,7 @@ macro_rules! const_constructor {
                     let $value = values[left];
                     let (numbers, mut i) = ($numbers, 0);
                     while i < numbers.len() {
-                        largest = crate::float::double::max(numbers[i].abs() as f64, largest);
+                        largest = crate::float::in_f64::max(numbers[i].abs() as f64, largest);
                         first_bad = if numbers[i].is_finite() { first_bad } else { Some(left) };
                         i += 1;
                     }

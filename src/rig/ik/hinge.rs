@@ -6,7 +6,7 @@
 
 use core::array::from_fn;
 
-use crate::float::double::round;
+use crate::float::in_f64::round;
 use crate::float::next_toward;
 use crate::math::{DQuat, Quat, WideVec};
 

@@ -1,11 +1,11 @@
 //! The spaces' traits for the value types. The same two files serve both widths.
 
 #[path = "."]
-mod single {
+mod in_f32 {
     mod geometry;
     mod placement;
 
-    use crate::math::single::*;
+    use crate::math::in_f32::*;
     use crate::space::finite::{self, Floats};
     use crate::space::{Blank, Dim2, Dim3, Geometry, Local, Numbers, Placement, Space};
 
@@ -22,11 +22,11 @@ mod single {
     clippy::unnecessary_cast,
     reason = "f32 needs them"
 )]
-mod double {
+mod in_f64 {
     mod geometry;
     mod placement;
 
-    use crate::math::double::*;
+    use crate::math::in_f64::*;
     use crate::space::finite_f64::{self as finite, Floats};
     use crate::space::{
         Blank, DDim2 as Dim2, DDim3 as Dim3, Geometry, Local, Numbers, Placement, Space,

@@ -3,7 +3,8 @@
 use core::hint::black_box;
 
 use kinetree::{
-    Affine2, Affine3, Angle, Mat3, Mat4, Quat, Rot2, Transform2, Transform3, Vec2, Vec3, Vec4,
+    Affine2, Affine3, Angle, DQuat, DRot2, DVec3, Mat3, Mat4, Quat, Rot2, Transform2, Transform3,
+    Vec2, Vec3, Vec4,
 };
 
 pub struct Hasher {
@@ -122,7 +123,7 @@ bits! {
     f32 => |value, hasher| hasher.word(if value.is_nan() { u32::MAX } else { value.to_bits() });
     f64 => |value, hasher| hasher.add(if value.is_nan() { u64::MAX } else { value.to_bits() });
     Angle => |angle, hasher| hasher.add(angle.to_degrees_f64());
-    Vec2, Vec3, Vec4, Rot2, Quat => |value, hasher| hasher.add(value.to_array());
+    Vec2, Vec3, Vec4, Rot2, Quat, DVec3, DRot2, DQuat => |value, hasher| hasher.add(value.to_array());
     Mat3, Mat4, Affine2, Affine3 => |matrix, hasher| hasher.add(matrix.to_cols_array());
     Transform2, Transform3 => |t, hasher| hasher.add((t.translation, t.rotation, t.scale));
 }

@@ -18,6 +18,17 @@ pub fn values(h: &mut Hasher) {
     }
 }
 
+/// Products and inverses of transforms, in both widths.
+pub fn composition(h: &mut Hasher) {
+    for _ in 0..ROUNDS {
+        let (a, b, c, d) = (h.transform3(), h.transform3(), h.transform2(), h.transform2());
+        let (a, c) = (a.with_scale(a.scale.signum() * 1.1), c.with_scale(c.scale.signum() * 1.1));
+        add!(h: a.try_mul(b), b.try_mul(a), a.try_inverse(), c.try_mul(d), c.try_inverse());
+        let product = a.as_dtransform3().try_mul(b.as_dtransform3());
+        h.add(product.map(|t| (t.translation, t.rotation, t.scale)));
+    }
+}
+
 /// The division fills every bit.
 #[inline(never)]
 fn vec4(h: &mut Hasher) -> DVec4 {

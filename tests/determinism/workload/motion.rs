@@ -24,6 +24,17 @@ pub fn tracks(h: &mut Hasher) {
     }
 }
 
+pub fn tracks_f64(h: &mut Hasher) {
+    track(h, |h| h.vec3().as_dvec3() / 0.9);
+    track(h, |h| h.rot2().as_drot2());
+    track(h, |h| h.quat().as_dquat() / 0.9);
+    let keys = [(); 3].map(|()| f64::from(h.unit()) / 0.9);
+    let track = Track::new(Interpolation::Linear, &[0.1f64, 0.45, 1.3], &keys).unwrap();
+    for frame in 0..15 {
+        h.add(track.sample(f64::from(frame) / 9.0));
+    }
+}
+
 fn track<T: Animatable + Bits>(h: &mut Hasher, value: fn(&mut Hasher) -> T) {
     let values = [(); 3 * TIMES.len()].map(|()| value(h));
     for (interpolation, count) in
@@ -40,7 +51,7 @@ fn track<T: Animatable + Bits>(h: &mut Hasher, value: fn(&mut Hasher) -> T) {
     for smoothing in [Smoothing::from_rate(3.5), Smoothing::from_half_life(0.3)] {
         for pair in values.windows(2) {
             add!(h: smoothing.unwrap().step(pair[0], pair[1], h.unit().abs()));
-            add!(h: smoothing.unwrap().step(pair[0], pair[1], 1e-20));
+            add!(h: smoothing.unwrap().step(pair[0], pair[1], 1e-20f32));
         }
     }
 }
@@ -105,6 +116,14 @@ pub fn springs_f64(h: &mut Hasher) {
             let position = point.step(h.vec3().as_dvec3() / 3.0, h.unit().abs()).unwrap();
             add!(h: position.to_array(), point.velocity().to_array());
         }
+    }
+}
+
+pub fn rotation_springs(h: &mut Hasher) {
+    let mut flat = Spring::new(h.rot2(), 1.5, 0.4).unwrap();
+    let mut solid = Spring::new(h.quat(), 1.5, 0.4).unwrap();
+    for _ in 0..20 {
+        add!(h: flat.step(h.rot2(), 0.1), flat.velocity(), solid.step(h.quat(), 0.1), solid.velocity());
     }
 }
 

@@ -6,8 +6,9 @@ mod saved;
 use core::fmt;
 use core::ops::RangeInclusive;
 
-use super::slerp::slerp;
+use super::sample_slerp::slerp;
 use crate::math::{DTransform3, DVec3};
+use crate::motion::bisect;
 
 /// Room for one sample of a [`History`], 88 bytes. Fill new storage with [`HistoryEntry::EMPTY`].
 #[derive(Clone, Copy, Debug, Default)]
@@ -71,7 +72,7 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     ///     wheel.insert(stamp, DTransform3::IDENTITY)?;
     /// }
     /// assert_eq!(wheel.span(), Some(20..=30));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -123,7 +124,7 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     /// lift.insert(2_000, DTransform3::from_xyz(0.0, 0.0, 4.0))?;
     /// assert_eq!(lift.sample(1_500)?.translation.z, 3.0);
     /// assert_eq!(lift.sample(900), Err(HistoryError::TooEarly { nanoseconds: 100 }));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -202,11 +203,7 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         while is_passed(high) {
             (low, high, step) = (high, (high + step).min(self.len - 1), 2 * step);
         }
-        while high - low > 1 {
-            let middle = low + (high - low) / 2;
-            if is_passed(middle) { low = middle } else { high = middle }
-        }
-        low
+        bisect(low, high, is_passed)
     }
 
     /// Where the sample that has `rank` older ones is stored.

@@ -2,7 +2,7 @@
 
 use super::descent::{Crossing, Descent, Stride};
 use super::random::Random;
-use crate::float::double::{max, sqrt};
+use crate::float::in_f64::{max, sqrt};
 
 /// A descent has settled when three steps take less than this off the squared error.
 const SETTLED: f64 = 1e-12;

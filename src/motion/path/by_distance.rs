@@ -89,13 +89,13 @@ impl Frame {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("CurvePath", "SplineContainer", "arc_length"))]
 pub struct Path<'a, V, T> {
-    curve: Curve<'a, V>,
+    pub(super) curve: Curve<'a, V>,
     table: T,
     stations: usize,
     length: f64,
     /// In radians over the whole length.
     closing_roll: f64,
-    wrap: Wrap,
+    pub(super) wrap: Wrap,
 }
 
 impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
@@ -108,7 +108,7 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// let triangle = Curve::polyline(&corners).closed();
     /// let lap = Path::new(triangle, vec![Station::EMPTY; triangle.table_len()?])?;
     /// assert!((lap.length() - 12.0).abs() < 1e-9);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
@@ -140,12 +140,12 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
             length += segment.length(from, to);
             ends = Some((ends.map_or(entry, |(first, _)| first), exit));
         }
-        let closing_roll = ends.filter(|_| curve.is_closed()).map_or(0.0, |(first, last)| {
+        let closing_roll = ends.filter(|_| curve.is_closed).map_or(0.0, |(first, last)| {
             let up = last.swung_to(first.tangent).up;
             Angle::atan2_f64(up.cross(first.up).dot(first.tangent), up.dot(first.up))
                 .to_radians_f64()
         });
-        let wrap = if curve.is_closed() { Wrap::Loop } else { Wrap::Clamp };
+        let wrap = if curve.is_closed { Wrap::Loop } else { Wrap::Clamp };
         Ok(Self { curve, table, stations: needed, length, closing_roll, wrap })
     }
 
@@ -154,16 +154,6 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     #[must_use]
     pub fn with_wrap(self, wrap: Wrap) -> Self {
         Self { wrap, ..self }
-    }
-
-    /// The curve that it follows.
-    pub const fn curve(&self) -> Curve<'a, V> {
-        self.curve
-    }
-
-    /// What it does beyond its ends.
-    pub const fn wrap(&self) -> Wrap {
-        self.wrap
     }
 
     /// The length, or that of one lap. It is above zero.
@@ -184,7 +174,7 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// let rail = Path::new(Curve::polyline(&corners), [Station::EMPTY; 2])?;
     /// let cart = rail.sample(5.0);
     /// assert_eq!((cart.position(), cart.tangent()), (Vec2::new(4.0, 1.0), Vec2::Y));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     #[doc(alias("getPointAt", "EvaluatePosition"))]
     pub fn sample(&self, distance: impl Into<f64>) -> PathSample<V> {
@@ -218,7 +208,7 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// repeated points to step over.
     pub(super) fn segment(&self, stations: &[Station], index: usize) -> Cubic {
         let first = stations[index].first_point;
-        let lap_before = if self.curve.is_closed() { stations } else { &[] };
+        let lap_before = if self.curve.is_closed { stations } else { &[] };
         let behind =
             knots_after(first, stations[..index].iter().rev().chain(lap_before.iter().rev()));
         let beyond = self.curve.beyond_knots(knots_after(0, stations.iter()));

@@ -30,7 +30,7 @@ impl<S: Storage> Scene<DDim3, S> {
     ///
     /// let then = scene.relative_at(camera, None, 25, |node| (node == cart).then_some(&odometry))?;
     /// assert_eq!(then.translation().to_array(), [1.0, 0.0, 1.0]);
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
+    /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors

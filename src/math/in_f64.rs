@@ -54,8 +54,8 @@ pub use vector::*;
 
 use super::wide::{WideVec as Components, is_regular};
 use super::{Angle, EulerRot, ProjectionError, Real, format};
-use crate::float::double as float;
-use crate::simd::double::{Arithmetic, Lanes, Quad};
+use crate::float::in_f64 as float;
+use crate::simd::lanes_f64::{Arithmetic, Lanes, Quad};
 use crate::simd::{WWWW, XXXX, YYYY, ZZZZ, pick};
 
 pub(crate) type Float = f64;

@@ -2,13 +2,13 @@
 
 use super::descent::{Descent, Slot};
 use super::{ChainError, Goal, Joint, Solution};
-use crate::float::double::max;
+use crate::float::in_f64::max;
 use crate::math::rigid::Rigid;
 use crate::math::{DTransform3, DVec3};
 
 /// Runs `method` unless the goal is met already. It is given the positions and the chain's length,
 /// leaves its answer in the slots, and says whether it left the branch.
-pub(super) fn inverse(
+pub(super) fn solve_with(
     joints: &[Joint],
     tool: &DTransform3,
     goal: &Goal,
@@ -16,7 +16,7 @@ pub(super) fn inverse(
     slots: &mut [Slot],
     method: impl FnOnce(Descent<'_>, &[f64], f64) -> bool,
 ) -> Result<Solution, ChainError> {
-    let attitude = goal.attitude()?;
+    let orientation = goal.orientation()?;
     let base = joints.first().map_or(DVec3::ZERO, |joint| joint.origin.translation);
     let offset = goal.position - base;
     let length = length_of(joints, tool, positions, offset.length());
@@ -35,7 +35,8 @@ pub(super) fn inverse(
             joint.advance(&mut frame, slot.position);
         }
         let tool = frame.then(Rigid::of(tool));
-        let (left, angle) = (tool.translation.distance(goal.position), attitude.angle_left(&tool));
+        let (left, angle) =
+            (tool.translation.distance(goal.position), orientation.angle_left(&tool));
         let is_reached = left <= distance && angle <= goal.angle;
         Solution { is_reached, has_left_branch: false, distance: left, angle }
     };
@@ -52,7 +53,7 @@ pub(super) fn inverse(
                 slots,
                 tool,
                 target,
-                attitude,
+                orientation,
                 unit,
                 tolerances,
                 steps_left,

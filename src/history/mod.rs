@@ -2,7 +2,7 @@
 
 mod buffer;
 mod lookup;
-mod slerp;
+mod sample_slerp;
 
 pub use buffer::{History, HistoryEntry, HistoryError};
 pub use lookup::LookupError;
