@@ -31,7 +31,7 @@ fn a_cubic_tangent_is_per_second() {
 #[test]
 fn in_and_out_tangents_differ_at_a_key() {
     // t² up to 2, where the slope of 4 breaks to -1; then 4 - u + u³ with u = t - 2.
-    let values = [9.0, 0.0, 0.0, 4.0, 4.0, -1.0, 26.0, 28.0, 9.0];
+    let values = [9.0_f32, 0.0, 0.0, 4.0, 4.0, -1.0, 26.0, 28.0, 9.0];
     let track = Track::new(Cubic, &[0.0, 2.0, 5.0], &values).unwrap();
     assert_eq!([0.5, 1.5, 2.5, 4.0].map(|time| track.sample(time)), [0.25, 2.25, 3.625, 10.0]);
 }
