@@ -8,7 +8,7 @@ use kinetree::motion::{
     Animatable, Cursor, History, HistoryEntry, Interpolation, Oscillator, Spring, Track, Wrap,
 };
 use kinetree::rig::Timeline;
-use kinetree::{Angle, DQuat, DTransform3, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
+use kinetree::{Angle, DQuat, DRot2, DTransform3, DVec2, DVec3, DVec4, Rot2, Vec2, Vec3, Vec4};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -58,11 +58,27 @@ fn a_spring_of_any_type_goes_on_with_the_same_bits() {
     check_springs(|[x, y, z, _]| DVec3::new(x, y, z));
     check_springs(DVec4::from_array);
     check_springs(|[x, ..]| Angle::from_degrees_f64(x));
-    check_springs(|[x, ..]| kinetree::Rot2::from_angle(Angle::from_degrees_f64(x)));
-    check_springs(|[x, ..]| kinetree::DRot2::from_angle(Angle::from_degrees_f64(x)));
-    check_springs(|all| kinetree::DQuat::from_array(all).as_quat());
-    check_springs(kinetree::DQuat::from_array);
+    check_springs(|[x, ..]| Rot2::from_angle(Angle::from_degrees_f64(x)));
+    check_springs(|[x, ..]| DRot2::from_angle(Angle::from_degrees_f64(x)));
+    check_springs(|all| DQuat::from_array(all).as_quat());
+    check_springs(DQuat::from_array);
     check_same(&Spring::new(Vec2::new(-0.0, f32::MIN), 0.0, f32::MAX).unwrap());
+}
+
+#[test]
+fn stored_springs_of_rotations_load() {
+    let stored = include_str!("../fixtures/rotation-springs-1.json");
+    let (flat, solid): (Spring<Rot2>, Spring<DQuat>) = serde_json::from_str(stored).unwrap();
+    assert_eq!(
+        (flat.value(), flat.velocity()),
+        (Angle::HALF_TURN.into(), Angle::from_degrees(-4.0))
+    );
+    assert!(
+        solid.value().abs_diff_eq(DQuat::from_xyzw(0.0, 0.25f64.cos(), 0.25f64.sin(), 0.0), 1e-15)
+    );
+    assert_eq!(solid.velocity(), DVec3::new(1.0, 2.0, 3.0));
+    let no_direction = stored.replacen(r#"["0.0", "1.0"]"#, r#"["0.0", "0.0"]"#, 1);
+    assert!(serde_json::from_str::<(Spring<Rot2>, Spring<DQuat>)>(&no_direction).is_err());
 }
 
 #[test]

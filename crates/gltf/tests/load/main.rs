@@ -17,3 +17,13 @@ mod warnings;
 /// A model can be loaded on another thread, and shared.
 const fn shareable<T: Send + Sync + Clone + 'static>() {}
 const _: () = shareable::<(kinetree_gltf::Model, kinetree_gltf::Error)>();
+
+#[test]
+fn an_error_of_the_library_converts_with_its_message() {
+    let cause = kinetree::motion::TrackError::NoKeys;
+    let error = kinetree_gltf::Error::from(cause);
+    assert_eq!(
+        (error.kind(), error.to_string()),
+        (kinetree_gltf::ErrorKind::Library, cause.to_string())
+    );
+}
