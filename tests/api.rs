@@ -32,6 +32,7 @@ each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);
 each!(value: Track<Quat>, Cursor, Curve<Vec2>, Path<Vec3, [Station; 4]>, Belt<4>, Oscillator, Smoothing);
 each!(value: Spring<Vec3>, Spring<DQuat>, Track<DVec3, f64>, kinetree::Error, History<[HistoryEntry; 4]>);
 each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, ChainIk2, ChainIk3, TwoBoneIk2, TwoBoneIk3);
+each!(value: BorrowedSkeleton2, BorrowedSkeleton3);
 each!(value: PackedClip3<&[u8]>, PoseLayer<Dim3>, Chain<[Joint; 6]>, Goal, Solution);
 each!(value: shm::Shm, heading::Heading, tank::Tank, cube::Cube, flight::Flight);
 
@@ -54,7 +55,8 @@ const _: History<[HistoryEntry; 4]> = History::new([HistoryEntry::EMPTY; 4]);
 
 /// Whatever takes a clip's time takes it in f32 as well as in f64.
 const _: fn(Clip3, PackedClip3<&[u8]>) = |clip, packed| {
-    let _ = clip.root_motion(0, &[], clip.start(), clip.end());
-    let _ = packed.root_motion(0, clip.start(), clip.end());
-    let _ = clip.timeline().crossings(&[], clip.start(), 0.5_f64);
+    let line = clip.timeline();
+    let _ = clip.root_motion(0, &[], line.start(), line.end());
+    let _ = packed.root_motion(0, line.start(), line.end());
+    let _ = line.crossings(&[], line.start(), 0.5_f64);
 };

@@ -13,6 +13,7 @@ mod format;
 pub(crate) mod in_f32;
 pub(crate) mod in_f64;
 mod projection_error;
+pub(crate) mod quat_lanes;
 pub(crate) mod rigid;
 pub(crate) mod trig;
 mod wide;

@@ -34,8 +34,11 @@ pub enum RigError {
     /// The hierarchy is at fault: a stale id, a sheared joint, a flattened parent, or a parent
     /// array with a cycle or an entry out of range.
     Scene(SceneError),
-    /// A weight or a softness is negative, or the weight of an aim or IK is above 1.
+    /// A weight or a softness is negative, or the weight of an aim or IK is above 1. Or a mix leaves
+    /// part of a joint with no weight, and has no pose to take it from.
     InvalidWeight,
+    /// A layer inside [`PoseLayer::mean_over`](crate::rig::PoseLayer::mean_over) is additive, or goes over others.
+    NestedLayer,
     /// A range of time ends before it starts.
     InvalidRange,
     /// A marked time is earlier than the one before it.
@@ -90,8 +93,12 @@ impl fmt::Display for RigError {
             ),
             Self::ZeroLengthBone => f.write_str("a bone of the limb has a length of zero"),
             Self::Scene(error) => error.fmt(f),
-            Self::InvalidWeight => {
-                f.write_str("a weight or a softness is negative, or an aim or IK weight is above 1")
+            Self::InvalidWeight => f.write_str(
+                "a weight or a softness is negative, an aim or IK weight is above 1, \
+                 or no layer has weight for part of a joint",
+            ),
+            Self::NestedLayer => {
+                f.write_str("a layer within a mean is additive, or goes over others")
             }
             Self::InvalidRange => f.write_str("the range of time ends before it starts"),
             Self::UnsortedMarks { index } => {

@@ -2,40 +2,42 @@
 //!
 //! A *pose* is a slice with one local transform for each joint. Where the hierarchy matters it
 //! comes with a parent array, as in the [`solver`](crate::solver) but in any order. Clips, palettes,
-//! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`blend`] and
-//! [`add_layer`] work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
+//! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`mix`] and
+//! its shorthands, [`blend`] and [`add_layer`], work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
 //!
 //! For characters, pack each clip into a [`PackedClip`] and play any number of them with [`mix`] or [`mix_to_worlds`].
 //!
-//! Only building an asset allocates, and a call that returns an error has changed nothing.
+//! Only building an asset allocates, and a call that refuses its input has changed nothing.
 
-mod blend;
-mod blend_lanes;
+mod block;
 mod clip;
 mod error;
 mod ik;
-mod mixing;
-mod packed;
-mod palette;
-mod quat_lanes;
+mod mix;
 #[cfg(feature = "alloc")]
+mod pack;
+mod packed;
 mod skeleton;
-mod slerp;
+mod skinning;
 mod space;
 mod timeline;
 
-pub use blend::{add_layer, blend};
-pub use clip::{Channel, Channel2, Channel3, ChannelTrack, Clip, Clip2, Clip3};
+pub use clip::{
+    Channel, Channel2, Channel3, ChannelTrack, Clip, Clip2, Clip3, ClipStorage, GenericClip,
+};
 #[cfg(feature = "alloc")]
 pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
 pub use error::RigError;
 pub use ik::{
     Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3,
 };
-pub use mixing::{PoseLayer, mix, mix_to_worlds};
+pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
-pub use palette::{palette, palette_from_scene};
+pub use skeleton::{
+    BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3, GenericSkeleton, SkeletonStorage,
+};
 #[cfg(feature = "alloc")]
 pub use skeleton::{Skeleton, Skeleton2, Skeleton3};
+pub use skinning::{palette, palette_from_scene};
 pub use space::RigSpace;
 pub use timeline::Timeline;

@@ -1,6 +1,8 @@
 //! What differs between a 2D rig and a 3D one.
 
-use crate::math::{Affine2, Affine3, Angle, Quat, Rot2, Transform2, Transform3};
+use core::panic::RefUnwindSafe;
+
+use crate::math::{Angle, Quat, Rot2, Transform2, Transform3};
 use crate::motion::Animatable;
 use crate::space::{Dim2, Dim3, Geometry, Placement, Space};
 
@@ -9,15 +11,28 @@ use crate::space::{Dim2, Dim3, Geometry, Placement, Space};
 /// It is sealed. Name it to write one function for both.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait RigSpace:
-    Space<Vector: Animatable, Rotation: Animatable> + Posing<Self> + Geometry<Self, WideNumber = f64>
+    Space<Vector: Animatable + Sync + RefUnwindSafe, Rotation: Animatable + Sync + RefUnwindSafe>
+    + Posing<Self>
+    + Geometry<Self, WideNumber = f64>
 {
 }
 
 impl RigSpace for Dim2 {}
 impl RigSpace for Dim3 {}
 
-/// A pose to change, and those that it is mixed with.
-type Poses3<'p, const N: usize> = (&'p mut [Transform3], [&'p [Transform3]; N]);
+/// A value of either space, for code that is compiled once for both.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum BySpace<P, S> {
+    Planar(P),
+    Spatial(S),
+}
+
+/// Names a type in each space, for [`Posing::by_space`].
+pub(crate) trait PerSpace {
+    type In<D: RigSpace>;
+}
+
+type Either<T> = BySpace<<T as PerSpace>::In<Dim2>, <T as PerSpace>::In<Dim3>>;
 
 /// A 2D rig is a 3D one that only rotates about z.
 pub(crate) trait Posing<D: Space> {
@@ -28,19 +43,11 @@ pub(crate) trait Posing<D: Space> {
     fn into_3d(local: D::Transform) -> Transform3;
     /// `local` has a unit rotation.
     fn from_3d(local: Transform3) -> D::Transform;
-    /// `None` in 2D.
-    fn worlds_in_3d(worlds: &mut [D::Affine]) -> Option<&mut [Affine3]>;
+    fn by_space<T: PerSpace>(value: T::In<Self>) -> Either<T>
+    where
+        Self: RigSpace;
     /// `None` in 2D.
     fn as_quat(rotation: D::Rotation) -> Option<Quat>;
-    /// The same poses as 3D ones, which have faster paths. `None` in 2D.
-    fn as_3d<'p, const N: usize>(
-        pose: &'p mut [D::Transform],
-        others: [&'p [D::Transform]; N],
-    ) -> Option<Poses3<'p, N>>;
-    /// Whether `lerp` is finite. Its rotation always is.
-    fn lerp_fits(from: D::Transform, to: D::Transform, t: f32) -> bool;
-    /// The fraction `t` of the way from one rotation to another, about the first one's own axes.
-    fn partial_rotation(from: D::Rotation, to: D::Rotation, t: f32) -> D::Rotation;
 }
 
 impl Posing<Self> for Dim2 {
@@ -52,14 +59,6 @@ impl Posing<Self> for Dim2 {
 
     #[inline]
     fn as_quat(_: Rot2) -> Option<Quat> {
-        None
-    }
-
-    #[inline]
-    fn as_3d<'p, const N: usize>(
-        _: &'p mut [Transform2],
-        _: [&'p [Transform2]; N],
-    ) -> Option<Poses3<'p, N>> {
         None
     }
 
@@ -90,17 +89,8 @@ impl Posing<Self> for Dim2 {
     }
 
     #[inline(always)]
-    fn worlds_in_3d(_: &mut [Affine2]) -> Option<&mut [Affine3]> {
-        None
-    }
-
-    fn lerp_fits(from: Transform2, to: Transform2, t: f32) -> bool {
-        from.translation.lerp(to.translation, t).is_finite()
-            && from.scale.lerp(to.scale, t).is_finite()
-    }
-
-    fn partial_rotation(from: Rot2, to: Rot2, t: f32) -> Rot2 {
-        Rot2::from_angle(from.angle_to(to) * t)
+    fn by_space<T: PerSpace>(value: T::In<Self>) -> Either<T> {
+        BySpace::Planar(value)
     }
 }
 
@@ -114,14 +104,6 @@ impl Posing<Self> for Dim3 {
     #[inline]
     fn as_quat(rotation: Quat) -> Option<Quat> {
         Some(rotation)
-    }
-
-    #[inline]
-    fn as_3d<'p, const N: usize>(
-        pose: &'p mut [Transform3],
-        others: [&'p [Transform3]; N],
-    ) -> Option<Poses3<'p, N>> {
-        Some((pose, others))
     }
 
     #[inline]
@@ -140,17 +122,8 @@ impl Posing<Self> for Dim3 {
     }
 
     #[inline(always)]
-    fn worlds_in_3d(worlds: &mut [Affine3]) -> Option<&mut [Affine3]> {
-        Some(worlds)
-    }
-
-    fn lerp_fits(from: Transform3, to: Transform3, t: f32) -> bool {
-        from.translation.lerp(to.translation, t).is_finite()
-            && from.scale.lerp(to.scale, t).is_finite()
-    }
-
-    fn partial_rotation(from: Quat, to: Quat, t: f32) -> Quat {
-        Quat::IDENTITY.slerp(from.unit().inverse() * to.unit(), t)
+    fn by_space<T: PerSpace>(value: T::In<Self>) -> Either<T> {
+        BySpace::Spatial(value)
     }
 }
 

@@ -3,7 +3,8 @@
 use kinetree::motion::Interpolation::{Cubic, Linear};
 use kinetree::motion::{Track, Wrap};
 use kinetree::rig::{
-    Channel2, Channel3, ChannelTrack, OwnedClip2, OwnedClip3, RigError, Skeleton2, Skeleton3,
+    BorrowedSkeleton2, BorrowedSkeleton3, Channel2, Channel3, ChannelTrack, OwnedClip2, OwnedClip3,
+    RigError, Skeleton2, Skeleton3,
 };
 use kinetree::solver::NO_PARENT;
 use kinetree::{Angle, SceneError, Transform2, Transform3, Vec2, Vec3};
@@ -78,9 +79,28 @@ fn a_skeleton_finds_the_first_joint_of_a_name() {
 }
 
 #[test]
+fn a_static_skeleton_has_names() {
+    static LEG: BorrowedSkeleton2 = {
+        let Ok(bare) = BorrowedSkeleton2::new(&[NO_PARENT, 0, 0], &[Transform2::IDENTITY; 3])
+        else {
+            panic!()
+        };
+        let Ok(named) = bare.with_names(&["", "toe", "toe"]) else { panic!() };
+        named
+    };
+    assert_eq!((LEG.parents(), LEG.rest().len()), (&[NO_PARENT, 0, 0][..], 3));
+    assert_eq!(["toe", "", "hip"].map(|name| LEG.find(name)), [Some(1), None, None]);
+    assert_eq!([0, 2, 3].map(|joint| LEG.name(joint)), [None, Some("toe"), None]);
+    assert_eq!(LEG.with_names(&["hip"]), Err(RigError::LengthMismatch { expected: 3, found: 1 }));
+}
+
+#[test]
 fn a_skeleton_that_the_solver_would_refuse_is_refused() {
     let error = |parents: &[u32], x| {
-        Skeleton3::new(parents, [Transform3::from_xyz(x, 0.0, 0.0); 2]).unwrap_err()
+        let rest = [Transform3::from_xyz(x, 0.0, 0.0); 2];
+        let error = Skeleton3::new(parents, rest).unwrap_err();
+        assert_eq!(BorrowedSkeleton3::new(parents, &rest), Err(error));
+        error
     };
     assert_eq!(error(&[NO_PARENT], 0.0), RigError::LengthMismatch { expected: 1, found: 2 });
     assert_eq!(error(&[NO_PARENT, 0], f32::NAN), RigError::NonFinite);

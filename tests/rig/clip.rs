@@ -74,14 +74,15 @@ fn shear_and_a_mirror_reach_the_world() {
 
 #[test]
 fn all_channels_wrap_together_over_the_whole_clip() {
-    assert_eq!((WAVE.start(), WAVE.end()), (0.0, 4.0));
+    assert_eq!((WAVE.timeline().start(), WAVE.timeline().end()), (0.0, 4.0));
     assert_eq!(posed(WAVE, 99.0), posed(WAVE, 4.0));
     for time in [0.5, 1.25, 3.5] {
         assert_eq!(posed(WAVE.with_wrap(Wrap::Loop), 86_400.0 + time), posed(WAVE, time));
         assert_eq!(posed(WAVE.with_wrap(Wrap::PingPong), 8.0 - time), posed(WAVE, time));
     }
     let early = [Channel3::scale(0, Track::new(Step, &[-3.0, -1.0], &[Vec3::X, Vec3::Y]).unwrap())];
-    assert_eq!((Clip3::new(&early).start(), Clip3::new(&early).end()), (-3.0, -1.0));
+    let early = Clip3::new(&early).timeline();
+    assert_eq!((early.start(), early.end()), (-3.0, -1.0));
     assert_eq!(Clip3::new(&[]).with_wrap(Wrap::Loop).sample(1.0, &mut []), Ok(()));
 }
 

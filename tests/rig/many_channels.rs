@@ -1,4 +1,4 @@
-//! Whole poses have the bits of one track or one joint at a time, however the work is shared.
+//! Whole poses have the bits of one channel or one joint at a time, however the work is shared.
 
 use kinetree::motion::Interpolation::{Cubic, Linear, Step};
 use kinetree::motion::{Cursor, Track};
@@ -37,7 +37,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn a_clip_has_the_bits_of_its_tracks_and_the_last_channel_wins(
+    fn a_clip_has_the_bits_of_each_channel_alone_and_the_last_channel_wins(
         (vectors, rotations) in (vec(generate::vec3(3.0), 30), vec(rotation(), 30)),
         picks in vec((0..JOINTS, 0..5, 0..8usize, 0..8usize, 0..15usize, wrap()), 0..90),
         time in prop_oneof![4 => 0.0..3.0, 1 => select(vec![0.0, 0.5, 2.0])],
@@ -59,7 +59,12 @@ proptest! {
             let local = &mut want[channel.joint()];
             match channel.track() {
                 ChannelTrack::Translation(track) => local.translation = track.sample(time),
-                ChannelTrack::Rotation(track) => local.rotation = track.sample(time),
+                ChannelTrack::Rotation(track) => {
+                    let (alone, mut pose) = ([Channel3::rotation(0, track)], [*local]);
+                    Clip3::new(&alone).with_range(0.0, 3.0).unwrap().sample(time, &mut pose).unwrap();
+                    local.rotation = pose[0].rotation;
+                    prop_assert!(local.rotation.abs_diff_eq(track.sample(time), 4e-7));
+                }
                 ChannelTrack::Scale(track) => local.scale = track.sample(time),
                 other => panic!("{other:?} in 3D"),
             }
@@ -79,7 +84,7 @@ proptest! {
     }
 
     #[test]
-    fn a_blend_has_the_bits_of_each_joints_lerp(
+    fn a_blend_is_each_joints_lerp_with_the_bits_of_that_joint_alone(
         joints in vec((local(), local(), prop_oneof![4 => 0f32..1.0, 1 => select(vec![0.0, 1.0])]), 0..50),
     ) {
         let (mut pose, other, mask): (Vec<_>, Vec<_>, Vec<_>) = joints.iter().copied().collect();
@@ -87,21 +92,33 @@ proptest! {
         let want = joints.iter().map(|&(from, to, t)| match t {
             0.0 => from,
             1.0 => to,
-            _ => from.lerp(to, t),
+            _ => {
+                let (mut alone, lerped) = ([from], from.lerp(to, t));
+                blend(&mut alone, &[to], t, None).unwrap();
+                let size = from.translation.abs().max(to.translation.abs()).max_element();
+                assert!(alone[0].translation.abs_diff_eq(lerped.translation, 3e-7 * size));
+                assert!(alone[0].rotation.abs_diff_eq(lerped.rotation, 4e-7));
+                assert!(alone[0].scale.abs_diff_eq(lerped.scale, 5e-7));
+                alone[0]
+            }
         });
         prop_assert_eq!(text(&pose), text(&want.collect::<Vec<_>>()));
     }
 
     #[test]
-    fn a_layer_has_the_bits_of_each_joints_slerp(
+    fn a_layer_is_each_joints_slerp_with_the_bits_of_that_joint_alone(
         joints in vec((generate::transform3(), generate::quat(), -0.2f32..1.2), 0..50),
     ) {
         let (mut pose, layer, mask): (Vec<_>, Vec<_>, Vec<_>) =
             joints.iter().map(|&(local, rotation, t)| (local, Transform3::from_rotation(rotation), t)).collect();
         add_layer(&mut pose, &layer, &vec![Transform3::IDENTITY; layer.len()], 1.0, Some(&mask)).unwrap();
         for (got, &(mut want, rotation, t)) in pose.iter().zip(&joints) {
+            let mut alone = [want];
+            add_layer(&mut alone, &[Transform3::from_rotation(rotation)], &[Transform3::IDENTITY], t, None).unwrap();
+            prop_assert_eq!(*got, alone[0]);
             want.rotate_local(Quat::IDENTITY.slerp(rotation, t));
-            prop_assert_eq!(*got, want);
+            prop_assert!(got.rotation.abs_diff_eq(want.rotation, 4e-7));
+            prop_assert_eq!(got.with_rotation(want.rotation), want);
         }
     }
 }

@@ -113,7 +113,11 @@ fn bad_layers_are_refused_and_change_nothing() {
     for (bad, error) in [
         (layer.with_weight(-1.0), RigError::InvalidWeight),
         (layer.with_mask(&[1.0, -1.0]), RigError::InvalidWeight),
-        (layer.additive(&good).with_weight(2.5), RigError::InvalidWeight),
+        (PoseLayer::mean_over(&[layer.over()]), RigError::NestedLayer),
+        (PoseLayer::mean_over(&[layer.additive(&good)]), RigError::NestedLayer),
+        (PoseLayer::mean_over(&[layer.with_weight(-1.0)]), RigError::InvalidWeight),
+        (PoseLayer::mean_over(&[PoseLayer::pose(&nan)]), RigError::NonFinite),
+        (PoseLayer::pose(&far).over().with_weight(2.0), RigError::NonFinite),
         (layer.with_weight(f32::NAN), RigError::NonFinite),
         (layer.with_mask(&[1.0, f32::INFINITY]), RigError::NonFinite),
         (layer.additive(&nan), RigError::NonFinite),
@@ -226,7 +230,7 @@ proptest! {
         rig::mix(&[additive], &mut on_the_pose).unwrap();
         for got in [on_a_layer, on_the_pose] {
             for (got, want) in got.into_iter().zip(&want) {
-                prop_assert!(radians_between(got.rotation, want.rotation) < 3e-4);
+                prop_assert!(radians_between(got.rotation, want.rotation) < 1e-6);
                 prop_assert!(got.translation.abs_diff_eq(want.translation, 1e-5) && got.scale.abs_diff_eq(want.scale, 1e-5));
             }
         }
@@ -247,12 +251,14 @@ proptest! {
 
     #[test]
     fn finite_input_gives_a_finite_pose_or_changes_nothing(
-        inputs in vec((vec(any_transform(), 3), any_finite(), vec(0f32..1.0, 3), 0..4), 1..5),
+        inputs in vec((vec(any_transform(), 3), any_finite(), vec(0f32..1.0, 3), 0..6), 1..5),
         start in vec(any_transform(), 3),
     ) {
         let layers: Vec<_> = inputs.iter().map(|(pose, weight, mask, kind)| match kind {
             0 => PoseLayer::pose(pose).additive(&inputs[0].0).with_mask(mask),
             1 => PoseLayer::pose(pose).with_weight(weight.abs()).with_mask(mask),
+            2 => PoseLayer::pose(pose).over().with_mask(mask),
+            3 => PoseLayer::pose(pose).over().with_weight(*weight),
             _ => PoseLayer::pose(pose).with_weight(weight.abs()),
         }).collect();
         let mut pose = start.clone();

@@ -37,7 +37,7 @@ fn a_clip_loops_over_a_chosen_range() {
     let whole = Clip2::new(&channels).with_wrap(Loop);
     let clip = whole.with_range(0.2, 1.0).unwrap();
     assert_eq!(clip.timeline(), timeline(0.2, 1.0, Loop));
-    assert_eq!((clip.start(), clip.end(), x_at(whole, 1.1)), (0.2, 1.0, 0.0));
+    assert_eq!((clip.timeline().start(), clip.timeline().end(), x_at(whole, 1.1)), (0.2, 1.0, 0.0));
     assert!((x_at(clip, 1.1) - 0.25).abs() < 1e-6);
     let part = whole.with_range(0.3, 0.5).unwrap().with_wrap(Clamp);
     assert!((x_at(part, 0.0) - 0.25).abs() < 1e-6 && (x_at(part, 9.0) - 0.75).abs() < 1e-6);

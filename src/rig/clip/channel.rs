@@ -1,5 +1,5 @@
-use crate::math::Angle;
-use crate::motion::{Animatable, Cursor, Track, Wrap};
+use crate::math::{Angle, Quat, quat_lanes};
+use crate::motion::{Animatable, Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
@@ -129,11 +129,27 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         let (translation, rotation, scale) = D::parts(local);
         match &self.track {
             ChannelTrack::Translation(track) => *translation = sample(track, time, cursor),
-            ChannelTrack::Rotation(track) => *rotation = sample(track, time, cursor),
+            ChannelTrack::Rotation(track) => {
+                let segment = Segment::find(track.times(), track.wrap(), time, cursor);
+                *rotation = match slerp_in::<D>(track, &segment) {
+                    Some((start, end, t)) => D::from_quat(quat_lanes::slerp_one(start, end, t)),
+                    None => track.value_in(&segment),
+                };
+            }
             ChannelTrack::Angle(track) => *rotation = D::about_z(sample(track, time, cursor)),
             ChannelTrack::Scale(track) => *scale = sample(track, time, cursor),
         }
     }
+}
+
+/// The ends and the fraction, if the track is linear, between keys and in 3D.
+#[inline(always)]
+pub(super) fn slerp_in<D: RigSpace>(
+    track: &Track<'_, D::Rotation>,
+    segment: &Segment<'_>,
+) -> Option<(Quat, Quat, f32)> {
+    let (start, end, fraction) = track.line_in(segment)?;
+    Some((D::as_quat(start)?, D::as_quat(end)?, fraction as f32))
 }
 
 #[inline]

@@ -2,12 +2,15 @@
 
 mod borrowed;
 mod channel;
+mod generic;
 #[cfg(feature = "alloc")]
 mod owned;
-mod player;
+mod rotation_queue;
 mod sampler;
 
 pub use borrowed::{Clip, Clip2, Clip3};
 pub use channel::{Channel, Channel2, Channel3, ChannelTrack};
+pub(super) use generic::JointSampler;
+pub use generic::{ClipStorage, GenericClip};
 #[cfg(feature = "alloc")]
 pub use owned::{OwnedClip, OwnedClip2, OwnedClip3};

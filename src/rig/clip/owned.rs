@@ -1,14 +1,17 @@
+//! A clip with a copy of its keys.
+
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::ops::Range;
 
-use super::player::Player;
-use super::{Channel, ChannelTrack, Clip};
+use super::borrowed::Clip;
+use super::channel::{Channel, ChannelTrack};
+use super::generic::{Channels, ClipStorage, GenericClip};
 use crate::math::Angle;
-use crate::motion::{Animatable, Track, Wrap};
+use crate::motion::{Animatable, Track};
 use crate::rig::{RigError, RigSpace, Timeline};
-use crate::scene::{Scene, Storage};
-use crate::space::{Dim2, Dim3, NodeId};
+use crate::space::{Dim2, Dim3};
 
 /// A 2D clip that owns its keys.
 pub type OwnedClip2 = OwnedClip<Dim2>;
@@ -17,8 +20,8 @@ pub type OwnedClip3 = OwnedClip<Dim3>;
 
 /// A [`Clip`] that owns its keys, so that a loader can return it and a struct can hold it.
 ///
-/// It plays with the same bits. Channels that borrowed the very same slice of times or values share
-/// one copy of it.
+/// It plays with the same bits, by the methods of [`GenericClip`]. Channels that borrowed the
+/// very same slice of times or values share one copy of it.
 ///
 /// ```
 /// use kinetree::motion::{Interpolation::Linear, Track, TrackError};
@@ -35,15 +38,18 @@ pub type OwnedClip3 = OwnedClip<Dim3>;
 /// assert_eq!(pose[0].translation.y, 1.5);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
 #[doc(alias = "AnimationClip")]
-pub struct OwnedClip<D: RigSpace> {
-    channels: Vec<PooledChannel<D>>,
+pub type OwnedClip<D> = GenericClip<D, OwnedChannels<D>>;
+
+#[derive(Clone, Debug)]
+pub struct OwnedChannels<D: RigSpace> {
+    all: Vec<PooledChannel<D>>,
+    /// Indices into `all`, in order of joint and then of index.
+    by_joint: Vec<usize>,
     times: Vec<f32>,
     vectors: Vec<D::Vector>,
     rotations: Vec<D::Rotation>,
     angles: Vec<Angle>,
-    player: Player,
 }
 
 /// A channel with its keys taken out, and where in the pools they went.
@@ -112,21 +118,18 @@ impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
                 Scale(keys) => PooledChannel::new(joint, keys, Scale, times, &mut vectors),
             }
         };
-        Self {
-            channels: clip.channels().iter().map(pooled).collect(),
+        let mut by_joint: Vec<usize> = (0..clip.channels().len()).collect();
+        by_joint.sort_unstable_by_key(|&i| (clip.channels()[i].joint, i));
+        let channels = OwnedChannels {
+            all: clip.channels().iter().map(pooled).collect(),
+            by_joint,
             times: times.finish(),
             vectors: vectors.finish(),
             rotations: rotations.finish(),
             angles: angles.finish(),
-            player: clip.player,
-        }
-    }
-}
-
-/// Equal channels and timelines, however the keys are shared.
-impl<D: RigSpace> PartialEq for OwnedClip<D> {
-    fn eq(&self, other: &Self) -> bool {
-        self.timeline() == other.timeline() && self.channels().eq(other.channels())
+        };
+        let GenericClip { timeline, highest_joint, can_overflow, space, .. } = clip;
+        Self { channels, timeline, highest_joint, can_overflow, space }
     }
 }
 
@@ -136,53 +139,34 @@ impl<D: RigSpace> OwnedClip<D> {
         Clip::new(channels).into()
     }
 
-    /// As [`Clip::with_wrap`].
-    #[must_use]
-    pub fn with_wrap(self, wrap: Wrap) -> Self {
-        Self { player: self.player.with_wrap(wrap), ..self }
-    }
-
     /// As [`Clip::with_range`], with the same errors.
     pub fn with_range(self, start: f32, end: f32) -> Result<Self, RigError> {
-        Ok(Self { player: self.player.with_range(start, end)?, ..self })
+        Ok(Self { timeline: Timeline::new(start, end, self.timeline.wrap())?, ..self })
     }
 
     /// The channels, in the order given, borrowing this clip's keys.
     pub fn channels(&self) -> impl ExactSizeIterator<Item = Channel<'_, D>> + Clone {
-        self.channels.iter().map(|pooled| self.channel(pooled))
+        self.channels.all.iter().map(|pooled| self.channels.channel(pooled))
+    }
+}
+
+impl<D: RigSpace> ClipStorage<D> for OwnedChannels<D> {}
+
+impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
+    #[inline]
+    fn iter<'s>(&'s self) -> impl ExactSizeIterator<Item: Borrow<Channel<'s, D>>> {
+        self.all.iter().map(|pooled| self.channel(pooled))
     }
 
-    /// Its range and its wrap.
-    pub const fn timeline(&self) -> Timeline {
-        self.player.timeline
+    fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>> {
+        let before = |joint| self.by_joint.partition_point(|&i| self.all[i].keyless.joint < joint);
+        self.by_joint[before(joints.start)..before(joints.end)]
+            .iter()
+            .map(|&i| self.channel(&self.all[i]))
     }
+}
 
-    /// As [`Clip::sample`], with the same errors.
-    pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
-        self.player.write_pose(self.channels(), time.into(), &mut [], pose)
-    }
-
-    /// As [`Clip::sample_to_scene`], with the same errors.
-    pub fn sample_to_scene<S: Storage>(
-        &self,
-        time: impl Into<f64>,
-        scene: &mut Scene<D, S>,
-        nodes: &[NodeId],
-    ) -> Result<(), RigError> {
-        self.player.write_scene(self.channels(), time.into(), &mut [], scene, nodes)
-    }
-
-    /// As [`Clip::root_motion`], with the same errors.
-    pub fn root_motion(
-        &self,
-        joint: usize,
-        rest: &[D::Transform],
-        from: impl Into<f64>,
-        to: impl Into<f64>,
-    ) -> Result<D::Transform, RigError> {
-        self.player.root_motion(self.channels(), joint, rest, [from.into(), to.into()])
-    }
-
+impl<D: RigSpace> OwnedChannels<D> {
     #[inline]
     fn channel(&self, pooled: &PooledChannel<D>) -> Channel<'_, D> {
         use ChannelTrack::{Angle, Rotation, Scale, Translation};

@@ -2,10 +2,10 @@
 
 use core::borrow::Borrow;
 
-use super::{Channel, ChannelTrack};
+use super::channel::{Channel, ChannelTrack, slerp_in};
+use super::rotation_queue::RotationQueue;
 use crate::motion::{Animatable, Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
-use crate::rig::slerp::SlerpQueue;
 
 /// Channels that share their times share one search, and slerps run side by side.
 #[inline]
@@ -15,10 +15,9 @@ pub(super) fn write_channels<'a, D: RigSpace>(
     cursors: &mut [Cursor],
     pose: &mut [D::Transform],
 ) {
-    let mut searches =
-        Searches { time, cursors, latest: [Segment::NONE; 3], queued_fraction: None };
-    let mut queue = SlerpQueue::new();
-    let flush = |queue: &mut SlerpQueue, pose: &mut [D::Transform]| {
+    let mut searches = Searches { time, cursors, latest: [Segment::NONE; 3] };
+    let mut queue = RotationQueue::new();
+    let flush = |queue: &mut RotationQueue, pose: &mut [D::Transform]| {
         queue.flush(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
     };
     for (i, channel) in channels.enumerate() {
@@ -26,10 +25,7 @@ pub(super) fn write_channels<'a, D: RigSpace>(
         // Tested in order of frequency, which is faster than the jump of a `match`.
         if let ChannelTrack::Rotation(track) = track {
             let segment = searches.segment(ROTATION, i, track);
-            let ends = track
-                .line_in(segment)
-                .and_then(|(start, end, _)| Some((D::as_quat(start)?, D::as_quat(end)?)));
-            if let (Some((start, end)), Some(fraction)) = (ends, searches.queued_fraction) {
+            if let Some((start, end, fraction)) = slerp_in::<D>(track, segment) {
                 if queue.push(joint, start, end, fraction) {
                     flush(&mut queue, pose);
                 }
@@ -61,8 +57,6 @@ struct Searches<'a, 'c> {
     time: f64,
     cursors: &'c mut [Cursor],
     latest: [Segment<'a>; 3],
-    /// The fraction of the rotations' segment, if the queue takes it.
-    queued_fraction: Option<f32>,
 }
 
 impl<'a> Searches<'a, '_> {
@@ -86,7 +80,5 @@ impl<'a> Searches<'a, '_> {
             Some(&segment) => segment,
             None => Segment::find(times, wrap, self.time, self.cursors.get_mut(channel)),
         };
-        let fraction = self.latest[ROTATION].fraction.map(|fraction| fraction as f32);
-        self.queued_fraction = fraction.filter(|&fraction| SlerpQueue::accepts(fraction));
     }
 }

@@ -1,13 +1,13 @@
 use core::fmt;
 use core::marker::PhantomData;
 
+use super::error::PackError;
 use super::format::Layout;
-use super::{KeyPair, PackError};
-use crate::math::Transform3;
-use crate::rig::quat_lanes::Block;
+use super::keys::KeyPair;
+use crate::motion::Wrap;
 use crate::rig::{RigError, RigSpace, Timeline};
-use crate::simd::{Lanes, MAX_WIDTH, Quad};
-use crate::space::{Dim2, Dim3};
+use crate::scene::{Scene, Storage};
+use crate::space::{Dim2, Dim3, NodeId};
 
 /// A 2D packed clip.
 pub type PackedClip2<B> = PackedClip<Dim2, B>;
@@ -16,7 +16,7 @@ pub type PackedClip3<B> = PackedClip<Dim3, B>;
 
 /// A clip compressed for playback: plain bytes that play in place, from a file or from flash.
 ///
-/// `B` holds the bytes: a `Vec<u8>` from `pack`, or a `&[u8]` with any alignment. Play it with
+/// `B` holds the bytes: a `Vec<u8>` from `pack`, or a `&[u8]` with any alignment. Sample it, or mix it with
 /// [`PoseLayer::clip`](crate::rig::PoseLayer::clip) and [`mix`](crate::rig::mix). It sets every
 /// joint, since it holds the rest pose of those that the clip left alone.
 ///
@@ -42,6 +42,7 @@ pub type PackedClip3<B> = PackedClip<Dim3, B>;
 pub struct PackedClip<D: RigSpace, B> {
     bytes: B,
     layout: Layout,
+    timeline: Timeline,
     space: PhantomData<D>,
 }
 
@@ -69,7 +70,7 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     /// [`PackError::NotAPackedClip`], [`PackError::UnknownVersion`], [`PackError::WrongSpace`], [`PackError::Damaged`].
     pub fn new(bytes: B) -> Result<Self, PackError> {
         let layout = Layout::read(bytes.as_ref(), D::IS_PLANAR)?;
-        Ok(Self { bytes, layout, space: PhantomData })
+        Ok(Self { bytes, layout, timeline: layout.timeline, space: PhantomData })
     }
 
     /// The bytes to store. Every later release reads them.
@@ -82,12 +83,59 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         self.layout.joint_count
     }
 
-    /// Its range of time and its wrap, which are those of the clip that was packed.
+    /// Its range and its wrap. They start as those of the clip that was packed.
     pub const fn timeline(&self) -> Timeline {
-        self.layout.timeline
+        self.timeline
     }
 
-    /// The root motion of `joint` from one time to another, as [`Clip::root_motion`](crate::rig::Clip::root_motion).
+    /// This clip, played with another rule for times outside it. Its bytes keep the rule that was packed.
+    #[must_use]
+    pub const fn with_wrap(mut self, wrap: Wrap) -> Self {
+        self.timeline = self.timeline.with_wrap(wrap);
+        self
+    }
+
+    /// This clip, clamping or looping over the times from `start` to `end`. Beyond the range that
+    /// was packed, which its bytes keep, it holds its first or last pose.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`], and [`RigError::InvalidRange`] if `end` is before `start`.
+    pub fn with_range(self, start: f32, end: f32) -> Result<Self, RigError> {
+        Ok(Self { timeline: Timeline::new(start, end, self.timeline.wrap())?, ..self })
+    }
+
+    /// Writes the clip at `time` into every joint of `pose`.
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`] for the time, and [`RigError::LengthMismatch`].
+    pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
+        let keys = self.wrapped_keys(time.into()).ok_or(RigError::NonFinite)?;
+        RigError::check_length(self.joint_count(), pose.len())?;
+        keys.for_each(0..pose.len(), &mut |joint, local| pose[joint] = D::from_3d(local));
+        Ok(())
+    }
+
+    /// Writes the clip at `time` onto a scene, in which joint `i` is the node `nodes[i]`.
+    ///
+    /// # Errors
+    /// As [`sample`](Self::sample), and [`StaleId`](crate::SceneError::StaleId).
+    pub fn sample_to_scene(
+        &self,
+        time: impl Into<f64>,
+        scene: &mut Scene<D, impl Storage>,
+        nodes: &[NodeId],
+    ) -> Result<(), RigError> {
+        let keys = self.wrapped_keys(time.into()).ok_or(RigError::NonFinite)?;
+        RigError::check_length(self.joint_count(), nodes.len())?;
+        nodes.iter().try_for_each(|&node| scene.local(node).map(drop))?;
+        let mut result = Ok(());
+        keys.for_each(0..nodes.len(), &mut |joint, local| {
+            result = result.and(scene.set_local(nodes[joint], D::from_3d(local)));
+        });
+        Ok(result?)
+    }
+
+    /// The root motion of `joint` from one time to another, as [an unpacked clip's](crate::rig::GenericClip::root_motion).
     ///
     /// # Errors
     /// [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for a time or the result.
@@ -99,24 +147,29 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     ) -> Result<D::Transform, RigError> {
         RigError::check_joint(joint, self.joint_count())?;
         self.timeline().root_motion::<D>(from.into(), to.into(), |time| {
-            let (mut locals, lane) = ([Transform3::IDENTITY; MAX_WIDTH], joint % Quad::WIDTH);
-            let mut block = Block::<Quad>::new();
-            self.keys_at(time).sample(joint - lane, 1, &mut block);
-            block.as_mut_slice()[0].store(&mut locals);
-            D::from_3d(locals[lane])
+            let mut root = D::Transform::default();
+            self.keys_at(time).for_each(joint..joint + 1, &mut |_, local| root = D::from_3d(local));
+            root
         })
     }
 
+    /// `None` if the time is not finite.
+    #[inline(always)]
+    pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<KeyPair<'_>> {
+        if time.is_finite() { Some(self.keys_at(self.timeline.wrapped(time))) } else { None }
+    }
+
     #[inline]
-    pub(in crate::rig) fn keys_at(&self, time: f64) -> KeyPair<'_> {
-        KeyPair::at(self.as_bytes(), &self.layout, time)
+    fn keys_at(&self, time: f64) -> KeyPair<'_> {
+        let packed = self.layout.timeline.with_wrap(Wrap::Clamp);
+        KeyPair::at(self.as_bytes(), &self.layout, packed.wrapped(time))
     }
 }
 
 impl<D: RigSpace, B: AsRef<[u8]>> fmt::Debug for PackedClip<D, B> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("PackedClip")
-            .field("timeline", &self.layout.timeline)
+            .field("timeline", &self.timeline)
             .field("joints", &self.layout.joint_count)
             .field("keys", &self.layout.key_count)
             .field("bytes", &self.as_bytes().len())

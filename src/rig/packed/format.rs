@@ -5,29 +5,29 @@ use crate::motion::Wrap;
 use crate::rig::Timeline;
 use crate::space::to_index;
 
-pub(super) const MAGIC: [u8; 4] = *b"KTPC";
-pub(super) const VERSION: u16 = 1;
-pub(super) const CHECKSUM_AT: usize = 6;
+pub(in crate::rig) const MAGIC: [u8; 4] = *b"KTPC";
+pub(in crate::rig) const VERSION: u16 = 1;
+pub(in crate::rig) const CHECKSUM_AT: usize = 6;
 /// The checksum covers everything from here on.
-pub(super) const CHECKED_FROM: usize = 10;
-pub(super) const HEADER_SIZE: usize = 24;
-pub(super) const WRAPS: [Wrap; 3] = [Wrap::Clamp, Wrap::Loop, Wrap::PingPong];
+pub(in crate::rig) const CHECKED_FROM: usize = 10;
+pub(in crate::rig) const HEADER_SIZE: usize = 24;
+pub(in crate::rig) const WRAPS: [Wrap; 3] = [Wrap::Clamp, Wrap::Loop, Wrap::PingPong];
 
 /// The joints in a group.
-pub(super) const GROUP: usize = 8;
+pub(in crate::rig) const GROUP: usize = 8;
 /// A group has a row for each number of a joint: three of translation, of rotation and of scale.
-pub(super) const ROWS: usize = 9;
-pub(super) const ROTATION_ROWS: core::ops::Range<usize> = 3..6;
+pub(in crate::rig) const ROWS: usize = 9;
+pub(in crate::rig) const ROTATION_ROWS: core::ops::Range<usize> = 3..6;
 const ROW_SIZE: usize = 7;
 /// In an entry: 1 if the group's rotations slerp between keys, and 0 if their numbers go straight.
-pub(super) const CURVED_AT: usize = 8 + ROW_SIZE * ROWS;
-pub(super) const ENTRY_SIZE: usize = CURVED_AT + 1;
+pub(in crate::rig) const CURVED_AT: usize = 8 + ROW_SIZE * ROWS;
+pub(in crate::rig) const ENTRY_SIZE: usize = CURVED_AT + 1;
 /// A row is read whole even if few of its lanes have keys, so reads reach this far beyond a key.
-pub(super) const MARGIN: usize = 4 * (GROUP - 1);
+pub(in crate::rig) const MARGIN: usize = 4 * (GROUP - 1);
 
 /// How one row of a group is stored.
 #[derive(Clone, Copy)]
-pub(super) struct Row<'a>(&'a [u8]);
+pub(in crate::rig) struct Row<'a>(&'a [u8]);
 
 impl<'a> Row<'a> {
     #[cfg(feature = "alloc")]
@@ -96,13 +96,13 @@ impl<'a> Row<'a> {
 
 /// The bytes of a row's bases and extents.
 #[inline(always)]
-pub(super) fn constants_size(base_size: usize, key_size: usize) -> usize {
+pub(in crate::rig) fn constants_size(base_size: usize, key_size: usize) -> usize {
     GROUP * (base_size + if key_size == 0 { 0 } else { 2 })
 }
 
 /// What the check of the bytes found.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Layout {
+pub(in crate::rig) struct Layout {
     pub timeline: Timeline,
     pub joint_count: usize,
     pub key_count: usize,
@@ -180,22 +180,22 @@ impl Layout {
     }
 }
 
-pub(super) fn dimensions(is_planar: bool) -> u8 {
+pub(in crate::rig) fn dimensions(is_planar: bool) -> u8 {
     if is_planar { 2 } else { 3 }
 }
 
 #[inline(always)]
-pub(super) fn word(bytes: &[u8], at: usize) -> u32 {
+pub(in crate::rig) fn word(bytes: &[u8], at: usize) -> u32 {
     bytes[at..at + 4].try_into().map_or(0, u32::from_le_bytes)
 }
 
 #[inline(always)]
-pub(super) fn time_of(bytes: &[u8], key: usize) -> f32 {
+pub(in crate::rig) fn time_of(bytes: &[u8], key: usize) -> f32 {
     f32::from_bits(word(bytes, HEADER_SIZE + 4 * key))
 }
 
 /// The CRC-32 of zlib and PNG, half a byte at a time to keep the table out of a small flash.
-pub(super) fn crc32(bytes: &[u8]) -> u32 {
+pub(in crate::rig) fn crc32(bytes: &[u8]) -> u32 {
     const TABLE: [u32; 16] = {
         let (mut table, mut i) = ([0; 16], 0);
         while i < 4 * 16 {

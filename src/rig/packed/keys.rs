@@ -1,26 +1,30 @@
 //! From a packed clip's bytes to transforms in lanes.
 
+use core::ops::Range;
+
 use super::format::{self, ENTRY_SIZE, GROUP, Layout, MARGIN, Row, word};
-use crate::rig::quat_lanes::{BLOCK, Block, Quats, Slerp};
-use crate::simd::{self, Lanes};
+use crate::math::Transform3;
+use crate::math::quat_lanes::{Quats, Slerp};
+use crate::rig::block::{BLOCK, Block, slerp_all};
+use crate::simd::{self, Kernel, Lanes, MAX_WIDTH};
 use crate::solver::TransformLanes;
 use crate::space::to_index;
 
 /// The terms of the slerp between keys. The packer adds keys where these are too few.
-pub(super) const TERMS: usize = 3;
+pub(in crate::rig) const TERMS: usize = 3;
 
 /// About two keys of 64 joints. The processor follows a longer run by itself.
 const PREFETCHED: usize = 896;
 
 /// The two keys around a time.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::rig) struct KeyPair<'a> {
+pub(crate) struct KeyPair<'a> {
     bytes: &'a [u8],
     entries: &'a [u8],
     /// Each begins a margin before its key.
     keys: [&'a [u8]; 2],
     fraction: f32,
-    has_scales: bool,
+    pub has_scales: bool,
     pub joint_count: usize,
     pub magnitude: f32,
 }
@@ -54,9 +58,23 @@ impl<'a> KeyPair<'a> {
     }
 
     /// Fills `block` with `count` groups of the joints from `first` on, which is a multiple of the lanes' width.
-    /// False if all of the clip's scales are one.
+    /// It is out of line, for all paths to share one copy.
     #[inline(always)]
-    pub fn sample<L: Lanes>(&self, first: usize, count: usize, block: &mut Block<L>) -> bool {
+    pub fn sample<L: Lanes>(&self, first: usize, count: usize, block: &mut Block<L>) {
+        L::apart(
+            #[inline(always)]
+            || self.decode(first, count, block),
+        );
+    }
+
+    /// Gives `visit` each of `joints` and its local.
+    #[inline(never)]
+    pub(super) fn for_each(&self, joints: Range<usize>, visit: &mut dyn FnMut(usize, Transform3)) {
+        simd::run(EachJoint { keys: self, joints, visit });
+    }
+
+    #[inline(always)]
+    fn decode<L: Lanes>(&self, first: usize, count: usize, block: &mut Block<L>) {
         let t = [L::splat(1.0 - self.fraction), L::splat(self.fraction)];
         let (mut ends, mut curved) = (None, 0);
         // With one length, the keys share their bounds checks.
@@ -118,9 +136,31 @@ impl<'a> KeyPair<'a> {
             },
         );
         if let Some(ends) = &ends {
-            Slerp::<L, TERMS>::at(t[1]).turn_all(groups, ends.iter(), |i| curved >> i & 1 == 1);
+            slerp_all(&Slerp::<L, TERMS>::at(t[1]), groups, ends.iter(), |i| curved >> i & 1 == 1);
         }
-        self.has_scales
+    }
+}
+
+struct EachJoint<'a> {
+    keys: &'a KeyPair<'a>,
+    joints: Range<usize>,
+    visit: &'a mut dyn FnMut(usize, Transform3),
+}
+
+impl Kernel for EachJoint<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let (mut block, mut locals) = (Block::<L>::new(), [Transform3::IDENTITY; MAX_WIDTH]);
+        let Range { start, end } = self.joints;
+        for first in (start - start % L::WIDTH..end).step_by(L::WIDTH) {
+            self.keys.sample(first, 1, &mut block);
+            block.as_mut_slice()[0].store(&mut locals);
+            for joint in first.max(start)..end.min(first + L::WIDTH) {
+                (self.visit)(joint, locals[joint - first]);
+            }
+        }
     }
 }
 

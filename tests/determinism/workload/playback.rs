@@ -57,6 +57,16 @@ fn whole_poses(h: &mut Hasher) {
     rig::blend(&mut pose, &other, 1.0, Some(&mask)).unwrap();
     rig::add_layer(&mut pose, &other, &reference, 0.7, None).unwrap();
     h.add(&pose[..]);
+
+    let clip = Clip3::new(&channels[3..]);
+    let members = [h.unit(), 1.0 + h.unit()].map(|time| PoseLayer::clip(&clip, time));
+    let layers = [
+        members[0],
+        PoseLayer::mean_over(&members).with_mask(&mask),
+        PoseLayer::pose(&other).over().with_weight(2.0 * h.unit()),
+    ];
+    rig::mix(&layers, &mut pose).unwrap();
+    h.add(&pose[..]);
 }
 
 /// On a chip this stays in flash, and plays from there.
@@ -77,6 +87,8 @@ pub fn packed_clips(h: &mut Hasher) {
         rig::mix(&layers[..count], &mut pose).unwrap();
         rig::mix_to_worlds(&layers[..count], &PARENTS, &mut worlds).unwrap();
         add!(h: &pose, &worlds, clip.root_motion(0, 0.1, f64::from(h.unit() * 9.0)));
+        clip.with_wrap(Wrap::PingPong).sample(h.unit() * 9.0, &mut pose).unwrap();
+        h.add(&pose[..]);
     }
     for _ in 0..4 {
         let poses = [(); 3].map(|()| PARENTS.map(|_| h.transform2()));

@@ -99,7 +99,7 @@ proptest! {
         }
     }
 
-    /// A palette is a matrix product, so it promises a finite result only where no term overflows.
+    /// A palette is a matrix product, so it may be refused where a term overflows.
     #[test]
     fn palettes(t in uniform6(transform())) {
         let columns = |i: usize| [t[i].translation, t[i].scale, t[i + 1].translation, t[i + 1].scale];
@@ -109,8 +109,10 @@ proptest! {
                 Affine3::from_cols(x, y, z, w)
             });
             let mut out = [Affine3::IDENTITY];
-            assert_eq!(palette(&[world], [0], &[bind], &mut out), Ok(()));
-            assert!(out[0].is_finite() || limit == f32::MAX);
+            match palette(&[world], [0], &[bind], &mut out) {
+                Ok(()) => assert!(out[0].is_finite()),
+                Err(error) => assert_eq!((error, out, limit), (RigError::NonFinite, [Affine3::IDENTITY], f32::MAX)),
+            }
         }
     }
 }

@@ -3,8 +3,8 @@
 //! It takes two passes. The first finds the main axis of the quaternions' second moments, which
 //! no sign affects. The second averages the arcs from there, so that two rotations give their slerp.
 
-use super::layer::TERMS;
-use crate::rig::quat_lanes::{self as quats, Quats, Slerp};
+use super::fade::MEAN_TERMS;
+use crate::math::quat_lanes::{self as quats, Quats, Slerp};
 use crate::simd::Lanes;
 
 /// Each doubles the digits by which the main axis leads.
@@ -74,7 +74,8 @@ impl<L: Lanes> Arcs<L> {
         let (one, cosine) = (L::splat(1.0), quats::dot(self.origin, rotation));
         let across = quats::combine(rotation, one, self.origin, cosine.xor(L::splat(-0.0)));
         // At the midpoint the slerp's ratio is φ / tan φ, and arc / sine follows from that.
-        let (numerator, denominator) = Slerp::<L, TERMS>::at(L::splat(0.5)).ratio(cosine.abs());
+        let (numerator, denominator) =
+            Slerp::<L, MEAN_TERMS>::at(L::splat(0.5)).ratio(cosine.abs());
         let stretch = (numerator + numerator) / (denominator * (one + cosine.abs()));
         let factor = (stretch * weight).xor(cosine.and(L::splat(-0.0)));
         self.sum = quats::combine(self.sum, one, across, factor);

@@ -1,20 +1,21 @@
 //! Packing: choose the keys, then store them with as few bits as the tolerance allows.
 
-mod clock;
 mod encode;
+mod key_times;
 mod knots;
 mod measure;
 
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{PackError, PackedClip};
-use crate::rig::{Channel, Clip, OwnedClip, PoseLayer, RigSpace, Skeleton, mix_to_worlds};
+use crate::motion::Wrap;
+use crate::rig::{
+    Channel, Clip, ClipStorage, GenericClip, GenericSkeleton, PackError, PackedClip, PoseLayer,
+    RigSpace, SkeletonStorage, mix_to_worlds,
+};
 use encode::Encoder;
-use measure::Gauge;
+use measure::ErrorMeter;
 
-/// The most keys × joints.
-const MAX_VALUES: u64 = 1 << 23;
 /// The part of the tolerance that dropping keys may use.
 const FOR_KEYS: f64 = 0.6;
 /// The part of it that the probes may find used. The rest covers the error between them.
@@ -48,25 +49,25 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     /// [`PackError::Rig`] if the clip has a joint that the skeleton lacks, or overflows.
     #[doc(alias("compress", "optimize"))]
     pub fn pack(
-        clip: &OwnedClip<D>,
-        skeleton: &Skeleton<D>,
+        clip: &GenericClip<D, impl ClipStorage<D>>,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
         tolerance: f32,
     ) -> Result<Self, PackError> {
         if !(tolerance > 0.0 && tolerance.is_finite()) {
             return Err(PackError::InvalidTolerance);
         }
         let (timeline, tolerance) = (clip.timeline(), f64::from(tolerance));
-        let channels: Vec<Channel<'_, D>> = clip.channels().collect();
+        let channels: Vec<Channel<'_, D>> = clip.each_channel().collect();
         let source = Clip::new(&channels).with_range(timeline.start(), timeline.end())?;
-        let mut gauge = Gauge::new(source, skeleton, tolerance)?;
-        let times = clock::choose_keys(&mut gauge, FOR_KEYS * tolerance)?;
-        let encoder = Encoder::new(&mut gauge, &times, timeline.wrap())?;
+        let mut meter = ErrorMeter::new(source, skeleton.parents(), skeleton.rest(), tolerance)?;
+        let times = key_times::choose_keys(&mut meter, FOR_KEYS * tolerance)?;
+        let encoder = Encoder::new(&mut meter, &times, timeline.wrap())?;
 
         // How the errors of single numbers add up depends on the clip, so try coarse steps first.
         let mut allowance = 4.0 * tolerance;
         loop {
             let packed = Self::new(encoder.bytes(allowance, D::IS_PLANAR))?;
-            match packed.verify(&mut gauge, &times, AT_PROBES * tolerance) {
+            match packed.verify(&mut meter, &times, AT_PROBES * tolerance) {
                 Err(PackError::ToleranceNotMet { .. }) if allowance > 0.0 => {}
                 verdict => return verdict.map(|()| packed),
             }
@@ -75,24 +76,23 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     }
 
     /// Plays the bytes as a user would.
-    fn verify(&self, gauge: &mut Gauge<'_, D>, times: &[f32], limit: f64) -> Result<(), PackError> {
-        let parents = gauge.skeleton.parents();
+    fn verify(
+        &self,
+        meter: &mut ErrorMeter<'_, D>,
+        times: &[f32],
+        limit: f64,
+    ) -> Result<(), PackError> {
+        let parents = meter.parents;
+        // In a loop the last key would wrap to the first.
+        let clip = PackedClip::<D, _>::new(self.as_bytes())?.with_wrap(Wrap::Clamp);
         let mut worlds = vec![*D::IDENTITY; parents.len()];
         let ends = times.iter().skip(1).chain(times.last());
         times.iter().zip(ends).try_for_each(|(&from, &to)| {
-            gauge.check(from, to, limit, |time, played| {
-                mix_to_worlds(
-                    &[PoseLayer::<D>::from_keys(self.keys_at(time))],
-                    parents,
-                    &mut worlds,
-                )?;
+            meter.check(from, to, limit, |time, played| {
+                mix_to_worlds(&[PoseLayer::clip(&clip, time)], parents, &mut worlds)?;
                 played.extend(worlds.iter().map(D::widen_affine));
                 Ok(())
             })
         })
     }
-}
-
-fn check_size(keys: f64, joints: usize) -> Result<(), PackError> {
-    if keys * joints.max(1) as f64 <= MAX_VALUES as f64 { Ok(()) } else { Err(PackError::TooLarge) }
 }

@@ -3,11 +3,17 @@
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
-use super::check_size;
 use crate::float;
 use crate::math::{Angle, Transform3, Vec4};
 use crate::motion::{Animatable, Interpolation, Track, Wrap};
 use crate::rig::{ChannelTrack, Clip, PackError, RigSpace};
+
+/// The most keys × joints.
+const MAX_VALUES: u64 = 1 << 23;
+
+pub(super) fn check_size(keys: f64, joints: usize) -> Result<(), PackError> {
+    if keys * joints.max(1) as f64 <= MAX_VALUES as f64 { Ok(()) } else { Err(PackError::TooLarge) }
+}
 
 pub(super) fn find<D: RigSpace>(clip: &Clip<'_, D>, joints: usize) -> Result<Vec<f32>, PackError> {
     let (start, end) = (clip.timeline().start(), clip.timeline().end());

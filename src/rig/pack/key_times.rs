@@ -3,11 +3,11 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::check_size;
-use super::measure::{Gauge, push_worlds};
+use super::knots::check_size;
+use super::measure::{ErrorMeter, push_worlds};
+use crate::math::quat_lanes::Slerp;
 use crate::math::{Quat, Transform3, WideAffine};
 use crate::rig::packed::keys::TERMS;
-use crate::rig::quat_lanes::Slerp;
 use crate::rig::{PackError, RigSpace};
 use crate::simd::{Arithmetic, Lanes, Quad};
 
@@ -17,20 +17,21 @@ const FINEST_PIECE: f64 = 1.0 / 16_384.0;
 
 /// Few keys between which straight interpolation stays within `limit`.
 pub(super) fn choose_keys<D: RigSpace>(
-    gauge: &mut Gauge<'_, D>,
+    meter: &mut ErrorMeter<'_, D>,
     limit: f64,
 ) -> Result<Vec<f32>, PackError> {
-    let (mut from, mut knot) = (gauge.knots[0], 1);
+    let (mut from, mut knot) = (meter.knots[0], 1);
     let mut times = vec![from];
-    while knot < gauge.knots.len() {
-        let start = gauge.pose_at(from)?;
-        let mut fits = |gauge: &mut Gauge<'_, D>, to| check_span(gauge, (from, &start), to, limit);
-        from = match fits(gauge, gauge.knots[knot]) {
+    while knot < meter.knots.len() {
+        let start = meter.pose_at(from)?;
+        let mut fits =
+            |meter: &mut ErrorMeter<'_, D>, to| check_span(meter, (from, &start), to, limit);
+        from = match fits(meter, meter.knots[knot]) {
             Ok(()) => {
-                knot = furthest_knot(gauge, knot, &mut fits) + 1;
-                gauge.knots[knot - 1]
+                knot = furthest_knot(meter, knot, &mut fits) + 1;
+                meter.knots[knot - 1]
             }
-            Err(error) => key_before_knot(gauge, from, knot, error, &mut fits)?,
+            Err(error) => key_before_knot(meter, from, knot, error, &mut fits)?,
         };
         times.push(from);
         check_size(times.len() as f64, start.len())?;
@@ -40,18 +41,18 @@ pub(super) fn choose_keys<D: RigSpace>(
 
 /// Doubles the stride until a knot does not fit, and then halves it.
 fn furthest_knot<D: RigSpace>(
-    gauge: &mut Gauge<'_, D>,
+    meter: &mut ErrorMeter<'_, D>,
     mut good: usize,
-    mut fits: impl FnMut(&mut Gauge<'_, D>, f32) -> Result<(), PackError>,
+    mut fits: impl FnMut(&mut ErrorMeter<'_, D>, f32) -> Result<(), PackError>,
 ) -> usize {
-    let (mut bad, mut stride) = (gauge.knots.len(), 1usize);
+    let (mut bad, mut stride) = (meter.knots.len(), 1usize);
     while bad - good > 1 {
-        let tried = if bad == gauge.knots.len() {
+        let tried = if bad == meter.knots.len() {
             (good + stride).min(bad - 1)
         } else {
             good + (bad - good) / 2
         };
-        if fits(gauge, gauge.knots[tried]).is_ok() {
+        if fits(meter, meter.knots[tried]).is_ok() {
             good = tried
         } else {
             bad = tried
@@ -63,14 +64,14 @@ fn furthest_knot<D: RigSpace>(
 
 /// Shortens a span that is too curved until it fits.
 fn key_before_knot<D: RigSpace>(
-    gauge: &mut Gauge<'_, D>,
+    meter: &mut ErrorMeter<'_, D>,
     from: f32,
     knot: usize,
     mut error: PackError,
-    mut fits: impl FnMut(&mut Gauge<'_, D>, f32) -> Result<(), PackError>,
+    mut fits: impl FnMut(&mut ErrorMeter<'_, D>, f32) -> Result<(), PackError>,
 ) -> Result<f32, PackError> {
-    let end = f64::from(gauge.knots[knot]);
-    let shortest = FINEST_PIECE * (end - f64::from(gauge.knots[knot - 1]));
+    let end = f64::from(meter.knots[knot]);
+    let shortest = FINEST_PIECE * (end - f64::from(meter.knots[knot - 1]));
     let mut span = end - f64::from(from);
     loop {
         span *= 0.6;
@@ -78,7 +79,7 @@ fn key_before_knot<D: RigSpace>(
         if span < shortest || to <= from || !matches!(error, PackError::ToleranceNotMet { .. }) {
             return Err(error);
         }
-        match fits(gauge, to) {
+        match fits(meter, to) {
             Ok(()) => return Ok(to),
             Err(again) => error = again,
         }
@@ -86,13 +87,13 @@ fn key_before_knot<D: RigSpace>(
 }
 
 fn check_span<D: RigSpace>(
-    gauge: &mut Gauge<'_, D>,
+    meter: &mut ErrorMeter<'_, D>,
     (from, start): (f32, &[Transform3]),
     to: f32,
     limit: f64,
 ) -> Result<(), PackError> {
-    let (end, parents) = (gauge.pose_at(to)?, gauge.skeleton.parents());
-    gauge.check(from, to, limit, |time, worlds| {
+    let (end, parents) = (meter.pose_at(to)?, meter.parents);
+    meter.check(from, to, limit, |time, worlds| {
         let t = match time as f32 {
             rounded if rounded == from => 0.0,
             rounded if rounded == to => 1.0,

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::knots;
 use crate::math::{Transform3, WideAffine};
 use crate::motion::Interpolation;
-use crate::rig::{ChannelTrack, Clip, PackError, RigSpace, Skeleton};
+use crate::rig::{ChannelTrack, Clip, PackError, RigSpace};
 use crate::space::to_index;
 
 /// The distance of the points on a joint's axes, in tolerances.
@@ -15,9 +15,9 @@ const SHELL: f64 = 100.0;
 /// with it peaks at most 2% above them.
 const TURN_BETWEEN_PROBES: f64 = 0.4;
 
-pub(super) struct Gauge<'a, D: RigSpace> {
+pub(super) struct ErrorMeter<'a, D: RigSpace> {
     source: Clip<'a, D>,
-    pub skeleton: &'a Skeleton<D>,
+    pub parents: &'a [u32],
     pub shell: f64,
     pub knots: Vec<f32>,
     /// How many probes follow each knot.
@@ -27,24 +27,25 @@ pub(super) struct Gauge<'a, D: RigSpace> {
     played: Vec<WideAffine>,
 }
 
-impl<'a, D: RigSpace> Gauge<'a, D> {
+impl<'a, D: RigSpace> ErrorMeter<'a, D> {
     pub fn new(
         source: Clip<'a, D>,
-        skeleton: &'a Skeleton<D>,
+        parents: &'a [u32],
+        rest: &[D::Transform],
         tolerance: f64,
     ) -> Result<Self, PackError> {
-        let mut gauge = Self {
+        let mut meter = Self {
             source,
-            skeleton,
+            parents,
             shell: SHELL * tolerance,
-            knots: knots::find(&source, skeleton.rest().len())?,
+            knots: knots::find(&source, rest.len())?,
             probes: Vec::new(),
-            pose: skeleton.rest().to_vec(),
+            pose: rest.to_vec(),
             exact: Vec::new(),
             played: Vec::new(),
         };
-        gauge.count_probes()?;
-        Ok(gauge)
+        meter.count_probes()?;
+        Ok(meter)
     }
 
     fn count_probes(&mut self) -> Result<(), PackError> {
@@ -57,7 +58,7 @@ impl<'a, D: RigSpace> Gauge<'a, D> {
         let (mut before, mut turns) = (self.pose_at(self.knots[0])?, vec![0.0; self.pose.len()]);
         for knot in 1..self.knots.len() {
             let (after, mut greatest) = (self.pose_at(self.knots[knot])?, 0.0);
-            for (joint, &parent) in self.skeleton.parents().iter().enumerate() {
+            for (joint, &parent) in self.parents.iter().enumerate() {
                 let own = before[joint]
                     .rotation
                     .angle_between(after[joint].rotation)
@@ -116,11 +117,7 @@ impl<'a, D: RigSpace> Gauge<'a, D> {
     fn compare(&mut self, time: f64, limit: f64) -> Result<(), PackError> {
         self.source.sample(time, &mut self.pose)?;
         self.exact.clear();
-        push_worlds(
-            self.skeleton.parents(),
-            self.pose.iter().map(D::widen_transform),
-            &mut self.exact,
-        );
+        push_worlds(self.parents, self.pose.iter().map(D::widen_transform), &mut self.exact);
         for (joint, (exact, played)) in self.exact.iter().zip(&self.played).enumerate() {
             let origin = played.translation - exact.translation;
             let [x, y, z] = [0, 1, 2].map(|i| (played.axes[i] - exact.axes[i]) * self.shell);

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::measure::Gauge;
+use super::measure::ErrorMeter;
 use crate::float;
 use crate::math::{Quat, Transform3, Vec3, Vec4};
 use crate::motion::Wrap;
@@ -35,18 +35,18 @@ struct Spread {
 
 impl<'a> Encoder<'a> {
     pub fn new<D: RigSpace>(
-        gauge: &mut Gauge<'_, D>,
+        meter: &mut ErrorMeter<'_, D>,
         times: &'a [f32],
         wrap: Wrap,
     ) -> Result<Self, PackError> {
-        let joints = gauge.skeleton.parents().len();
+        let joints = meter.parents.len();
         let mut values = Vec::with_capacity(times.len() * joints);
         let mut spreads =
             vec![[Spread { low: f64::MAX, high: f64::MIN, leverage: 0.0 }; ROWS]; joints];
         let mut sides = vec![Quat::IDENTITY; joints];
         for &time in times {
             for ((local, side), spreads) in
-                gauge.pose_at(time)?.into_iter().zip(&mut sides).zip(&mut spreads)
+                meter.pose_at(time)?.into_iter().zip(&mut sides).zip(&mut spreads)
             {
                 let numbers = numbers_of(local, side);
                 for (spread, number) in spreads.iter_mut().zip(numbers.map(f64::from)) {
@@ -56,7 +56,7 @@ impl<'a> Encoder<'a> {
                 values.push(numbers);
             }
         }
-        find_leverages(&mut spreads, gauge.skeleton.parents(), gauge.shell);
+        find_leverages(&mut spreads, meter.parents, meter.shell);
         let mut bends = vec![0.0; joints];
         for (i, (from, to)) in values.iter().zip(values.iter().skip(joints)).enumerate() {
             bends[i % joints] = larger(bends[i % joints], bend(from, to));

@@ -1,10 +1,12 @@
-//! A hierarchy of named joints, and its rest pose.
+//! A skeleton on the heap.
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::marker::PhantomData;
 
-use super::space::all_finite;
-use super::{RigError, RigSpace};
+use super::generic::{GenericSkeleton, Joints, SkeletonStorage};
+use crate::rig::space::all_finite;
+use crate::rig::{RigError, RigSpace};
 use crate::solver;
 use crate::space::{Dim2, Dim3};
 
@@ -14,6 +16,8 @@ pub type Skeleton2 = Skeleton<Dim2>;
 pub type Skeleton3 = Skeleton<Dim3>;
 
 /// The joints that a character's clips animate: their parents, rest pose and names, checked once.
+///
+/// It owns them. [`GenericSkeleton`] has the methods that read them.
 ///
 /// ```
 /// use kinetree::rig::Skeleton3;
@@ -27,9 +31,11 @@ pub type Skeleton3 = Skeleton<Dim3>;
 /// assert_eq!(arm.find("elbow").map(|joint| worlds[joint].translation().y), Some(2.0));
 /// # Ok::<(), kinetree::rig::RigError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
 #[doc(alias = "Armature", alias = "Avatar")]
-pub struct Skeleton<D: RigSpace> {
+pub type Skeleton<D> = GenericSkeleton<D, OwnedJoints<D>>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct OwnedJoints<D: RigSpace> {
     parents: Vec<u32>,
     rest: Vec<D::Transform>,
     names: Vec<String>,
@@ -53,7 +59,8 @@ impl<D: RigSpace> Skeleton<D> {
         RigError::check_length(parents.len(), rest.len())?;
         RigError::check_finite(all_finite(&rest))?;
         solver::check_order(&parents)?;
-        Ok(Self { parents, rest, names: Vec::new(), by_name: Vec::new() })
+        let joints = OwnedJoints { parents, rest, names: Vec::new(), by_name: Vec::new() };
+        Ok(Self { joints, space: PhantomData })
     }
 
     /// This skeleton with a name for each joint. An empty name is none, and names may repeat.
@@ -65,40 +72,29 @@ impl<D: RigSpace> Skeleton<D> {
         names: impl IntoIterator<Item: Into<String>>,
     ) -> Result<Self, RigError> {
         let names: Vec<String> = names.into_iter().map(Into::into).collect();
-        RigError::check_length(self.parents.len(), names.len())?;
+        RigError::check_length(self.parents().len(), names.len())?;
         let mut by_name: Vec<usize> = (0..names.len()).filter(|&i| !names[i].is_empty()).collect();
         by_name.sort_unstable_by_key(|&joint| (&names[joint], joint));
-        Ok(Self { names, by_name, ..self })
+        Ok(Self { joints: OwnedJoints { names, by_name, ..self.joints }, ..self })
     }
+}
 
-    /// Each joint's parent, for [`solver::solve`] and for IK.
-    pub fn parents(&self) -> &[u32] {
+impl<D: RigSpace> SkeletonStorage<D> for OwnedJoints<D> {}
+
+impl<D: RigSpace> Joints<D> for OwnedJoints<D> {
+    fn parents(&self) -> &[u32] {
         &self.parents
     }
 
-    /// Each joint's local where no clip moves it. Start a pose as a copy of this.
-    #[doc(alias = "rest_pose")]
-    pub fn rest(&self) -> &[D::Transform] {
+    fn rest(&self) -> &[D::Transform] {
         &self.rest
     }
 
-    /// The joint's name. `None` if it has none, or there is no such joint.
-    pub fn name(&self, joint: usize) -> Option<&str> {
-        self.names.get(joint).map(String::as_str).filter(|name| !name.is_empty())
+    fn name(&self, joint: usize) -> Option<&str> {
+        self.names.get(joint).map(String::as_str)
     }
 
-    /// The first joint with exactly this name, in O(log n).
-    ///
-    /// ```
-    /// # use kinetree::Transform3;
-    /// # use kinetree::rig::Skeleton3;
-    /// # use kinetree::solver::NO_PARENT;
-    /// let leg = Skeleton3::new([NO_PARENT, 0], [Transform3::IDENTITY; 2])?.with_names(["hip", "knee"])?;
-    /// assert_eq!((leg.find("knee"), leg.find("Knee")), (Some(1), None));
-    /// # Ok::<(), Box<dyn core::error::Error>>(())
-    /// ```
-    #[doc(alias = "getBoneByName")]
-    pub fn find(&self, name: &str) -> Option<usize> {
+    fn find(&self, name: &str) -> Option<usize> {
         let first = self.by_name.partition_point(|&joint| self.names[joint].as_str() < name);
         self.by_name.get(first).copied().filter(|&joint| self.names[joint] == name)
     }

@@ -1,0 +1,161 @@
+//! The weighted mean of some layers.
+
+use super::fade::{Fraction, MEAN_TERMS, fade};
+use super::layer::{Layer, Layers};
+use super::pose::{Parts, mark};
+use super::rotation_mean::{Arcs, Moments};
+use crate::math::quat_lanes as quats;
+use crate::rig::block::Block;
+use crate::simd::Lanes;
+use crate::solver::TransformLanes;
+
+#[derive(Clone, Copy)]
+pub(super) struct Mean<'a> {
+    /// Those that are not averaged are passed over.
+    pub layers: Layers<'a>,
+    first_two: [Option<&'a Layer<'a>>; 2],
+    count: usize,
+    /// Whether a uniform layer gives every part some weight.
+    pub is_covered: bool,
+}
+
+impl<'a> Mean<'a> {
+    #[inline(always)]
+    pub fn of(layers: Layers<'a>) -> Self {
+        let mut mean = Self { layers, first_two: [None; 2], count: 0, is_covered: false };
+        for layer in mean.averaged() {
+            if let Some(place) = mean.first_two.get_mut(mean.count) {
+                *place = Some(layer);
+            }
+            mean.count += 1;
+            mean.is_covered |= layer.is_uniform();
+        }
+        mean
+    }
+
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    #[inline(always)]
+    fn averaged(&self) -> impl Iterator<Item = &'a Layer<'a>> + use<'a> {
+        self.layers.iter().filter(|layer| layer.is_averaged())
+    }
+
+    /// A mask of the parts that have weight, in the joints from `first` on.
+    #[inline(always)]
+    pub fn moved<L: Lanes>(&self, first: usize) -> Parts<L> {
+        L::apart(
+            #[inline(always)]
+            || {
+                let mut moved = [L::splat(0.0); 3];
+                for layer in self.averaged() {
+                    mark(&mut moved, layer.weights(first));
+                }
+                moved
+            },
+        )
+    }
+
+    /// Fills `mixed` with `count` groups of the joints from `first` on. Parts with no weight get any finite value.
+    #[inline(always)]
+    pub fn sample<L: Lanes>(&self, first: usize, count: usize, mixed: &mut Block<L>) {
+        match (self.first_two, self.count) {
+            ([Some(only), _], 1) => _ = only.sample(first, count, mixed),
+            ([Some(a), Some(b)], 2) => two(a, b, first, count, mixed),
+            _ => L::apart(
+                #[inline(always)]
+                || {
+                    mixed.refill(
+                        count,
+                        #[inline(always)]
+                        |group| self.many(first + group * L::WIDTH),
+                    );
+                },
+            ),
+        }
+    }
+
+    #[inline(always)]
+    fn many<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
+        /// The rotations of this many layers are kept for the second pass. Others are sampled again.
+        const KEPT: usize = 4;
+        let zero = L::splat(0.0);
+        // Dividing by the greatest first keeps the sums from overflowing.
+        let (mut greatest, mut sum) = ([zero; 3], zero);
+        for layer in self.averaged() {
+            for (greatest, weight) in greatest.iter_mut().zip(layer.weights::<L>(first)) {
+                *greatest = greatest.below(weight).select(weight, *greatest);
+            }
+        }
+        for layer in self.averaged() {
+            sum = sum + layer.weights::<L>(first)[1] / greatest[1];
+        }
+        let (mut mixed, mut block) = (TransformLanes::zeros(), Block::new());
+        let (mut moments, mut kept, mut so_far) =
+            (Moments::new(), [([zero; 4], zero); KEPT], [zero; 3]);
+        for (index, layer) in self.averaged().enumerate() {
+            layer.sample::<L>(first, 1, &mut block);
+            let (joints, weights) = (&block.as_mut_slice()[0], layer.weights::<L>(first));
+            // A running mean leaves a number on which all layers agree exactly as it is.
+            for (part, mean, value) in [
+                (0, &mut mixed.translation, joints.translation),
+                (2, &mut mixed.scale, joints.scale),
+            ] {
+                let weight = weights[part] / greatest[part];
+                so_far[part] = so_far[part] + weight;
+                *mean = Fraction::new(zero.below(so_far[part]).and(weight / so_far[part]))
+                    .lerp(*mean, value);
+            }
+            let share = weights[1] / greatest[1] / sum;
+            moments.add(joints.rotation, share);
+            if let Some(place) = kept.get_mut(index) {
+                *place = (joints.rotation, share);
+            }
+        }
+        let mut arcs = Arcs::around(moments.main_axis());
+        for (index, layer) in self.averaged().enumerate() {
+            let (rotation, share) = if index < KEPT {
+                kept[index]
+            } else {
+                layer.sample(first, 1, &mut block);
+                (block.as_mut_slice()[0].rotation, layer.weights::<L>(first)[1] / greatest[1] / sum)
+            };
+            arcs.add(rotation, share);
+        }
+        mixed.rotation = quats::select(zero.below(greatest[1]), arcs.end(), quats::identity());
+        mixed
+    }
+}
+
+#[inline(always)]
+fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed: &mut Block<L>) {
+    let mut other = Block::new();
+    let is_scaled = a.sample(first, count, mixed) | b.sample(first, count, &mut other);
+    let (mixed, other) = (mixed.as_mut_slice(), other.as_mut_slice());
+    if a.is_uniform() && b.is_uniform() {
+        let t = share(L::splat(a.weight), L::splat(b.weight));
+        return fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled);
+    }
+    L::apart(
+        #[inline(always)]
+        || {
+            for (group, (mixed, other)) in
+                mixed.chunks_exact_mut(1).zip(other.chunks_exact(1)).enumerate()
+            {
+                let first = first + group * L::WIDTH;
+                let (a, b) = (a.weights::<L>(first), b.weights::<L>(first));
+                let t = [share(a[0], b[0]), share(a[1], b[1]), share(a[2], b[2])];
+                fade::<L, MEAN_TERMS>(mixed, other, t, is_scaled);
+            }
+        },
+    );
+}
+
+/// The second weight's part of their sum. In this form no weight is too large or too small.
+#[inline(always)]
+fn share<L: Lanes>(first: L, second: L) -> L {
+    let one = L::splat(1.0);
+    L::splat(0.0).below(second).and(one / (one + first / second))
+}
