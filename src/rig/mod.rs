@@ -12,7 +12,9 @@
 mod block;
 mod clip;
 mod error;
+mod hierarchy;
 mod ik;
+mod joint_world;
 mod mix;
 #[cfg(feature = "alloc")]
 mod pack;
@@ -31,6 +33,7 @@ pub use error::RigError;
 pub use ik::{
     Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3,
 };
+pub use joint_world::{set_world_rotation, set_world_translation, world, world_rotation};
 pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
 pub use skeleton::{

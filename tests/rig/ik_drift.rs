@@ -149,3 +149,61 @@ fn a_skew_elbow_keeps_its_hinge_for_an_hour_under_a_moving_pole() {
     });
     assert!(drifts.iter().all(|&drift| drift < 0.1), "{drifts:?}");
 }
+
+/// The distance of a target that comes to the shoulder, ever more slowly, and leaves again.
+fn folding(step: i32) -> f64 {
+    [0.6f64.powi(step % 50), 0.0, 1.0, 0.0][(step / 50 % 4) as usize]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { max_shrink_iters: 0, ..seeded(96) })]
+
+    /// Folded exactly, such an elbow would look the same whatever its hinge.
+    #[test]
+    fn equal_bones_folded_onto_the_shoulder_keep_their_hinge(
+        shoulder in similar3(), [frame, rest] in uniform2(generate::quat()), pole in generate::vec3(1.0),
+        skew in prop::sample::select(vec![0.0, 0.02, 0.2, 1.0]), weight in prop::sample::select(vec![1.0, 0.5]),
+    ) {
+        let (along, hinge, rest) = (frame * Vec3::X, frame * Vec3::Y, Quat::IDENTITY.slerp(rest, skew));
+        let mut pose = [
+            shoulder.with_translation(Vec3::ZERO),
+            Transform3::from_translation(along).with_rotation(Quat::from_axis_angle(hinge, degrees(40.0)) * rest),
+            Transform3::from_translation(rest.inverse() * along),
+        ];
+        let (own_hinge, bone) = (wide(rest.inverse() * hinge), f64::from(shoulder.scale.x.abs()));
+        for step in 0..1000 {
+            let direction = Matrix::rotation([0.0, 0.0, 1.0], 0.037 * f64::from(step));
+            let target = narrow(direction.point([bone * folding(step), 0.0, 0.0]));
+            let ik = TwoBoneIk3::from_pole_vector(pole).with_weight(weight);
+            let reach = ik.apply(&PARENTS[..3], &mut pose, [0, 1, 2], target).unwrap();
+            let miss = distance(place(&pose, 2), wide(target)) / (2.0 * bone);
+            prop_assert!(weight < 1.0 || reach.is_reached() && miss < 1e-6, "{} {:?} {}", step, reach, miss);
+            let elbow = Matrix::from(pose[1].rotation);
+            let mut drift = angle(elbow.point(own_hinge), wide(hinge));
+            let bend = cross(wide(along), elbow.point(wide(pose[2].translation)));
+            if distance(bend, [0.0; 3]) > 0.1 {
+                drift = drift.max(angle(bend, wide(hinge)));
+            }
+            // The kept bend shows the hinge to about 0.1° each time it is rounded, and a weight rounds it more often.
+            prop_assert!(drift.to_degrees() < if weight < 1.0 { 3.0 } else { 1.0 }, "{} {}", step, drift.to_degrees());
+        }
+    }
+
+    #[test]
+    fn equal_bones_folded_onto_the_shoulder_keep_their_side_in_2d([upper, rest] in uniform2(-180f32..180.0), is_left: bool) {
+        let [upper, rest, bend] = [upper, rest, if is_left { 40.0 } else { -40.0 }].map(|a| Rot2::from_angle(degrees(a)));
+        let along = upper * Vec2::X;
+        let mut pose = [
+            Transform2::IDENTITY,
+            Transform2::from_translation(along).with_rotation(bend * rest),
+            Transform2::from_translation(rest.inverse() * along),
+        ];
+        for step in 0..400 {
+            let ik = TwoBoneIk2::from_pole_vector(Vec2::ZERO);
+            let reach = ik.apply(&PARENTS[..3], &mut pose, [0, 1, 2], Vec2::X * folding(step) as f32);
+            prop_assert_eq!(reach, Ok(Reach::Reached));
+            let sine = along.perp_dot(pose[1].rotation * pose[2].translation);
+            prop_assert!(sine.abs() < 0.1 || (sine > 0.0) == is_left, "{}", step);
+        }
+    }
+}

@@ -17,6 +17,7 @@ mod ik_drift;
 mod ik_frames;
 mod ik_options;
 mod ik_reach;
+mod joint_world;
 mod layers;
 mod many_channels;
 mod mixing;

@@ -1,23 +1,18 @@
 //! Look-at and inverse kinematics: rotating joints towards a target.
+//!
+//! Each solver has a folder. Its `mod.rs` holds the settings and the public calls, all of which are
+//! shorthands for the one `solve` in `solve.rs`. That sees a pose or a scene as a `dyn Hierarchy`.
 
 mod aim;
-mod aim_solver;
-mod bend;
-mod chain;
-mod chain_search;
-mod frame;
-mod hierarchy;
-mod hinge;
-mod limb;
+mod ancestors;
+mod chain_ik;
+mod joint_space;
 mod reach;
-mod sight;
-mod spine;
 mod target_space;
-mod turn;
 mod two_bone;
-mod two_bone_solver;
+mod wide_rotation;
 
 pub use aim::{Aim, Aim2, Aim3};
-pub use chain::{ChainIk, ChainIk2, ChainIk3};
+pub use chain_ik::{ChainIk, ChainIk2, ChainIk3};
 pub use reach::Reach;
 pub use two_bone::{TwoBoneIk, TwoBoneIk2, TwoBoneIk3};

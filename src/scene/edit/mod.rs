@@ -7,6 +7,7 @@ mod copy;
 mod inherit;
 mod local;
 mod mirrors;
+pub(super) mod parent_frame;
 mod read_back;
 mod set_locals;
 pub(super) mod world;

@@ -50,6 +50,11 @@ fn present(slot: u32) -> Option<u32> {
 }
 
 impl<'a> Links<'a> {
+    /// For a bare parent array, in which no slot knows its children.
+    pub fn upwards(parents: &'a [u32]) -> Self {
+        Self { parents, child_links: &[], first_root: OptionalSlot::EMPTY }
+    }
+
     #[inline]
     pub fn parent(self, slot: u32) -> u32 {
         self.parents[slot as usize]

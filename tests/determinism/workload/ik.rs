@@ -1,8 +1,8 @@
-//! The options of aim and IK, and chains.
+//! The options of aim and IK, chains, and the worlds of a pose's joints.
 
 use kinetree::rig::{Aim2, Aim3, ChainIk2, ChainIk3, Reach, TwoBoneIk2, TwoBoneIk3};
 use kinetree::solver::NO_PARENT;
-use kinetree::{Vec2, Vec3};
+use kinetree::{Vec2, Vec3, rig};
 
 use super::hasher::{Hasher, add};
 
@@ -37,5 +37,19 @@ pub fn chains(h: &mut Hasher) {
         let mut pose = PARENTS.map(|_| h.transform2().with_scale(Vec2::ONE));
         let ik = ChainIk2::new().with_weight(weight);
         add!(h: ik.apply(&PARENTS, &mut pose, [0, 4], target.truncate()).map(Reach::is_reached), pose);
+    }
+}
+
+pub fn pose_worlds(h: &mut Hasher) {
+    for joint in 0..6 {
+        let (mut pose, to) = (PARENTS.map(|_| h.transform3()), h.transform3());
+        add!(h: rig::world(&PARENTS, &pose, joint), rig::world_rotation(&PARENTS, &pose, joint));
+        rig::set_world_rotation(&PARENTS, &mut pose, joint, to.rotation).unwrap();
+        rig::set_world_translation(&PARENTS, &mut pose, joint, to.translation).unwrap();
+        let (mut flat, to) = (PARENTS.map(|_| h.transform2()), h.transform2());
+        add!(h: rig::world(&PARENTS, &flat, joint), rig::world_rotation(&PARENTS, &flat, joint));
+        rig::set_world_rotation(&PARENTS, &mut flat, joint, to.rotation).unwrap();
+        rig::set_world_translation(&PARENTS, &mut flat, joint, to.translation).unwrap();
+        add!(h: pose, flat);
     }
 }

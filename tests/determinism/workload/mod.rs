@@ -53,6 +53,7 @@ const AREAS: &[Area] = &[
     ("ik", rig::aim_and_ik),
     ("ik-options", ik::options),
     ("ik-chains", ik::chains),
+    ("pose-worlds", ik::pose_worlds),
     ("packed-clips", playback::packed_clips),
     ("chains", kinematics::chains),
     ("shm", lessons::shm),

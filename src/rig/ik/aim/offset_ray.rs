@@ -5,7 +5,7 @@ use crate::math::{Angle, WideVec};
 
 /// The point of the ray from `eye` whose distance from the pivot is nearest to `range`. `None` for
 /// a ray from the pivot.
-pub(super) fn sight(eye: WideVec, forward: WideVec, range: f64) -> Option<WideVec> {
+pub(super) fn point_at_range(eye: WideVec, forward: WideVec, range: f64) -> Option<WideVec> {
     let forward = forward.try_normalize().filter(|_| eye.length() > 0.0)?;
     let start = eye.dot(forward);
     let aside = eye - forward * start;
@@ -19,17 +19,17 @@ pub(super) fn angle_about(axis: WideVec, from: WideVec, to: WideVec) -> Angle {
     Angle::atan2_f64(from.cross(to).dot(axis), from.dot(to))
 }
 
-/// The axis and angle that rotate `sight` towards `target` with no twist about the unit `forward`.
+/// The axis and angle that rotate `on_ray` towards `target` with no twist about the unit `forward`.
 pub(super) fn swing_with_offset(
     forward: WideVec,
-    sight: WideVec,
+    on_ray: WideVec,
     target: WideVec,
 ) -> (WideVec, Angle) {
-    let target = target * (sight.length() / target.length());
+    let target = target * (on_ray.length() / target.length());
     // A rotation moves each point at right angles to its axis.
-    let across = (target - sight).direction_across(forward).or(target.direction_across(forward));
+    let across = (target - on_ray).direction_across(forward).or(target.direction_across(forward));
     let axis = forward.cross(across.unwrap_or(forward.any_orthonormal()));
-    let [from, to] = [sight, target].map(|vector| vector - axis * vector.dot(axis));
+    let [from, to] = [on_ray, target].map(|vector| vector - axis * vector.dot(axis));
     let angle = angle_about(axis, from, to);
     if angle < Angle::ZERO { (-axis, -angle) } else { (axis, angle) }
 }

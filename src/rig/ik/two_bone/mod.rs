@@ -1,8 +1,13 @@
 //! Two-bone inverse kinematics: its settings and entry points.
 
+mod bend;
+mod hinge_rounding;
+mod limb;
+mod solve;
+
 use super::Reach;
-use super::hierarchy::Pose;
 use crate::math::{Vec2, Vec3};
+use crate::rig::hierarchy::{Pose, indices};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -17,7 +22,7 @@ pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
 /// A limb is three joints, each somewhere below the one before, so twist bones may lie between
 /// them. Only two rotations change: bones never stretch. The parents may be rotated, scaled,
 /// mirrored or sheared. The tip rotates with the lower bone: to keep a hand or a foot level, set its
-/// [world rotation](Scene::set_world_rotation) afterwards.
+/// world rotation afterwards, [in a scene](Scene::set_world_rotation) or [in a pose](crate::rig::set_world_rotation).
 ///
 /// A pole that is zero or in line with the target is ignored, and the limb keeps its side.
 ///
@@ -39,11 +44,11 @@ pub type TwoBoneIk3 = TwoBoneIk<Dim3>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("TwoBoneIKConstraint", "SetIKPosition", "inverse_kinematics"))]
 pub struct TwoBoneIk<D: RigSpace> {
-    pub(super) pole: D::Vector,
-    pub(super) pole_is_point: bool,
-    pub(super) bend_axis: Option<Vec3>,
-    pub(super) softness: f32,
-    pub(super) weight: f32,
+    pole: D::Vector,
+    pole_is_point: bool,
+    bend_axis: Option<Vec3>,
+    softness: f32,
+    weight: f32,
 }
 
 impl TwoBoneIk2 {
@@ -66,11 +71,6 @@ impl TwoBoneIk3 {
     #[must_use]
     pub const fn with_bend_axis(self, axis: Vec3) -> Self {
         Self { bend_axis: Some(axis), ..self }
-    }
-
-    /// The elbow's hinge, if it was given one.
-    pub const fn bend_axis(&self) -> Option<Vec3> {
-        self.bend_axis
     }
 }
 
@@ -128,7 +128,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         limb: [usize; 3],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, limb, None, target)
+        self.solve(limb, None, target, &mut Pose::new(parents, pose)?)
     }
 
     /// Poses the nodes `[shoulder, elbow, tip]`. `target` is in world space.
@@ -158,7 +158,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         limb: [NodeId; 3],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, limb, None, target)
+        self.solve(indices(scene, limb)?, None, target, scene)
     }
 
     /// As [`apply`](Self::apply), with target and pole in the coordinates that the joint `frame` has
@@ -174,7 +174,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         frame: usize,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, limb, Some(frame), target)
+        self.solve(limb, Some(frame), target, &mut Pose::new(parents, pose)?)
     }
 
     /// As [`apply_to_scene`](Self::apply_to_scene), with target and pole in the coordinates that the node
@@ -189,6 +189,6 @@ impl<D: RigSpace> TwoBoneIk<D> {
         frame: NodeId,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, limb, Some(frame), target)
+        self.solve(indices(scene, limb)?, Some(indices(scene, [frame])?[0]), target, scene)
     }
 }

@@ -1,14 +1,14 @@
 //! Rotations in f64, so that a joint is rounded only once however it is rotated.
 
 use crate::math::{DQuat, Quat, WideAffine, WideVec};
-use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
+use crate::space::Numbers;
 
 /// A rotation, as the images of the three axes.
 #[derive(Clone, Copy)]
-pub(super) struct Turn([WideVec; 3]);
+pub(super) struct WideRotation([WideVec; 3]);
 
-impl Turn {
+impl WideRotation {
     pub fn from_quat(rotation: Quat) -> Self {
         Self(WideVec::AXES.map(|axis| rotation.rotate_wide(axis)))
     }
@@ -53,8 +53,7 @@ impl Turn {
 
     /// This rotation, made after `first`.
     pub fn after(self, first: Self) -> Self {
-        let map = WideAffine { axes: self.0, translation: WideVec::ZERO };
-        Self(first.0.map(|axis| map.transform_vector(axis)))
+        Self(first.0.map(|axis| self.rotate(axis)))
     }
 
     /// The axis times the sine of half the angle. Its rounding to f32 shrinks with its length.
@@ -73,6 +72,11 @@ impl Turn {
     ) -> Result<D::Transform, RigError> {
         let rotation = Quat::from_frame(self.after(Self::of::<D>(local)).0);
         *D::parts(&mut local).1 = D::from_quat(rotation);
-        RigError::check_finite(rotation.is_finite() && all_finite(&[local])).map(|()| local)
+        RigError::check_finite(rotation.is_finite() && local.is_finite()).map(|()| local)
     }
+}
+
+/// A unit vector at right angles to the unit vector `along`, in the plane of a 2D rig.
+pub(super) fn any_side<D: RigSpace>(along: WideVec) -> WideVec {
+    if D::IS_PLANAR { WideVec::AXES[2].cross(along) } else { along.any_orthonormal() }
 }

@@ -26,14 +26,14 @@ pub(super) fn between(along: WideVec, lower: WideVec) -> Bend {
 }
 
 /// The half ellipse on which the tip moves, seen from the shoulder.
-pub(super) struct Sweep {
+pub(super) struct TipEllipse {
     pub upper: WideVec,
     /// The lower bone when it is straight, and when it is bent by a quarter turn.
     pub straight: WideVec,
     pub square: WideVec,
 }
 
-impl Sweep {
+impl TipEllipse {
     pub fn tip(&self, bend: Bend) -> WideVec {
         self.upper + direction(self.straight, self.square, bend)
     }
@@ -46,7 +46,7 @@ impl Sweep {
             return by_law_of_cosines(length(FOLDED), length(STRAIGHT), distance);
         };
         let mut best = ([f64::INFINITY; 3], [STRAIGHT; 2]);
-        for ends in Cuts::at_roots(slope).stretches() {
+        for ends in TurningPoints::at_roots(slope).stretches() {
             let [first, last] = ends.map(length);
             let (near, far) = if first < last { (first, last) } else { (last, first) };
             let detour = outside(present, ends[0] - AT_TURNING_POINT, ends[1] + AT_TURNING_POINT);
@@ -126,12 +126,12 @@ fn root([mut low, mut high]: [Bend; 2], function: impl Fn(Bend) -> f64) -> Optio
 
 /// Up to four bends in rising order, between [`STRAIGHT`] and [`FOLDED`].
 #[derive(Clone, Copy)]
-struct Cuts {
+struct TurningPoints {
     bends: [Bend; 6],
     count: usize,
 }
 
-impl Cuts {
+impl TurningPoints {
     const NONE: Self = Self { bends: [STRAIGHT, FOLDED, FOLDED, FOLDED, FOLDED, FOLDED], count: 0 };
 
     /// A polynomial has at most one root between two of its derivative's, so none is missed.

@@ -2,14 +2,12 @@
 //!
 //! The outer space is that of the root's local, with its origin on the root.
 
-use core::marker::PhantomData;
-
-use super::frame::EVEN;
-use super::hierarchy::{Hierarchy, frame_at};
-use super::turn::Turn;
 use crate::math::{WideAffine, WideVec};
+use crate::rig::hierarchy::Hierarchy;
+use crate::rig::ik::joint_space::{EVEN, JointSpace, linear};
+use crate::rig::ik::wide_rotation::WideRotation;
 use crate::rig::{RigError, RigSpace};
-use crate::space::SceneError;
+use crate::space::{Inherit, SceneError};
 
 /// The cosine of 150°. Twist has no meaning at a half turn, and changes wildly near it.
 const FOLDED_BACK: f64 = -0.866;
@@ -41,13 +39,13 @@ impl Pivot {
     }
 
     /// Takes the unit vector `from`, which is in line with the bone, to `to` without twisting.
-    pub fn swing<D: RigSpace>(&self, from: WideVec, to: WideVec) -> Turn {
+    pub fn swing<D: RigSpace>(&self, from: WideVec, to: WideVec) -> WideRotation {
         let axis = if D::IS_PLANAR { WideVec::AXES[2] } else { WideVec::ZERO };
         let straight = if from.dot(self.bone) < 0.0 { -self.straight } else { self.straight };
         if from.dot(straight) < FOLDED_BACK || to.dot(straight) < FOLDED_BACK {
-            return Turn::about(axis, from, to);
+            return WideRotation::about(axis, from, to);
         }
-        Turn::about(axis, straight, to).after(Turn::about(axis, from, straight))
+        WideRotation::about(axis, straight, to).after(WideRotation::about(axis, from, straight))
     }
 }
 
@@ -66,42 +64,38 @@ pub(super) struct Shape {
     pub compliance: [WideVec; 3],
 }
 
-pub(super) struct Spine<'a, D: RigSpace, K: Hierarchy<D>> {
-    hierarchy: &'a mut K,
-    root: K::Joint,
+pub(super) struct Bones<'a, D: RigSpace> {
+    hierarchy: &'a mut dyn Hierarchy<D>,
+    root: usize,
     /// The tip's parent, and the tip in its coordinates.
-    last: K::Joint,
+    last: usize,
     end: WideVec,
     /// From those coordinates to the outer space.
     outward: WideAffine,
     is_even: bool,
-    space: PhantomData<D>,
 }
 
-impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
-    pub fn new(hierarchy: &'a mut K, root: K::Joint, tip: K::Joint) -> Result<Self, RigError> {
-        let (local, parent) = hierarchy.link(tip)?;
-        let last = parent.filter(|_| tip != root).ok_or(RigError::NotALimb)?;
-        let (mut joint, mut parent, mut is_even) = (tip, parent, true);
-        let mut outward = WideAffine::IDENTITY;
+impl<'a, D: RigSpace> Bones<'a, D> {
+    pub fn new(
+        hierarchy: &'a mut dyn Hierarchy<D>,
+        root: usize,
+        tip: usize,
+    ) -> Result<Self, RigError> {
+        let mut link = hierarchy.link(tip)?;
+        let last = link.parent.filter(|_| tip != root).ok_or(RigError::NotALimb)?;
+        let (end, mut outward, mut is_even) =
+            (link.local.widen().translation, WideAffine::IDENTITY, true);
         for _ in 0..hierarchy.joint_count() {
-            joint = parent.filter(|_| hierarchy.inherits_all(joint)).ok_or(RigError::NotALimb)?;
-            let (turnable, above) = hierarchy.turnable(joint)?;
-            let map = D::widen_transform(&turnable);
-            is_even &= frame_at::<D>(WideVec::ZERO).under(map).is_even(EVEN);
+            let joint =
+                link.parent.filter(|_| link.inherit == Inherit::All).ok_or(RigError::NotALimb)?;
+            link = hierarchy.link(joint)?;
+            let map = D::widen_transform(&link.rotatable()?);
+            is_even &= JointSpace::at::<D>(WideVec::ZERO).under(map).is_even(EVEN);
             if joint == root {
-                let (end, outward) = (local.widen().translation, linear(map) * outward);
-                return Ok(Self {
-                    hierarchy,
-                    root,
-                    last,
-                    end,
-                    outward,
-                    is_even,
-                    space: PhantomData,
-                });
+                let outward = linear(map) * outward;
+                return Ok(Self { hierarchy, root, last, end, outward, is_even });
             }
-            (outward, parent) = (map * outward, above);
+            outward = map * outward;
         }
         Err(SceneError::Cycle.into())
     }
@@ -143,12 +137,13 @@ impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
     pub fn walk(
         &mut self,
         commits: bool,
-        mut visit: impl FnMut(&Pivot) -> Option<Turn>,
+        mut visit: impl FnMut(&Pivot) -> Option<WideRotation>,
     ) -> Result<WideVec, RigError> {
         let (mut joint, mut index, mut outward) = (self.last, 0, linear(self.outward));
         let (mut lever, mut bone, mut moved) = (self.end, self.end, WideAffine::IDENTITY);
         loop {
-            let (local, parent) = self.hierarchy.turnable(joint)?;
+            let link = self.hierarchy.link(joint)?;
+            let local = link.rotatable()?;
             let mut map = D::widen_transform(&local);
             let (is_root, position) = (joint == self.root, map.translation);
             let inverse = linear(map).inverse_times(&WideAffine::IDENTITY);
@@ -172,7 +167,7 @@ impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
                 match visit(&pivot) {
                     Some(turn) if commits => {
                         let turned = turn.applied_to::<D>(local)?;
-                        self.hierarchy.put(joint, turned)?;
+                        self.hierarchy.set_local(joint, turned)?;
                         map = D::widen_transform(&turned);
                     }
                     Some(turn) => map.axes = map.axes.map(|axis| turn.rotate(axis)),
@@ -180,7 +175,7 @@ impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
                 }
                 index += 1;
             }
-            let Some(parent) = parent.filter(|_| !is_root) else {
+            let Some(parent) = link.parent.filter(|_| !is_root) else {
                 moved = linear(map) * moved;
                 if commits {
                     self.outward = moved;
@@ -195,17 +190,8 @@ impl<'a, D: RigSpace, K: Hierarchy<D>> Spine<'a, D, K> {
     }
 }
 
-fn linear(map: WideAffine) -> WideAffine {
-    WideAffine { translation: WideVec::ZERO, ..map }
-}
-
 /// `vector` with the rotation of `local` undone.
 fn unturned<D: RigSpace>(local: D::Transform, vector: WideVec) -> WideVec {
-    let turn = Turn::of::<D>(local);
+    let turn = WideRotation::of::<D>(local);
     WideVec(WideVec::AXES.map(|axis| turn.rotate(axis).dot(vector)))
-}
-
-/// A unit vector at right angles to the unit vector `along`, in the plane of a 2D rig.
-pub(super) fn any_side<D: RigSpace>(along: WideVec) -> WideVec {
-    if D::IS_PLANAR { WideVec::AXES[2].cross(along) } else { along.any_orthonormal() }
 }

@@ -1,11 +1,10 @@
-//! Inverse kinematics over any number of joints.
+//! Inverse kinematics over any number of joints: its settings and entry points.
+
+mod bones;
+mod solve;
 
 use super::Reach;
-use super::chain_search::approach;
-use super::hierarchy::{Hierarchy, Pose};
-use super::spine::{Shape, Spine, any_side};
-use super::target_space::TargetSpace;
-use crate::math::{Angle, Quat, WideVec};
+use crate::rig::hierarchy::{Pose, indices};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -87,7 +86,7 @@ impl<D: RigSpace> ChainIk<D> {
         chain: [usize; 2],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, chain, None, target)
+        self.solve(chain, None, target, &mut Pose::new(parents, pose)?)
     }
 
     /// Poses the nodes from `root` to `tip`. `target` is in world space.
@@ -116,7 +115,7 @@ impl<D: RigSpace> ChainIk<D> {
         chain: [NodeId; 2],
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, chain, None, target)
+        self.solve(indices(scene, chain)?, None, target, scene)
     }
 
     /// As [`apply`](Self::apply), with the target in the coordinates that the joint `frame` has
@@ -132,7 +131,7 @@ impl<D: RigSpace> ChainIk<D> {
         frame: usize,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, chain, Some(frame), target)
+        self.solve(chain, Some(frame), target, &mut Pose::new(parents, pose)?)
     }
 
     /// As [`apply_to_scene`](Self::apply_to_scene), with the target in the coordinates that the node
@@ -147,50 +146,6 @@ impl<D: RigSpace> ChainIk<D> {
         frame: NodeId,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, chain, Some(frame), target)
-    }
-
-    fn solve<K: Hierarchy<D>>(
-        &self,
-        hierarchy: &mut K,
-        [root, tip]: [K::Joint; 2],
-        frame: Option<K::Joint>,
-        target: D::Vector,
-    ) -> Result<Reach, RigError> {
-        RigError::check_weight(self.weight)?;
-        let (local, parent) = hierarchy.link(root)?;
-        let (space, world) =
-            TargetSpace::find(hierarchy, local.widen().translation, root, parent, frame)?;
-        let target = space.read::<D>(target)?;
-        let offset = world.point_below(target)?;
-        let mut spine = Spine::new(hierarchy, root, tip)?;
-        let mut shape = spine.shape()?;
-
-        let mut miss = Reach::Partial;
-        if self.weight > 0.0 {
-            // The pose may have changed by now, so a search that overflows only stops.
-            let goal = self.goal(&shape, offset);
-            let found = approach(&mut spine, &mut shape, goal);
-            miss = found.ok().filter(|_| self.weight == 1.0).unwrap_or(miss);
-        }
-        let is_hit = world.is_hit(target, spine.tip() - offset, shape.length);
-        Ok(if is_hit { Reach::Reached } else { miss })
-    }
-
-    /// Where the weight sends the tip. It goes round the root, as a straight line would fold the chain.
-    fn goal(&self, shape: &Shape, target: WideVec) -> WideVec {
-        if self.weight == 1.0 {
-            return target;
-        }
-        let (weight, start, range) = (f64::from(self.weight), shape.tip.length(), target.length());
-        let end = if shape.is_even && range > shape.length { shape.length } else { range };
-        let Some((from, to)) = shape.tip.try_normalize().zip(target.try_normalize()) else {
-            return shape.tip * (1.0 - weight)
-                + target.try_normalize().unwrap_or(target) * (end * weight);
-        };
-        let side = to.direction_across(from).unwrap_or_else(|| any_side::<D>(from));
-        let angle = Angle::atan2_f64(to.dot(side), to.dot(from)) * self.weight;
-        let heading = Quat::from_axis_angle(from.cross(side).narrow(), angle).rotate_wide(from);
-        heading * (start + (end - start) * weight)
+        self.solve(indices(scene, chain)?, Some(indices(scene, [frame])?[0]), target, scene)
     }
 }

@@ -1,7 +1,7 @@
 //! A joint's coordinates as seen from an ancestor, and how much rounding lies between them.
 
 use crate::math::{WideAffine, WideVec};
-use crate::rig::RigError;
+use crate::rig::{RigError, RigSpace};
 use crate::space::LocalChain;
 
 pub(super) const ROUNDING: f64 = f32::EPSILON as f64;
@@ -13,7 +13,7 @@ pub(super) const EVEN: f64 = 8.0 * ROUNDING;
 const TURN_ROUNDING: f64 = 8.0 * ROUNDING;
 
 #[derive(Clone, Copy)]
-pub(super) struct Frame {
+pub(super) struct JointSpace {
     chain: LocalChain,
     dimensions: usize,
     /// The magnitudes of the translations that no parent rotates, whose rounding stays on its axis.
@@ -22,12 +22,11 @@ pub(super) struct Frame {
     turned_extent: f64,
 }
 
-impl Frame {
+impl JointSpace {
     /// Coordinates with the same axes, and their origin at `origin`.
-    pub fn at(origin: WideVec, dimensions: usize) -> Self {
-        let map = WideAffine { translation: origin, ..WideAffine::IDENTITY };
-        let mut chain = LocalChain::EMPTY;
-        chain.map = map;
+    pub fn at<D: RigSpace>(origin: WideVec) -> Self {
+        let (mut chain, dimensions) = (LocalChain::EMPTY, if D::IS_PLANAR { 2 } else { 3 });
+        chain.map.translation = origin;
         Self { chain, dimensions, aligned_extent: origin.abs(), turned_extent: 0.0 }
     }
 
@@ -72,7 +71,7 @@ impl Frame {
     /// The same coordinates seen from the world, where `frame` is rigid. The rounding of its
     /// translation is left to [`blurred_by`](Self::blurred_by).
     pub fn placed_in(self, frame: &WideAffine) -> Self {
-        let mut placed = self.under(WideAffine { translation: WideVec::ZERO, ..*frame });
+        let mut placed = self.under(linear(*frame));
         placed.chain.map.translation = placed.chain.map.translation + frame.translation;
         placed
     }
@@ -132,4 +131,8 @@ impl Frame {
         miss_above <= rounding.length() + slack * self.stretch(self.map())
             && miss <= slack + (0..3).map(excused).sum::<f64>()
     }
+}
+
+pub(super) fn linear(map: WideAffine) -> WideAffine {
+    WideAffine { translation: WideVec::ZERO, ..map }
 }

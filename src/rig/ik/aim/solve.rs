@@ -1,14 +1,14 @@
 //! Finding the rotation that an [`Aim`] asks for.
 
-use super::Reach;
-use super::aim::Aim;
-use super::hierarchy::{Hierarchy, finite_vector};
-use super::sight::{angle_about, sight, swing_with_offset};
-use super::target_space::TargetSpace;
-use super::turn::Turn;
+use super::Aim;
+use super::offset_ray::{angle_about, point_at_range, swing_with_offset};
 use crate::math::{Angle, Quat, Vec3, WideVec};
-use crate::rig::space::all_finite;
+use crate::rig::hierarchy::Hierarchy;
+use crate::rig::ik::Reach;
+use crate::rig::ik::target_space::{TargetSpace, finite_vector};
+use crate::rig::ik::wide_rotation::WideRotation;
 use crate::rig::{RigError, RigSpace};
+use crate::space::Numbers;
 
 /// The most radians by which a limit may stop a joint short of a target that counts as reached,
 /// however coarsely that target is rounded.
@@ -16,33 +16,32 @@ const LARGEST_MISS: f64 = 1e-4;
 
 impl<D: RigSpace> Aim<D> {
     /// Works in the parent's space, since an affine map keeps a ray on its target.
-    pub(super) fn solve<K: Hierarchy<D>>(
+    pub(super) fn solve(
         &self,
-        hierarchy: &mut K,
-        joint: K::Joint,
-        frame: Option<K::Joint>,
+        [joint]: [usize; 1],
+        frame: Option<usize>,
         target: D::Vector,
+        hierarchy: &mut dyn Hierarchy<D>,
     ) -> Result<Reach, RigError> {
         RigError::check_weight(self.weight)?;
-        let (mut local, parent) = hierarchy.turnable(joint)?;
+        let mut local = hierarchy.link(joint)?.rotatable()?;
         *D::parts(&mut local).1 = self.rest;
-        RigError::check_finite(all_finite(&[local]))?;
+        RigError::check_finite(local.is_finite())?;
         let (position, forward, hinge) = self.at_rest(local);
-        let (space, world) = TargetSpace::find(hierarchy, position, joint, parent, frame)?;
-        let target = space.read::<D>(target)?;
+        let space = TargetSpace::find(hierarchy, position, joint, frame)?;
         let eye = D::widen_transform(&local).transform_vector(finite_vector::<D>(self.offset)?);
-        let offset = world.point_below(target)?;
-        let range = offset.length();
+        let target = space.locate::<D>(target)?;
+        let range = target.offset.length();
 
         let flat = |vector: WideVec| hinge.map_or(vector, |axis| vector - axis * vector.dot(axis));
-        let (forward, eye, offset) = (flat(forward), flat(eye), flat(offset));
-        if world.is_noise(offset, range) {
+        let (forward, eye, offset) = (flat(forward), flat(eye), flat(target.offset));
+        if space.joint.is_noise(offset, range) {
             return Ok(Reach::NoDirection);
         }
-        let sight = sight(eye, forward, offset.length());
-        let (axis, wanted) = match (hinge, sight) {
-            (Some(axis), _) => (axis, angle_about(axis, sight.unwrap_or(forward), offset)),
-            (None, Some(sight)) => swing_with_offset(forward, sight, offset),
+        let on_ray = point_at_range(eye, forward, offset.length());
+        let (axis, wanted) = match (hinge, on_ray) {
+            (Some(axis), _) => (axis, angle_about(axis, on_ray.unwrap_or(forward), offset)),
+            (None, Some(on_ray)) => swing_with_offset(forward, on_ray, offset),
             (None, None) => {
                 let across = offset.direction_across(forward).unwrap_or(forward.any_orthonormal());
                 let axis = forward.cross(across);
@@ -51,13 +50,13 @@ impl<D: RigSpace> Aim<D> {
         };
         let (angle, shortfall) = self.weighted(self.limited(wanted));
 
-        let turn = Turn::from_quat(Quat::from_axis_angle(axis.narrow(), angle));
-        hierarchy.put(joint, turn.applied_to::<D>(local)?)?;
+        let turn = WideRotation::from_quat(Quat::from_axis_angle(axis.narrow(), angle));
+        hierarchy.set_local(joint, turn.applied_to::<D>(local)?)?;
         let shortfall = shortfall.to_radians_f64();
         let is_hit = shortfall.abs() <= LARGEST_MISS
-            && world.is_hit(target, axis.cross(offset) * shortfall, range);
-        let is_inside = sight.is_some_and(|sight| {
-            !world.is_hit(target, offset * (sight.length() / offset.length() - 1.0), range)
+            && space.is_hit(&target, axis.cross(offset) * shortfall, range);
+        let is_inside = on_ray.is_some_and(|on_ray| {
+            !space.is_hit(&target, offset * (on_ray.length() / offset.length() - 1.0), range)
         });
         Ok(match (is_hit, is_inside) {
             (true, false) => Reach::Reached,

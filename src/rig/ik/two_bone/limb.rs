@@ -4,15 +4,14 @@
 //! inner space), and the limb is swung in the shoulder's parent's (the outer space). Both have their
 //! origin on the shoulder here.
 
-use super::bend::{self, Bend, FOLDED, STRAIGHT, Sweep};
-use super::frame::{EVEN, Frame, ROUNDING};
-use super::hierarchy::Hierarchy;
-use super::hinge::{self, SLIGHT_BEND};
-use super::spine::any_side;
-use super::target_space::TargetSpace;
-use super::turn::Turn;
+use super::bend::{self, Bend, FOLDED, STRAIGHT, TipEllipse};
+use super::hinge_rounding::{SLIGHT_BEND, round_across, settle};
 use crate::float;
-use crate::math::{WideAffine, WideVec};
+use crate::math::WideVec;
+use crate::rig::hierarchy::Hierarchy;
+use crate::rig::ik::joint_space::{EVEN, JointSpace, ROUNDING, linear};
+use crate::rig::ik::target_space::TargetSpace;
+use crate::rig::ik::wide_rotation::WideRotation;
 use crate::rig::{RigError, RigSpace};
 
 /// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
@@ -20,6 +19,13 @@ const IN_LINE: f64 = 32.0 * ROUNDING;
 
 /// The most that an elbow stays short of straight or folded, in radians, to keep its hinge.
 const KEPT_BEND: f64 = 1.0 / 4096.0;
+
+/// The bend that a limb of equal bones keeps with its tip on its shoulder. The tip still counts as
+/// on target, and half of this is still more than the rounding of a half turn.
+const SHUT_BEND: f64 = 12.0 * ROUNDING;
+
+/// A tip within this fraction of the upper bone is near the shoulder.
+const NEAR_SHOULDER: f64 = 1e-3;
 
 /// The fractions of [`Limb::blur`] that careful rounding aims to leave across the plane of the bend,
 /// and that is taken for rounding when the hinge is read back.
@@ -39,13 +45,12 @@ pub(super) struct Fold {
 pub(super) struct Limb<D: RigSpace> {
     pub shoulder: D::Transform,
     pub elbow: D::Transform,
-    /// The elbow's rotation, as a [`Turn::vector`].
+    /// The elbow's rotation, as a [`WideRotation::vector`].
     elbow_turn: WideVec,
-    /// From the outer space to the world.
-    pub world: Frame,
+    /// From the target's space to the outer.
     pub space: TargetSpace,
     /// From the inner space to the outer.
-    arm: Frame,
+    arm: JointSpace,
     /// The inner directions of the upper bone and the lower.
     pub along: WideVec,
     lower: WideVec,
@@ -57,25 +62,22 @@ pub(super) struct Limb<D: RigSpace> {
 }
 
 impl<D: RigSpace> Limb<D> {
-    pub fn measure<K: Hierarchy<D>>(
-        hierarchy: &K,
-        [shoulder, elbow, tip]: [K::Joint; 3],
-        frame: Option<K::Joint>,
+    pub fn measure(
+        hierarchy: &dyn Hierarchy<D>,
+        [shoulder, elbow, tip]: [usize; 3],
+        frame: Option<usize>,
     ) -> Result<Self, RigError> {
-        let (shoulder_local, outer) = hierarchy.turnable(shoulder)?;
-        let (elbow_local, inner) = hierarchy.turnable(elbow)?;
-        let (arm, is_arm_unscaled) =
-            hierarchy.chain(WideVec::ZERO, elbow, inner, Some(shoulder))?;
-        let (tip_local, wrist) = hierarchy.link(tip)?;
-        let (hand, is_hand_unscaled) =
-            hierarchy.chain(tip_local.widen().translation, tip, wrist, Some(elbow))?;
+        let shoulder_local = hierarchy.link(shoulder)?.rotatable()?;
+        let elbow_local = hierarchy.link(elbow)?.rotatable()?;
+        let (arm, is_arm_unscaled) = hierarchy.space_in(shoulder, WideVec::ZERO, elbow)?;
+        let end = hierarchy.link(tip)?.local.widen().translation;
+        let (hand, is_hand_unscaled) = hierarchy.space_in(elbow, end, tip)?;
         let (shoulder_map, elbow_map) =
             (D::widen_transform(&shoulder_local), D::widen_transform(&elbow_local));
-        let (space, world) =
-            TargetSpace::find(hierarchy, shoulder_map.translation, shoulder, outer, frame)?;
-        let arm = arm.under(WideAffine { translation: WideVec::ZERO, ..shoulder_map });
+        let space = TargetSpace::find(hierarchy, shoulder_map.translation, shoulder, frame)?;
+        let arm = arm.under(linear(shoulder_map));
         // An unscaled bone follows a joint rigidly only if that joint rotates in an evenly scaled space.
-        if ((is_arm_unscaled || is_hand_unscaled) && !world.is_even(EVEN))
+        if ((is_arm_unscaled || is_hand_unscaled) && !space.joint.is_even(EVEN))
             || (is_hand_unscaled && !arm.is_even(EVEN))
         {
             return Err(RigError::NotALimb);
@@ -90,8 +92,7 @@ impl<D: RigSpace> Limb<D> {
         Ok(Self {
             shoulder: shoulder_local,
             elbow: elbow_local,
-            elbow_turn: Turn::of::<D>(elbow_local).vector(),
-            world,
+            elbow_turn: WideRotation::of::<D>(elbow_local).vector(),
             space,
             arm,
             along,
@@ -113,7 +114,7 @@ impl<D: RigSpace> Limb<D> {
 
     /// Where `fold` puts the tip before the shoulder rotates, in the outer space.
     pub fn tip(&self, fold: Fold) -> WideVec {
-        self.sweep(fold.side).tip(fold.bend)
+        self.ellipse(fold.side).tip(fold.bend)
     }
 
     /// Whether a tip is on the shoulder.
@@ -121,30 +122,44 @@ impl<D: RigSpace> Limb<D> {
         tip.length() <= ROUNDING * self.upper.length()
     }
 
-    fn sweep(&self, side: WideVec) -> Sweep {
+    /// Whether a tip is within the fraction `part` of [`NEAR_SHOULDER`].
+    fn is_near_shoulder(&self, tip: WideVec, part: f64) -> bool {
+        tip.length() <= part * NEAR_SHOULDER * self.upper.length()
+    }
+
+    /// The side to which a rotation, as a [`WideRotation::vector`], bends a plain hinge.
+    fn side_of_axis(&self, turn: WideVec) -> Option<WideVec> {
+        Some(turn.direction_across(self.along)?.cross(self.along))
+    }
+
+    fn ellipse(&self, side: WideVec) -> TipEllipse {
         let [straight, square] = [self.along, side].map(|v| self.outward(v * self.lower_length));
-        Sweep { upper: self.upper, straight, square }
+        TipEllipse { upper: self.upper, straight, square }
     }
 
     /// The side to which the elbow is bent now, unless the bones are in line.
     pub fn present_side(&self) -> Option<WideVec> {
         let tip = self.present_tip();
-        let of_axis = || Some(self.elbow_turn.direction_across(self.along)?.cross(self.along));
+        let of_axis = || self.side_of_axis(self.elbow_turn);
+        let is_near = self.is_near_shoulder(tip, 1.0);
+        let in_line = if is_near { 0.5 * SHUT_BEND } else { IN_LINE };
         let side = self.lower.direction_across(self.along);
-        let Some(side) = side.filter(|side| side.dot(self.lower) > IN_LINE) else {
-            // A tip on the shoulder leaves no room for a kept bend, but a half turn has an axis.
-            return of_axis().filter(|_| tip.length() <= 1e-3 * self.upper.length());
+        let Some(side) = side.filter(|side| side.dot(self.lower) > in_line) else {
+            // A tip on the shoulder leaves little room for a kept bend, but a half turn has an axis.
+            return of_axis().filter(|_| is_near);
         };
         let sine = side.dot(self.lower);
         if sine > SLIGHT_BEND || D::IS_PLANAR {
             return Some(side);
         }
         // Rounding blurs the side of a slight bend. The axis of a plain hinge's rotation has it sharply.
-        let agrees = |sharp: &WideVec| (*sharp - side).length() * sine <= self.blur();
+        // Near the shoulder that blur would pass a skew elbow for a plain one, so all are rounded with care.
+        let blur = self.blur() * if self.is_near_shoulder(tip, 0.5) { READ_TO } else { 1.0 };
+        let agrees = |sharp: &WideVec| (*sharp - side).length() * sine <= blur;
         Some(match of_axis().filter(agrees) {
             Some(sharp) if sine <= 2.0 * KEPT_BEND => sharp,
             Some(_) => side,
-            None => hinge::settle(side, self.along, READ_TO * self.blur() / sine),
+            None => settle(side, self.along, READ_TO * self.blur() / sine),
         })
     }
 
@@ -158,13 +173,10 @@ impl<D: RigSpace> Limb<D> {
         self.arm.vector_below(normal.cross(self.upper)).ok()?.direction_across(self.along)
     }
 
-    pub fn any_side(&self) -> WideVec {
-        any_side::<D>(self.along)
-    }
-
     /// The fold towards `side` that puts the tip nearest to `distance` from the shoulder.
     pub fn fold(&self, side: WideVec, distance: f64) -> Fold {
-        let (bend, miss) = self.sweep(side).solve(distance, bend::between(self.along, self.lower));
+        let (bend, miss) =
+            self.ellipse(side).solve(distance, bend::between(self.along, self.lower));
         Fold { side, bend, miss }
     }
 
@@ -213,13 +225,33 @@ impl<D: RigSpace> Limb<D> {
 
     /// Stops `fold` just short of straight or folded, where the pose would forget its hinge.
     pub fn keeping_hinge(&self, fold: Fold) -> Fold {
+        let fold = self.short_of_line(fold);
+        let shut = Fold { bend: FOLDED - SHUT_BEND, ..fold };
+        if fold.bend <= shut.bend || !self.is_near_shoulder(self.tip(fold), 1.0) {
+            return fold;
+        }
+        // Only an elbow whose rotation is about its hinge alone can fold further and still show it.
+        let shown = self.side_of_axis(self.rotation_at(fold).vector());
+        if shown.is_some_and(|side| (side - fold.side).length() <= IN_LINE) { fold } else { shut }
+    }
+
+    /// The fraction `weight` of the way to `fold`, if that ends near the shoulder. There a blend of
+    /// rotations would round the hinge away.
+    pub fn part_way_near_shoulder(&self, fold: Fold, weight: f64) -> Option<Fold> {
+        let present = bend::between(self.along, self.lower);
+        let part = Fold { bend: present + (fold.bend - present) * weight, ..fold };
+        self.is_near_shoulder(self.tip(part), 1.0).then_some(part)
+    }
+
+    /// `fold`, as far short of straight or folded as the tip's distance can afford.
+    fn short_of_line(&self, fold: Fold) -> Fold {
         let end = if fold.bend < 0.0 { STRAIGHT } else { FOLDED };
         let gap = (fold.bend - end).abs();
         if gap >= KEPT_BEND {
             return fold;
         }
         // A rotation near the identity is rounded more finely, so a slighter bend is enough.
-        let at_end = self.bending(Fold { bend: end, ..fold }).after(Turn::of::<D>(self.elbow));
+        let at_end = self.rotation_at(Fold { bend: end, ..fold });
         let mut kept = KEPT_BEND * float::sqrt_f64(at_end.vector().length());
         if kept < 1.5 * IN_LINE {
             kept = 1.5 * IN_LINE;
@@ -240,8 +272,16 @@ impl<D: RigSpace> Limb<D> {
         fold
     }
 
-    fn bending(&self, Fold { side, bend, .. }: Fold) -> Turn {
-        Turn::about(self.along.cross(side), self.lower, bend::direction(self.along, side, bend))
+    fn bending(&self, Fold { side, bend, .. }: Fold) -> WideRotation {
+        WideRotation::about(
+            self.along.cross(side),
+            self.lower,
+            bend::direction(self.along, side, bend),
+        )
+    }
+
+    fn rotation_at(&self, fold: Fold) -> WideRotation {
+        self.bending(fold).after(WideRotation::of::<D>(self.elbow))
     }
 
     /// The elbow's local for `fold`. One that is there already is not rounded again.
@@ -250,14 +290,19 @@ impl<D: RigSpace> Limb<D> {
         if (lower - self.lower).length() <= self.blur() {
             return Ok(self.elbow);
         }
-        let (bending, axis) = (self.bending(fold), self.along.cross(fold.side));
-        let mut elbow = bending.applied_to::<D>(self.elbow)?;
-        let is_plain = || self.elbow_turn.cross(axis).length() <= self.blur();
+        let axis = self.along.cross(fold.side);
+        let mut elbow = self.bending(fold).applied_to::<D>(self.elbow)?;
+        // Whether the hinge will be read back from the rotation's axis.
+        let is_plain = || {
+            let is_shut = fold.bend > FOLDED - 0.25 * SHUT_BEND;
+            self.elbow_turn.cross(axis).length() <= self.blur()
+                && (is_shut || !self.is_near_shoulder(self.tip(fold), 1.0))
+        };
         if !(D::IS_PLANAR || has_bend_axis || lower.dot(fold.side) > SLIGHT_BEND || is_plain()) {
-            let exact = bending.after(Turn::of::<D>(self.elbow)).to_dquat();
+            let exact = self.rotation_at(fold).to_dquat();
             let tolerance = ROUNDED_TO * 2.0 * ROUNDING * exact.xyz().length();
             *D::parts(&mut elbow).1 =
-                D::from_quat(hinge::round_across(exact, lower.cross(axis), tolerance));
+                D::from_quat(round_across(exact, lower.cross(axis), tolerance));
         }
         Ok(elbow)
     }

@@ -1,8 +1,11 @@
 //! Look-at for one joint: its settings and entry points.
 
+mod offset_ray;
+mod solve;
+
 use super::Reach;
-use super::hierarchy::Pose;
 use crate::math::{Angle, Vec2, Vec3, WideVec};
+use crate::rig::hierarchy::{Pose, indices};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -39,14 +42,14 @@ pub type Aim3 = Aim<Dim3>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias("LookAt", "look_at", "AimConstraint", "LookAtConstraint", "MultiAimConstraint"))]
 pub struct Aim<D: RigSpace> {
-    pub(super) forward: Vec3,
+    forward: Vec3,
     /// `None` for a cone.
-    pub(super) hinge: Option<Vec3>,
-    pub(super) min: Angle,
-    pub(super) max: Angle,
-    pub(super) rest: D::Rotation,
-    pub(super) offset: D::Vector,
-    pub(super) weight: f32,
+    hinge: Option<Vec3>,
+    min: Angle,
+    max: Angle,
+    rest: D::Rotation,
+    offset: D::Vector,
+    weight: f32,
 }
 
 impl Aim2 {
@@ -128,16 +131,6 @@ impl<D: RigSpace> Aim<D> {
         Self { weight, ..self }
     }
 
-    /// The local rotation from which its angles count.
-    pub const fn rest(&self) -> D::Rotation {
-        self.rest
-    }
-
-    /// The least and the greatest angle. A cone's least is zero.
-    pub const fn limits(&self) -> (Angle, Angle) {
-        (self.min, self.max)
-    }
-
     /// Sets the rotation of `pose[joint]`. `target` is in the space that the pose's roots are in.
     ///
     /// ```
@@ -161,7 +154,7 @@ impl<D: RigSpace> Aim<D> {
         joint: usize,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, joint, None, target)
+        self.solve([joint], None, target, &mut Pose::new(parents, pose)?)
     }
 
     /// Sets the rotation of a node. `target` is in world space.
@@ -186,7 +179,7 @@ impl<D: RigSpace> Aim<D> {
         joint: NodeId,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, joint, None, target)
+        self.solve(indices(scene, [joint])?, None, target, scene)
     }
 
     /// As [`apply`](Self::apply), with the target in the coordinates that the joint `frame` has
@@ -202,7 +195,7 @@ impl<D: RigSpace> Aim<D> {
         frame: usize,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(&mut Pose::new(parents, pose)?, joint, Some(frame), target)
+        self.solve([joint], Some(frame), target, &mut Pose::new(parents, pose)?)
     }
 
     /// As [`apply_to_scene`](Self::apply_to_scene), with the target in the coordinates that the node
@@ -230,6 +223,6 @@ impl<D: RigSpace> Aim<D> {
         frame: NodeId,
         target: D::Vector,
     ) -> Result<Reach, RigError> {
-        self.solve(scene, joint, Some(frame), target)
+        self.solve(indices(scene, [joint])?, Some(indices(scene, [frame])?[0]), target, scene)
     }
 }

@@ -1,23 +1,24 @@
 //! Finding the two rotations that a [`TwoBoneIk`] asks for.
 
-use super::Reach;
-use super::frame::ROUNDING;
-use super::hierarchy::{Hierarchy, finite_vector};
+use super::TwoBoneIk;
 use super::limb::{Fold, Limb};
-use super::turn::Turn;
-use super::two_bone::TwoBoneIk;
 use crate::float;
 use crate::math::{Quat, WideVec};
+use crate::rig::hierarchy::Hierarchy;
+use crate::rig::ik::Reach;
+use crate::rig::ik::joint_space::ROUNDING;
+use crate::rig::ik::target_space::{Target, finite_vector};
+use crate::rig::ik::wide_rotation::{WideRotation, any_side};
 use crate::rig::{RigError, RigSpace};
 use crate::space::Dim3;
 
 impl<D: RigSpace> TwoBoneIk<D> {
-    pub(super) fn solve<K: Hierarchy<D>>(
+    pub(super) fn solve(
         &self,
-        hierarchy: &mut K,
-        joints: [K::Joint; 3],
-        frame: Option<K::Joint>,
+        joints: [usize; 3],
+        frame: Option<usize>,
         target: D::Vector,
+        hierarchy: &mut dyn Hierarchy<D>,
     ) -> Result<Reach, RigError> {
         RigError::check_weight(self.weight)?;
         RigError::check_finite(self.softness.is_finite())?;
@@ -26,13 +27,14 @@ impl<D: RigSpace> TwoBoneIk<D> {
         }
         let limb = Limb::measure(hierarchy, joints, frame)?;
         let goal = self.goal(&limb, target)?;
-        let softened = self.softened(goal.offset.length(), limb.length);
-        let fold = self.fold(&limb, &goal, softened.unwrap_or(goal.offset.length()))?;
+        let distance = goal.target.offset.length();
+        let softened = self.softened(distance, limb.length);
+        let fold = self.fold(&limb, &goal, softened.unwrap_or(distance))?;
         let (swing, tip) = swing(&limb, &goal, fold);
         let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
-        let elbow = self.weighted(limb.elbow, limb.bent_elbow(fold, self.bend_axis.is_some())?)?;
-        hierarchy.put(joints[0], shoulder)?;
-        hierarchy.put(joints[1], elbow)?;
+        let elbow = self.elbow(&limb, fold)?;
+        hierarchy.set_local(joints[0], shoulder)?;
+        hierarchy.set_local(joints[1], elbow)?;
         if self.weight < 1.0 {
             let is_hit = Limb::measure(hierarchy, joints, None)
                 .is_ok_and(|posed| verdict(&limb, &goal, posed.present_tip()).is_reached());
@@ -54,6 +56,17 @@ impl<D: RigSpace> TwoBoneIk<D> {
             .then(|| length - softness * (1.0 + float::exp_m1_f64(-excess / softness)))
     }
 
+    /// The elbow's local, with the weight applied.
+    fn elbow(&self, limb: &Limb<D>, fold: Fold) -> Result<D::Transform, RigError> {
+        let has_axis = self.bend_axis.is_some();
+        let is_blended = self.weight > 0.0 && self.weight < 1.0;
+        let keeps_hinge = is_blended && !has_axis && limb.present_side() == Some(fold.side);
+        match keeps_hinge.then(|| limb.part_way_near_shoulder(fold, self.weight.into())).flatten() {
+            Some(part) => limb.bent_elbow(part, false),
+            None => self.weighted(limb.elbow, limb.bent_elbow(fold, has_axis)?),
+        }
+    }
+
     fn weighted(
         &self,
         mut local: D::Transform,
@@ -72,22 +85,21 @@ impl<D: RigSpace> TwoBoneIk<D> {
     }
 
     fn goal(&self, limb: &Limb<D>, target: D::Vector) -> Result<Goal, RigError> {
-        let target = limb.space.read::<D>(target)?;
-        let offset = limb.world.point_below(target)?;
-        let pole = limb.space.read::<D>(self.pole)?;
+        let target = limb.space.locate::<D>(target)?;
+        let offset = target.offset;
         let pole = if self.pole_is_point {
-            limb.world.point_below(pole)?
+            limb.space.locate::<D>(self.pole)?.offset
         } else {
-            limb.world.vector_below(pole)?
+            limb.space.direction::<D>(self.pole)?
         };
         // A target on the shoulder leaves the tip in the direction that it has.
-        let heading = if limb.world.is_noise(offset, 0.0) || limb.is_closed(offset) {
+        let heading = if limb.space.joint.is_noise(offset, 0.0) || limb.is_closed(offset) {
             let tip = limb.present_tip();
             tip.try_normalize().filter(|_| tip.length() > 8.0 * ROUNDING * limb.length)
         } else {
             offset.try_normalize()
         };
-        Ok(Goal { target, offset, heading, pole })
+        Ok(Goal { target, heading, pole })
     }
 
     /// Bends the elbow so that the tip is at `distance` from the shoulder. Under uneven
@@ -105,17 +117,15 @@ impl<D: RigSpace> TwoBoneIk<D> {
         } else if let Some(side) = limb.present_side() {
             limb.keeping_hinge(limb.fold(side, distance))
         } else {
-            let fold = either_way(pole_side().unwrap_or_else(|| limb.any_side()));
+            let fold = either_way(pole_side().unwrap_or_else(|| any_side::<D>(limb.along)));
             if D::IS_PLANAR { fold } else { limb.or_any_hinge(fold, distance) }
         })
     }
 }
 
-/// What a limb is asked for. All but `target` are in its outer space.
+/// What a limb is asked for, in its outer space.
 struct Goal {
-    target: WideVec,
-    /// From the shoulder to the target.
-    offset: WideVec,
+    target: Target,
     /// The direction for the tip, unless both it and the target are on the shoulder.
     heading: Option<WideVec>,
     pole: WideVec,
@@ -140,25 +150,26 @@ fn side_for_pole<D: RigSpace>(limb: &Limb<D>, goal: &Goal) -> Option<WideVec> {
 }
 
 /// The rotation of the shoulder that points the folded limb at its goal, and where the tip then is.
-fn swing<D: RigSpace>(limb: &Limb<D>, goal: &Goal, fold: Fold) -> (Turn, WideVec) {
+fn swing<D: RigSpace>(limb: &Limb<D>, goal: &Goal, fold: Fold) -> (WideRotation, WideVec) {
     let (tip, side) = (limb.tip(fold), limb.outward(fold.side));
     let normal = unit(limb.outward(limb.along).cross(side));
     // With its tip on its shoulder, a limb faces the way that it would open.
     let facing = unit(if limb.is_closed(tip) { side } else { tip });
     // However near the target is, a tip that can get there goes there.
-    let can_touch = fold.miss <= goal.offset.length() && !limb.is_closed(goal.offset);
-    let heading = goal.offset.try_normalize().filter(|_| can_touch).or(goal.heading);
+    let offset = goal.target.offset;
+    let can_touch = fold.miss <= offset.length() && !limb.is_closed(offset);
+    let heading = offset.try_normalize().filter(|_| can_touch).or(goal.heading);
     let turn = match heading.and_then(|heading| Some([heading, goal.normal(heading)?])) {
-        Some(wanted) if !D::IS_PLANAR => Turn::between([facing, normal], wanted),
-        _ => Turn::about(normal, facing, heading.unwrap_or(facing)),
+        Some(wanted) if !D::IS_PLANAR => WideRotation::between([facing, normal], wanted),
+        _ => WideRotation::about(normal, facing, heading.unwrap_or(facing)),
     };
     (turn, heading.unwrap_or(facing) * tip.length())
 }
 
 fn verdict<D: RigSpace>(limb: &Limb<D>, goal: &Goal, tip: WideVec) -> Reach {
-    if limb.world.is_hit(goal.target, tip - goal.offset, limb.length) {
+    if limb.space.is_hit(&goal.target, tip - goal.target.offset, limb.length) {
         Reach::Reached
-    } else if goal.offset.length() > tip.length() {
+    } else if goal.target.offset.length() > tip.length() {
         Reach::TooFar
     } else {
         Reach::TooNear
