@@ -1,7 +1,7 @@
 //! A list of nodes that are scattered over more memory than the caches hold.
 
-use super::batch::{Batch, Contiguous, Gathered};
-use super::columns::{Indexed, Locals};
+use super::batch::{Batch, Contiguous, Gathered, Indexed, Locals};
+use super::kernels::per_space::Kernels;
 use crate::simd;
 use crate::space::{Local, Space};
 
@@ -16,7 +16,7 @@ type Slots<'a, D, L> = Contiguous<'a, D, L, Indexed<'a, D>>;
 
 /// Computes the worlds of `slots`. `transforms` is the memory that `all` reads its locals from.
 #[inline]
-pub(super) fn solve_scattered<'a, D: Space, L: Locals<D>>(
+pub(crate) fn solve_scattered<'a, D: Kernels, L: Locals<D>>(
     all: Slots<'a, D, L>,
     transforms: &'a [D::Transform],
     mut slots: &'a [u32],
@@ -24,10 +24,15 @@ pub(super) fn solve_scattered<'a, D: Space, L: Locals<D>>(
     if all.count() > CACHED && slots.len() > 2 * FAR {
         let (most, last) = slots.split_at(slots.len() - FAR);
         let (near, far) = (&slots[NEAR..], &slots[FAR..]);
-        D::solve_batch(Scattered { nodes: Gathered { all, slots: most }, transforms, near, far });
+        D::solve_batch::<false>(Scattered {
+            nodes: Gathered { all, slots: most },
+            transforms,
+            near,
+            far,
+        });
         slots = last;
     }
-    D::solve_batch(Gathered { all, slots });
+    D::solve_batch::<false>(Gathered { all, slots });
 }
 
 /// Asks for a later node's data with each world that it writes. Asking for a group's at once would

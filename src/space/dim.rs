@@ -5,7 +5,6 @@ use core::ops::Mul;
 
 use super::numbers::{Blank, Numbers};
 use crate::math::{Real, WideAffine, WideVec};
-use crate::solver::Solve;
 
 /// Chooses 2D or 3D, and f32 or f64, for a [`Scene`](crate::Scene) and the types that it works with.
 ///
@@ -22,7 +21,7 @@ use crate::solver::Solve;
 /// assert_eq!(count_roots(&FixedScene2::<4>::new()), count_roots(&FixedScene3::<4>::new()));
 /// ```
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait Space: Geometry<Self> + Solve<Self> + Copy + Debug + PartialEq + 'static {
+pub trait Space: Geometry<Self> + Copy + Debug + PartialEq + 'static {
     /// A point or direction.
     type Vector: Copy + Debug + PartialEq + Default;
     /// A rotation.
@@ -85,10 +84,22 @@ pub enum Local<D: Space> {
 /// Sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
 pub trait Placement:
-    Numbers<Self> + Blank + Into<Local<Self::Space>> + Copy + Debug + PartialEq + 'static
+    Numbers<Self> + Kind<Self> + Blank + Into<Local<Self::Space>> + Copy + Debug + PartialEq + 'static
 {
     /// 2D or 3D, in f32 or f64.
     type Space: Space;
+}
+
+/// A slice of any [`Placement`], for code that is not generic over it.
+#[derive(Clone, Copy)]
+pub(crate) enum LocalSlice<'a, D: Space> {
+    Transform(&'a [D::Transform]),
+    Affine(&'a [D::Affine]),
+}
+
+/// `P` is always the implementing type.
+pub(crate) trait Kind<P: Placement> {
+    fn by_kind(items: &[P]) -> LocalSlice<'_, P::Space>;
 }
 
 /// A space's wide affine.
@@ -100,8 +111,16 @@ pub(crate) type WideVecOf<D> = WideVec<<D as Geometry<D>>::WideNumber>;
 /// `D` is always the implementing type; the parameter lets the methods name its associated types.
 pub(crate) trait Geometry<D: Space> {
     type WideNumber: Real;
+    /// The numbers of an affine for which a transform has no room.
+    type AffineTail: Blank;
 
     const IDENTITY: &'static D::Affine;
+
+    fn look_up<T: ForEverySpace>() -> T::Entry<D>;
+
+    /// Lays an affine's numbers out in a transform, which is only a container, and a tail.
+    fn split(affine: &D::Affine) -> (D::Transform, Self::AffineTail);
+    fn join(transform: &D::Transform, tail: &Self::AffineTail) -> D::Affine;
 
     fn decompose(affine: &D::Affine) -> Option<D::Transform>;
     fn to_cols_array(affine: &D::Affine) -> D::ColsArray;
@@ -131,3 +150,20 @@ pub(crate) trait Geometry<D: Space> {
     fn rotate_local(transform: &mut D::Transform, rotation: D::Rotation);
     fn rotate_around(transform: &mut D::Transform, point: D::Vector, rotation: D::Rotation);
 }
+
+/// A constant for each space. With one, a later layer gives generic code a function for each space,
+/// and `Space` need not know that layer.
+pub(crate) trait Table {
+    type Entry<D: Space>;
+}
+
+pub(crate) trait ForSpace<D: Space>: Table {
+    const ENTRY: Self::Entry<D>;
+}
+
+pub(crate) trait ForEverySpace:
+    ForSpace<Dim2> + ForSpace<Dim3> + ForSpace<DDim2> + ForSpace<DDim3>
+{
+}
+
+impl<T: ForSpace<Dim2> + ForSpace<Dim3> + ForSpace<DDim2> + ForSpace<DDim3>> ForEverySpace for T {}

@@ -1,7 +1,5 @@
 //! What generic code needs of a transform or an affine as plain numbers.
 
-use crate::math::Transform3;
-
 /// A value of all zeros, so that an empty fixed scene in a `static` takes no flash.
 pub(crate) trait Blank: Copy {
     const BLANK: Self;
@@ -16,11 +14,6 @@ pub(crate) trait Numbers<P> {
 
     fn is_finite(&self) -> bool;
     fn all_finite(items: &[P]) -> bool;
-    /// The same items, if they are 3D transforms.
-    #[inline(always)]
-    fn as_transforms(_items: &[P]) -> Option<&[Transform3]> {
-        None
-    }
     fn have_same_bits(a: &[P], b: &[P]) -> bool;
     /// The bits of every number, 64 at a time, the same on every target.
     fn words(&self) -> impl IntoIterator<Item = u64>;
@@ -32,4 +25,8 @@ pub(crate) trait Numbers<P> {
     fn read_exact<'de, R: serde::Deserializer<'de>>(deserializer: R) -> Result<P, R::Error>;
     #[cfg(feature = "serde")]
     fn write_exact<W: serde::Serializer>(value: &P, serializer: W) -> Result<W::Ok, W::Error>;
+}
+
+impl Blank for () {
+    const BLANK: Self = ();
 }

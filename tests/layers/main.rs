@@ -26,9 +26,7 @@ const LAYERS: [&str; 12] = [
 ];
 
 /// The files that may name a later layer, and that layer.
-const EXCEPTIONS: [(&str, &str); 2] = [
-    // `Space` names its private supertrait, which the solver defines.
-    ("space/dim.rs", "solver"),
+const EXCEPTIONS: [(&str, &str); 1] = [
     // Users find the history in `motion`.
     ("motion/mod.rs", "history"),
 ];

@@ -1,9 +1,10 @@
 //! Writing many locals at once.
 
 use crate::scene::store::dirty::is_dense;
+use crate::scene::store::flags::AFFINE;
+use crate::scene::store::locals::{AffineTail, store_local};
 use crate::scene::{Scene, Storage};
 use crate::simd;
-use crate::solver::{AFFINE, AffineTail, pack};
 use crate::space::{NodeId, Placement, SceneError, Space};
 
 /// Up to this many locals stay in the caches.
@@ -84,8 +85,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
                     let run = first.index()..first.index() + length as usize;
                     let (transforms, tails) =
                         (&mut transforms[run.clone()], &mut tails[run.clone()]);
-                    let done = if is_large { pack_ahead(transforms, tails, locals) } else { 0 };
-                    pack_each(&mut transforms[done..], &mut tails[done..], &locals[done..]);
+                    let done = if is_large { store_ahead(transforms, tails, locals) } else { 0 };
+                    store_each(&mut transforms[done..], &mut tails[done..], &locals[done..]);
                     (ids, locals) = (&ids[run.len()..], &locals[run.len()..]);
                     dirty.mark_many(&mut flags[run], kind);
                 }
@@ -95,19 +96,19 @@ impl<D: Space, S: Storage> Scene<D, S> {
 }
 
 #[inline(always)]
-fn pack_each<D: Space>(
+fn store_each<D: Space>(
     transforms: &mut [D::Transform],
     tails: &mut [AffineTail<D>],
     locals: &[impl Placement<Space = D>],
 ) {
     for ((transform, tail), &local) in transforms.iter_mut().zip(tails).zip(locals) {
-        pack(transform, tail, local.into());
+        store_local(transform, tail, local.into());
     }
 }
 
-/// [`pack_each`] for whole groups, asking for later ones as it goes. Says how many slots it filled.
+/// [`store_each`] for whole groups, asking for later ones as it goes. Says how many slots it filled.
 #[inline(always)]
-fn pack_ahead<D: Space>(
+fn store_ahead<D: Space>(
     transforms: &mut [D::Transform],
     tails: &mut [AffineTail<D>],
     locals: &[impl Placement<Space = D>],
@@ -120,7 +121,7 @@ fn pack_ahead<D: Space>(
         simd::prefetch(locals, done + AHEAD, GROUP);
         let group = done..done + GROUP;
         let Some(transforms) = transforms.get_mut(group.clone()) else { return done };
-        pack_each(transforms, &mut tails[group.clone()], &locals[group]);
+        store_each(transforms, &mut tails[group.clone()], &locals[group]);
         done += GROUP;
     }
 }

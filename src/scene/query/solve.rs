@@ -1,9 +1,10 @@
 //! Solving a scene, and reading the result in bulk.
 
+use super::batches::solve_slots;
 use crate::scene::store::dirty::{Plan, Planner};
 use crate::scene::store::flags::{self, INHERIT};
+use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
-use crate::solver::{PackedLocals, solve_slots};
 use crate::space::{NodeId, Numbers, SceneError, Space, is_live, to_index};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
@@ -108,7 +109,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let plan = planner.plan(&mut self.counters.dirty);
         let changed = plan.slots(&self.order[..self.counters.live as usize], &self.scratch);
         let locals =
-            PackedLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags };
+            StoredLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags };
         if self.counters.partial == 0 {
             solve_slots::<D>(changed, locals, &self.parents, worlds);
         } else {
@@ -172,7 +173,7 @@ impl<'a, D: Space> Solved<'a, D> {
 #[inline(never)]
 fn solve_inheriting<D: Space>(
     mut slots: &[u32],
-    locals: PackedLocals<'_, D>,
+    locals: StoredLocals<'_, D>,
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {

@@ -8,9 +8,9 @@ use crate::scene::store::columns::Counters;
 use crate::scene::store::dirty::DirtyState;
 use crate::scene::store::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE};
 use crate::scene::store::links::{ChildLinks, NONE};
+use crate::scene::store::locals::store_local;
 use crate::scene::store::slots::LATEST_START;
 use crate::scene::{Scene, Storage};
-use crate::solver::pack;
 use crate::space::{Blank, Local, Space, is_live, to_index};
 
 // What validation notes about a slot, above the byte of its flags.
@@ -90,7 +90,7 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
         (scene.edits[at], scene.scratch[at], scene.unreported[at]) = (generation, NONE, 0);
         if let Some(node) = node {
             let (mut transform, mut tail) = (Blank::BLANK, Blank::BLANK);
-            let kind = pack(&mut transform, &mut tail, node.local);
+            let kind = store_local(&mut transform, &mut tail, node.local);
             scene.worlds[at] = D::join(&transform, &tail);
             scene.scratch[at] = node.parent.unwrap_or(NONE);
             scene.unreported[at] = (kind | flags::of_inherit(node.inherit)).into();

@@ -5,12 +5,12 @@ use core::fmt;
 use super::births::Lineage;
 use super::dirty::DirtyState;
 use super::links::{ChildLinks, Links, OptionalSlot};
+use super::locals::AffineTail;
 use super::order::OrderState;
 #[cfg(feature = "alloc")]
 use super::storage::Growable;
 use super::storage::{Array, Fixed, Resize, Storage};
 use super::unreported::ReportState;
-use crate::solver::AffineTail;
 use crate::space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Space};
 
 /// A 2D [`Scene`] that grows on the heap.

@@ -1,11 +1,11 @@
 //! Which worlds are out of date, and in what order to compute them. Works on plain slices.
 
+use super::flag_words::{change_all, in_each_byte, none_and_all};
 use super::flags::{AFFINE, EDITED, LISTED, UNREPORTED};
 use super::links::Links;
 use super::order::OrderState;
 use super::unreported::ReportState;
 use crate::simd;
-use crate::solver::words::{change_all, in_each_byte, none_and_all};
 use crate::space::is_live;
 
 /// All zeros for a new scene.

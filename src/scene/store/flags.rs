@@ -1,11 +1,12 @@
 //! The bits of a slot's flags.
 
-pub(crate) use crate::solver::AFFINE;
 use crate::space::Inherit;
 
 /// The slot's local, or its parent, changed since the last solve. It outlives a removal, so that a
 /// slot is listed only once.
 pub(crate) const EDITED: u8 = 1;
+/// The slot's local is an affine.
+pub(crate) const AFFINE: u8 = 2;
 /// The walk in progress has listed the slot.
 pub(crate) const LISTED: u8 = 4;
 /// The node's [`Inherit`]: zero for `All`, and for a free slot.

@@ -6,8 +6,10 @@
 pub(super) mod births;
 pub(super) mod columns;
 pub(super) mod dirty;
+pub(super) mod flag_words;
 pub(super) mod flags;
 pub(super) mod links;
+pub(super) mod locals;
 pub(super) mod order;
 pub(super) mod slots;
 pub(super) mod storage;

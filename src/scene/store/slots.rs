@@ -3,11 +3,11 @@
 use super::dirty::DirtyState;
 use super::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, REBORN};
 use super::links::{ChildLinks, Links, LinksMut, NONE, OptionalSlot};
+use super::locals::{StoredLocals, store_local};
 use super::order::OrderState;
 #[cfg(feature = "alloc")]
 use crate::scene::Growable;
 use crate::scene::{Scene, Storage};
-use crate::solver::{PackedLocals, pack};
 use crate::space::{Blank, Inherit, Local, NodeId, SceneError, Space, is_live};
 
 /// A slot of a later generation is not given back, since every new slot would inherit its wear.
@@ -216,13 +216,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
 
     #[inline(always)]
     pub(in crate::scene) fn store(&mut self, slot: u32, local: Local<D>) {
-        let kind = pack(&mut self.transforms[slot as usize], &mut self.tails[slot as usize], local);
+        let kind =
+            store_local(&mut self.transforms[slot as usize], &mut self.tails[slot as usize], local);
         self.counters.dirty.mark(&mut self.flags, &mut self.edits, slot, kind);
     }
 
     #[inline]
     pub(in crate::scene) fn local_at(&self, slot: u32) -> Local<D> {
-        PackedLocals::<D> { transforms: &self.transforms, tails: &self.tails, flags: &self.flags }
+        StoredLocals::<D> { transforms: &self.transforms, tails: &self.tails, flags: &self.flags }
             .get(slot as usize)
     }
 

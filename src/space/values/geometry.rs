@@ -24,6 +24,11 @@ macro_rules! shared_geometry {
 
         const IDENTITY: &'static $affine = &$affine::IDENTITY;
 
+        #[inline(always)]
+        fn look_up<T: ForEverySpace>() -> T::Entry<Self> {
+            <T as ForSpace<Self>>::ENTRY
+        }
+
         fn decompose(affine: &$affine) -> Option<$transform> {
             affine.to_transform()
         }
@@ -52,6 +57,21 @@ macro_rules! shared_geometry {
 
 impl Geometry<Self> for Dim2 {
     shared_geometry!(Vec2, Rot2, Transform2, Affine2);
+
+    type AffineTail = ();
+
+    #[inline(always)]
+    fn split(affine: &Affine2) -> (Transform2, ()) {
+        let [[a, b, c], [d, e, f]] = affine.rows;
+        let (translation, scale) = (Vec2::new(a, b), Vec2::new(e, f));
+        (Transform2 { translation, rotation: Rot2::from_unit(c, d), scale }, ())
+    }
+
+    #[inline(always)]
+    fn join(transform: &Transform2, (): &()) -> Affine2 {
+        let [a, b, c, d, e, f] = transform.floats();
+        Affine2 { rows: [[a, b, c], [d, e, f]] }
+    }
 
     #[inline]
     fn to_cols_array(affine: &Affine2) -> [Float; 9] {
@@ -93,6 +113,21 @@ impl Geometry<Self> for Dim2 {
 
 impl Geometry<Self> for Dim3 {
     shared_geometry!(Vec3, Quat, Transform3, Affine3);
+
+    type AffineTail = [Float; 2];
+
+    #[inline(always)]
+    fn split(affine: &Affine3) -> (Transform3, [Float; 2]) {
+        let [[a, b, c, d], [e, f, g, h], [i, j, k, l]] = affine.rows;
+        let (translation, scale) = (Vec3::new(a, b, c), Vec3::new(h, i, j));
+        (Transform3 { translation, rotation: Quat::from_xyzw(d, e, f, g), scale }, [k, l])
+    }
+
+    #[inline(always)]
+    fn join(transform: &Transform3, &[k, l]: &[Float; 2]) -> Affine3 {
+        let [a, b, c, d, e, f, g, h, i, j] = transform.floats();
+        Affine3 { rows: [[a, b, c, d], [e, f, g, h], [i, j, k, l]] }
+    }
 
     #[inline]
     fn to_cols_array(affine: &Affine3) -> [Float; 16] {

@@ -7,12 +7,10 @@ mod in_f32 {
 
     use crate::math::in_f32::*;
     use crate::space::finite::{self, Floats};
-    use crate::space::{Blank, Dim2, Dim3, Geometry, Local, Numbers, Placement, Space};
-
-    #[inline(always)]
-    fn in_f32(items: &[Transform3]) -> Option<&[Transform3]> {
-        Some(items)
-    }
+    use crate::space::{
+        Blank, Dim2, Dim3, ForEverySpace, ForSpace, Geometry, Kind, Local, LocalSlice, Numbers,
+        Placement, Space,
+    };
 }
 
 #[path = "."]
@@ -29,11 +27,7 @@ mod in_f64 {
     use crate::math::in_f64::*;
     use crate::space::finite_f64::{self as finite, Floats};
     use crate::space::{
-        Blank, DDim2 as Dim2, DDim3 as Dim3, Geometry, Local, Numbers, Placement, Space,
+        Blank, DDim2 as Dim2, DDim3 as Dim3, ForEverySpace, ForSpace, Geometry, Kind, Local,
+        LocalSlice, Numbers, Placement, Space,
     };
-
-    #[inline(always)]
-    fn in_f32(_: &[Transform3]) -> Option<&[crate::math::Transform3]> {
-        None
-    }
 }

@@ -3,7 +3,7 @@ use super::*;
 const IS_F64: bool = size_of::<Float>() == 8;
 
 macro_rules! placement {
-    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr $(, $extra:item)?) => {
+    ($name:ident, $space:ident, $variant:ident, $is_affine:literal, $count:literal, |$value:ident| $floats:expr) => {
         impl Placement for $name {
             type Space = $space;
         }
@@ -11,7 +11,8 @@ macro_rules! placement {
         impl Numbers<Self> for $name {
             const IS_AFFINE: bool = $is_affine;
             #[cfg(feature = "serde")]
-            const SPACE_NAME: &str = if IS_F64 { concat!("D", stringify!($space)) } else { stringify!($space) };
+            const SPACE_NAME: &str =
+                if IS_F64 { concat!("D", stringify!($space)) } else { stringify!($space) };
 
             #[cfg(feature = "serde")]
             fn read_plain<'de, R: serde::Deserializer<'de>>(from: R) -> Result<Self, R::Error> {
@@ -33,10 +34,10 @@ macro_rules! placement {
                 let floats = self.floats();
                 let bits = move |i: usize| u64::from(floats[i].to_bits());
                 let count = if IS_F64 { $count } else { $count / 2 };
-                (0..count).map(move |i| if IS_F64 { bits(i) } else { bits(2 * i) | bits(2 * i + 1) << 32 })
+                (0..count).map(
+                    move |i| if IS_F64 { bits(i) } else { bits(2 * i) | bits(2 * i + 1) << 32 },
+                )
             }
-
-            $($extra)?
 
             #[inline]
             fn is_finite(&self) -> bool {
@@ -57,6 +58,13 @@ macro_rules! placement {
                     }
                 }
                 differing == [0; $count]
+            }
+        }
+
+        impl Kind<Self> for $name {
+            #[inline(always)]
+            fn by_kind(items: &[Self]) -> LocalSlice<'_, $space> {
+                LocalSlice::$variant(items)
             }
         }
 
@@ -81,21 +89,10 @@ placement!(Transform2, Dim2, Transform, false, 6, |t| {
     let Transform2 { translation: t, rotation: r, scale: s } = *t;
     [t.x, t.y, r.cos(), r.sin(), s.x, s.y]
 });
-placement!(
-    Transform3,
-    Dim3,
-    Transform,
-    false,
-    10,
-    |t| {
-        let Transform3 { translation: t, rotation: q, scale: s } = *t;
-        [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
-    },
-    #[inline(always)]
-    fn as_transforms(items: &[Self]) -> Option<&[crate::math::Transform3]> {
-        in_f32(items)
-    }
-);
+placement!(Transform3, Dim3, Transform, false, 10, |t| {
+    let Transform3 { translation: t, rotation: q, scale: s } = *t;
+    [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
+});
 placement!(Affine2, Dim2, Affine, true, 6, |a| core::array::from_fn(|i| a.rows[i / 3][i % 3]));
 placement!(Affine3, Dim3, Affine, true, 12, |a| core::array::from_fn(|i| a.rows[i / 4][i % 4]));
 
@@ -113,4 +110,8 @@ impl Blank for Affine2 {
 
 impl Blank for Affine3 {
     const BLANK: Self = Self::from_scale(Vec3::ZERO);
+}
+
+impl Blank for [Float; 2] {
+    const BLANK: Self = [0.0; 2];
 }

@@ -1,82 +1,94 @@
-//! `world = parent's world * local` for a list of nodes, one at a time or in lanes.
+//! `world = parent's world * local` in f32 and 3D, a node to a lane.
 
-use super::batch::Batch;
-use super::lanes::{bulk_product_row, overlapping_quads, product};
+use super::one_by_one::{convert_alone, one_by_one};
+use super::product::{Rows, is_finite, spread_product_row};
+use super::transform_lanes::{TransformLanes, are_usable, overlapping_quads};
 use crate::math::Affine3;
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
+use crate::math::kernels::{linear_rows, quat_square, two_over};
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
-use crate::space::{Dim3, Local, Space};
+use crate::solver::batch::Batch;
+use crate::space::{Dim3, Local};
 
 /// Fewer nodes than this are done sooner one by one than as a group.
 const FEW: usize = 4;
 
-#[inline(always)]
-pub(super) fn one_by_one<D: Space>(nodes: impl Batch<D>) {
-    for i in 0..nodes.count() {
-        nodes.set_world(i, nodes.parent_world(i) * nodes.local(i).to_affine());
-    }
-}
-
-#[inline]
-pub(super) fn in_lanes<N: Batch<Dim3>>(nodes: N) {
+/// Not inline, so that each kind of batch has one copy of its kernel.
+pub(super) fn solve_batch<N: Batch<Dim3>, const WATCH: bool>(nodes: N) -> bool {
     // With no real lanes, the plain loop does the same sums in a fraction of the flash and stack.
-    if !simd::IS_VECTOR_TARGET || nodes.count() < FEW {
-        one_by_one(nodes);
+    if !simd::IS_VECTOR_TARGET {
+        one_by_one::<_, false>(nodes)
+    } else if nodes.count() < FEW {
+        one_by_one::<_, WATCH>(nodes)
     } else if N::ALL_AFFINE {
-        simd::run(AffineProducts(nodes));
+        simd::run(AffineProducts::<N, WATCH>(nodes))
     } else {
-        simd::run(TransformPipeline(nodes));
+        simd::run(TransformPipeline::<N, WATCH>(nodes))
     }
 }
 
-struct AffineProducts<N>(N);
+struct AffineProducts<N, const WATCH: bool>(N);
 
 /// How many nodes are checked at once for a shared parent.
 const FAN: usize = 8;
 
-impl<N: Batch<Dim3>> Kernel for AffineProducts<N> {
-    type Output = ();
+impl<N: Batch<Dim3>, const WATCH: bool> Kernel for AffineProducts<N, WATCH> {
+    type Output = bool;
 
     #[inline(always)]
-    fn run<L: Lanes>(self) {
+    fn run<L: Lanes>(self) -> bool {
         let nodes = self.0.window(0, self.0.count());
-        let whole = nodes.count() / FAN * FAN;
+        let (whole, mut sum) = (nodes.count() / FAN * FAN, L::splat(0.0));
         for start in (0..whole).step_by(FAN) {
             let group = nodes.window(start, FAN);
             if group.are_siblings() {
                 // Read once, the parent stays in registers, already shuffled.
                 let parent = group.parent_world(0);
                 for i in 0..FAN {
-                    group.set_world(i, product::<L>(parent, group.local(i).to_affine()));
+                    set_product(group, i, parent, group.local(i).to_affine(), &mut sum);
                 }
             } else {
-                multiply_each::<L>(group);
+                multiply_each(group, &mut sum);
             }
         }
-        multiply_each::<L>(nodes.window(whole, nodes.count() - whole));
+        multiply_each(nodes.window(whole, nodes.count() - whole), &mut sum);
+        WATCH && is_finite(sum)
     }
 }
 
 #[inline(always)]
-fn multiply_each<L: Lanes>(nodes: impl Batch<Dim3>) {
+fn multiply_each<L: Lanes>(nodes: impl Batch<Dim3>, sum: &mut L) {
     for i in 0..nodes.count() {
-        nodes.set_world(i, product::<L>(nodes.parent_world(i), nodes.local(i).to_affine()));
+        set_product(nodes, i, nodes.parent_world(i), nodes.local(i).to_affine(), sum);
     }
 }
 
-struct TransformPipeline<N>(N);
+/// Also adds the world to `sum` while it is in registers. Where nobody watches, the compiler drops that.
+#[inline(always)]
+fn set_product<L: Lanes>(
+    nodes: impl Batch<Dim3>,
+    i: usize,
+    parent: Affine3,
+    local: Affine3,
+    sum: &mut L,
+) {
+    let world = Rows::<L>::new(parent).times(&local);
+    nodes.set_world(i, world.to_affine());
+    *sum = *sum + world.sum();
+}
+
+struct TransformPipeline<N, const WATCH: bool>(N);
 
 /// How many nodes ahead to prefetch.
 const LOOK_AHEAD: usize = 512;
 
-impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
-    type Output = ();
+impl<N: Batch<Dim3>, const WATCH: bool> Kernel for TransformPipeline<N, WATCH> {
+    type Output = bool;
 
     /// A pipeline over groups of one node a lane: gather one group, convert the one before, and
     /// multiply the one before that. Products mostly wait for their parents, so the other two stages
     /// go in between them and fill the wait.
     #[inline(always)]
-    fn run<L: Lanes>(self) {
+    fn run<L: Lanes>(self) -> bool {
         macro_rules! stage {
             ($work:expr) => {
                 L::stage(
@@ -89,7 +101,7 @@ impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
         let nodes = self.0.window(0, self.0.count());
         let rest = nodes.count() % L::WIDTH;
         let alone = if rest < FEW || nodes.count() < L::WIDTH { rest } else { 0 };
-        let end = nodes.count() - alone;
+        let (end, mut sum) = (nodes.count() - alone, L::splat(0.0));
         if let Some(last) = end.checked_sub(L::WIDTH) {
             // The last group steps back to be full. Computing a world twice gives the same bits.
             // Four lanes never need to, and are spared the comparison.
@@ -105,9 +117,9 @@ impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
             macro_rules! step {
                 ($current:expr, $gather:expr) => {
                     let current = $current;
-                    stage!(ready.multiply::<L, N>(current, 0));
+                    stage!(ready.multiply::<L, N>(current, 0, &mut sum));
                     $gather;
-                    stage!(ready.multiply::<L, N>(current, L::WIDTH / 2));
+                    stage!(ready.multiply::<L, N>(current, L::WIDTH / 2, &mut sum));
                     stage!(gathered.convert::<L>());
                     (ready, gathered, free) = (gathered, free, ready);
                 };
@@ -138,7 +150,9 @@ impl<N: Batch<Dim3>> Kernel for TransformPipeline<N> {
                 start += L::WIDTH;
             }
         }
-        stage!(one_by_one(nodes.window(end, alone)));
+        let mut is_rest_finite = false;
+        stage!(is_rest_finite = one_by_one::<_, WATCH>(nodes.window(end, alone)));
+        WATCH && is_rest_finite && is_finite(sum)
     }
 }
 
@@ -187,12 +201,15 @@ impl Group {
     /// False if a rotation needs normalising first.
     #[inline(always)]
     fn gather_transforms<L: Lanes>(&mut self, quads: [[L; 4]; 3]) -> bool {
-        let [tx, ty, tz, x] = L::transpose(quads[0]);
-        let [y, z, w, sx] = L::transpose(quads[1]);
-        let [_, _, sy, sz] = L::transpose(quads[2]);
+        let numbers = [L::transpose(quads[0]), L::transpose(quads[1]), L::transpose(quads[2])];
+        let TransformLanes {
+            translation: [tx, ty, tz],
+            rotation: [x, y, z, w],
+            scale: [sx, sy, sz],
+        } = TransformLanes::from_numbers(numbers);
         let square = quat_square([x, y, z, w]);
         self.set(0, [tx, ty, tz, x, y, z, w, sx, sy, sz, two_over(square)]);
-        L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1))
+        are_usable(square)
     }
 
     #[inline(always)]
@@ -211,27 +228,29 @@ impl Group {
 
     /// Computes the worlds of half of the group, from position `first` on.
     #[inline(always)]
-    fn multiply<L: Lanes, N: Batch<Dim3>>(&self, nodes: N, first: usize) {
+    fn multiply<L: Lanes, N: Batch<Dim3>>(&self, nodes: N, first: usize, sum: &mut L) {
         if N::IN_PAIRS && L::QUADS == 2 {
-            self.multiply_pair::<L>(nodes, first);
-            self.multiply_pair::<L>(nodes, first + 2);
+            self.multiply_pair::<L>(nodes, first, sum);
+            self.multiply_pair::<L>(nodes, first + 2, sum);
             return;
         }
         for i in first..first + L::WIDTH / 2 {
             let rows = [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]];
-            nodes.set_world(i, product::<L>(nodes.parent_world(i), Affine3 { rows }));
+            set_product(nodes, i, nodes.parent_world(i), Affine3 { rows }, sum);
         }
     }
 
     /// Two nodes at once, a quad to each, which leaves no quad idle.
     #[inline(always)]
-    fn multiply_pair<L: Lanes>(&self, nodes: impl Batch<Dim3>, i: usize) {
+    fn multiply_pair<L: Lanes>(&self, nodes: impl Batch<Dim3>, i: usize, sum: &mut L) {
         let local: [L; 3] = [self.get(i / 2), self.get(4 + i / 2), self.get(8 + i / 2)];
         let (mut low, mut high) = (nodes.parent_world(i), nodes.parent_world(i + 1));
-        for row in 0..3 {
-            let parents = L::from_quads([low.rows[row], high.rows[row]]);
-            [low.rows[row], high.rows[row]] = bulk_product_row(parents, local).to_quads();
+        let mut rows = local;
+        for (i, row) in rows.iter_mut().enumerate() {
+            *row = spread_product_row(L::from_quads([low.rows[i], high.rows[i]]), local);
+            [low.rows[i], high.rows[i]] = row.to_quads();
         }
+        *sum = *sum + (rows[0] + rows[1] + rows[2]);
         nodes.set_world(i, low);
         nodes.set_world(i + 1, high);
     }
@@ -256,11 +275,4 @@ fn split<L: Lanes>(nodes: impl Batch<Dim3>, vector: usize) -> [L; 3] {
         L::from_quads([low[1], high[1]]),
         L::from_quads([low[2], high[2]]),
     ]
-}
-
-/// Out of line, to keep the kernels small.
-#[cold]
-#[inline(never)]
-pub(super) fn convert_alone<D: Space>(local: Local<D>) -> D::Affine {
-    local.to_affine()
 }

@@ -1,37 +1,40 @@
 //! `world = parent's world * local` in f64 and 3D, four nodes at a time.
 
-use super::batch::Batch;
-use super::pipeline::{convert_alone, one_by_one};
+use super::one_by_one::{convert_alone, one_by_one};
 use crate::math::DAffine3;
 use crate::math::in_f64::kernels::{
     USABLE_SQUARE, linear_rows, product_row, quat_square, two_over,
 };
 use crate::simd::lanes_f64::{Arithmetic, Lanes};
 use crate::simd::{self, Kernel};
+use crate::solver::batch::Batch;
 use crate::space::DDim3;
 
 const GROUP: usize = 4;
 /// The groups that are converted before any is multiplied, so that their divisions overlap.
 const BLOCK: usize = 4;
 
-#[inline]
-pub(super) fn solve_batch(nodes: impl Batch<DDim3>) {
-    if simd::IS_VECTOR_TARGET { simd::run(Groups(nodes)) } else { one_by_one(nodes) }
+pub(super) fn solve_batch<N: Batch<DDim3>, const WATCH: bool>(nodes: N) -> bool {
+    if simd::IS_VECTOR_TARGET {
+        simd::run(Groups::<N, WATCH>(nodes))
+    } else {
+        one_by_one::<_, false>(nodes)
+    }
 }
 
-struct Groups<N>(N);
+struct Groups<N, const WATCH: bool>(N);
 
-impl<N: Batch<DDim3>> Kernel for Groups<N> {
-    type Output = ();
+impl<N: Batch<DDim3>, const WATCH: bool> Kernel for Groups<N, WATCH> {
+    type Output = bool;
 
     #[inline(always)]
-    fn run<L: simd::Lanes>(self) {
+    fn run<L: simd::Lanes>(self) -> bool {
         let nodes = self.0.window(0, self.0.count());
         let zero = L::Double::splat(0.0);
         // Kept in memory, the rows are aligned and leave the registers to the products.
         let mut buffer = [[[zero; 3]; GROUP]; BLOCK];
         let buffer = core::hint::black_box(&mut buffer);
-        let (whole, mut start) = (nodes.count() / GROUP * GROUP, 0);
+        let (whole, mut start, mut sum) = (nodes.count() / GROUP * GROUP, 0, zero);
         while start < whole {
             let groups = &mut buffer[..BLOCK.min((whole - start) / GROUP)];
             let mut converted = 0;
@@ -55,6 +58,7 @@ impl<N: Batch<DDim3>> Kernel for Groups<N> {
                     let [a, b, c] = nodes.parent_world(i).lanes();
                     let [a, b, c] =
                         [product_row(a, local), product_row(b, local), product_row(c, local)];
+                    sum = sum + (a + b + c);
                     nodes.set_world(
                         i,
                         DAffine3 { rows: [a.to_array(), b.to_array(), c.to_array()] },
@@ -63,7 +67,8 @@ impl<N: Batch<DDim3>> Kernel for Groups<N> {
                 start += GROUP;
             }
         }
-        one_by_one(nodes.window(whole, nodes.count() - whole));
+        one_by_one::<_, WATCH>(nodes.window(whole, nodes.count() - whole))
+            && sum.abs().all_below(L::Double::splat(f64::INFINITY))
     }
 }
 

@@ -1,24 +1,21 @@
 //! Locals as a scene stores them: a transform or an affine in each slot.
 
-use super::Solve;
-use super::columns::{Column, Locals};
+use super::flags::AFFINE;
 use crate::simd;
-use crate::space::{Local, Space};
+use crate::solver::batch::{Column, Locals};
+use crate::space::{Geometry, Local, Space};
 
-/// The flag of a slot whose local is an affine. The other bits are the scene's.
-pub(crate) const AFFINE: u8 = 2;
-
-pub(crate) type AffineTail<D> = <D as Solve<D>>::AffineTail;
+pub(crate) type AffineTail<D> = <D as Geometry<D>>::AffineTail;
 
 /// A scene's locals, each flagged as a transform or an affine.
 #[derive(Clone, Copy)]
-pub(crate) struct PackedLocals<'a, D: Space, const ALL_AFFINE: bool = false> {
+pub(crate) struct StoredLocals<'a, D: Space, const ALL_AFFINE: bool = false> {
     pub transforms: &'a [D::Transform],
     pub tails: &'a [AffineTail<D>],
     pub flags: &'a [u8],
 }
 
-impl<D: Space, const ALL_AFFINE: bool> Column for PackedLocals<'_, D, ALL_AFFINE> {
+impl<D: Space, const ALL_AFFINE: bool> Column for StoredLocals<'_, D, ALL_AFFINE> {
     #[inline(always)]
     fn window(self, start: usize, count: usize) -> Self {
         Self {
@@ -29,7 +26,7 @@ impl<D: Space, const ALL_AFFINE: bool> Column for PackedLocals<'_, D, ALL_AFFINE
     }
 }
 
-impl<D: Space, const ALL_AFFINE: bool> Locals<D> for PackedLocals<'_, D, ALL_AFFINE> {
+impl<D: Space, const ALL_AFFINE: bool> Locals<D> for StoredLocals<'_, D, ALL_AFFINE> {
     const ALL_AFFINE: bool = ALL_AFFINE;
 
     #[inline(always)]
@@ -57,7 +54,7 @@ impl<D: Space, const ALL_AFFINE: bool> Locals<D> for PackedLocals<'_, D, ALL_AFF
     }
 }
 
-impl<D: Space> PackedLocals<'_, D> {
+impl<D: Space> StoredLocals<'_, D> {
     #[inline]
     pub fn get(self, slot: usize) -> Local<D> {
         self.local(slot)
@@ -66,7 +63,7 @@ impl<D: Space> PackedLocals<'_, D> {
 
 /// Fills a slot with a local, and returns the flag for its kind.
 #[inline(always)]
-pub(crate) fn pack<D: Space>(
+pub(crate) fn store_local<D: Space>(
     transform: &mut D::Transform,
     tail: &mut AffineTail<D>,
     local: Local<D>,

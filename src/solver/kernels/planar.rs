@@ -7,7 +7,7 @@ use crate::math::{Affine3, Transform2};
 use crate::simd::{self, Arithmetic, Kernel, Lanes, MAX_QUADS, Quad, XXXX, YYYY, pick};
 use crate::space::Numbers;
 
-/// The 2D local transforms that [`solve_planar_children`](super::solve_planar_children) takes.
+/// The 2D local transforms that [`solve_planar_children`](crate::solver::solve_planar_children) takes.
 ///
 /// A reference to a slice, array or vector of [`Transform2`], or the
 /// [links of a belt](crate::motion::Belt::links). Sealed.
@@ -71,7 +71,11 @@ pub(crate) const MODERATE: f32 = 1e18;
 
 /// Whether the worlds are sure to be finite.
 #[inline(always)]
-pub(super) fn is_moderate(parent: &Affine3, locals: impl PlanarSource, depths: &[f32]) -> bool {
+pub(in crate::solver) fn is_moderate(
+    parent: &Affine3,
+    locals: impl PlanarSource,
+    depths: &[f32],
+) -> bool {
     let [a, b, c] = parent.lanes::<Quad>();
     (a.abs() + b.abs() + c.abs()).all_below(Quad::splat(MODERATE))
         && depths.iter().all(|depth| depth.abs() < MODERATE)
@@ -80,7 +84,7 @@ pub(super) fn is_moderate(parent: &Affine3, locals: impl PlanarSource, depths: &
 
 /// `worlds` has one run of `locals.count()` items for each depth.
 #[inline]
-pub(super) fn solve_planes(
+pub(in crate::solver) fn solve_planes(
     parent: &Affine3,
     locals: impl PlanarSource,
     depths: &[f32],

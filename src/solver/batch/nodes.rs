@@ -45,13 +45,13 @@ pub(crate) trait Batch<D: Space>: Copy {
 }
 
 /// Cells let a window of worlds be written while any of them is read as a parent.
-pub(super) fn as_cells<T>(items: &mut [T]) -> &[Cell<T>] {
+pub(crate) fn as_cells<T>(items: &mut [T]) -> &[Cell<T>] {
     Cell::from_mut(items).as_slice_of_cells()
 }
 
 /// Every row of three columns, in order.
 #[derive(Clone, Copy)]
-pub(super) struct Contiguous<'a, D: Space, L, P> {
+pub(crate) struct Contiguous<'a, D: Space, L, P> {
     pub locals: L,
     pub parents: P,
     pub worlds: &'a [Cell<D::Affine>],
@@ -150,7 +150,7 @@ macro_rules! forward {
 
 /// Some nodes of a list, in the order given.
 #[derive(Clone, Copy)]
-pub(super) struct Gathered<'a, N> {
+pub(crate) struct Gathered<'a, N> {
     pub all: N,
     pub slots: &'a [u32],
 }
@@ -175,7 +175,7 @@ impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
 
 /// Two lists of the same length, a node of each in turn. Windows start and end on even positions.
 #[derive(Clone, Copy)]
-pub(super) struct Interleaved<N>(pub N, pub N);
+pub(crate) struct Interleaved<N>(pub N, pub N);
 
 impl<D: Space, N: Batch<D>> Batch<D> for Interleaved<N> {
     forward!(|self, i| if i % 2 == 0 { self.0 } else { self.1 }, i / 2);

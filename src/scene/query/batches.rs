@@ -1,26 +1,59 @@
-//! The way in for a scene: chooses the fastest batch that a list of its slots allows.
+//! Hands a list of slots to the solver, in the fastest batches that it allows.
 
 use core::cell::Cell;
 use core::ops::Range;
 
-use super::batch::{Batch, Contiguous, Gathered, as_cells};
-use super::columns::Indexed;
-use super::packed::{AFFINE, PackedLocals};
-use super::scattered::solve_scattered;
-use super::streams;
-use super::words::none_and_all;
+use crate::scene::store::flag_words::none_and_all;
+use crate::scene::store::flags::AFFINE;
+use crate::scene::store::locals::StoredLocals;
 use crate::simd;
-use crate::space::{Numbers, Space};
+use crate::solver::batch::{Batch, Contiguous, Gathered, Indexed, as_cells};
+use crate::solver::{Kernels, solve_interleaved, solve_scattered};
+use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
 
 /// A run of fewer consecutive slots is gathered with its neighbours in the list.
 const LONG_RUN: usize = 64;
 
-type Slots<'a, D> = Contiguous<'a, D, PackedLocals<'a, D>, Indexed<'a, D>>;
+type Slots<'a, D> = Contiguous<'a, D, StoredLocals<'a, D>, Indexed<'a, D>>;
 
 /// Computes the worlds of `slots`, which has parents first.
-pub(crate) fn solve_slots<D: Space>(
+#[inline(always)]
+pub(super) fn solve_slots<D: Space>(
+    slots: &[u32],
+    locals: StoredLocals<'_, D>,
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) {
+    D::look_up::<Compiled>()(slots, locals, parents, worlds);
+}
+
+/// [`solve_in_batches`] as a plain function for each space, so that no caller compiles the kernels again.
+struct Compiled;
+
+impl Table for Compiled {
+    type Entry<D: Space> = fn(&[u32], StoredLocals<D>, &[u32], &mut [D::Affine]);
+}
+
+macro_rules! compile {
+    ($($space:ident),+) => {$(
+        impl ForSpace<$space> for Compiled {
+            const ENTRY: Self::Entry<$space> = {
+                type Affine = <$space as Space>::Affine;
+                fn plain(slots: &[u32], locals: StoredLocals<$space>, parents: &[u32], worlds: &mut [Affine]) {
+                    solve_in_batches(slots, locals, parents, worlds);
+                }
+                plain
+            };
+        }
+    )+};
+}
+
+compile!(Dim2, Dim3, DDim2, DDim3);
+
+#[inline(always)]
+fn solve_in_batches<D: Kernels>(
     mut slots: &[u32],
-    locals: PackedLocals<'_, D>,
+    locals: StoredLocals<'_, D>,
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {
@@ -31,7 +64,8 @@ pub(crate) fn solve_slots<D: Space>(
     let parents = Indexed::<D> { parents, worlds, identity };
     let all = Slots { locals, parents, worlds };
     if !simd::IS_VECTOR_TARGET {
-        return D::solve_batch(Gathered { all, slots });
+        D::solve_batch::<false>(Gathered { all, slots });
+        return;
     }
     let is_one_run = simd::vectorized(
         #[inline(always)]
@@ -65,18 +99,16 @@ pub(crate) fn solve_slots<D: Space>(
 
 /// Computes every slot, if there are few and they suit the slice solver's kernel for small trees.
 #[inline]
-fn try_solve_small<D: Space>(
-    locals: PackedLocals<'_, D>,
+fn try_solve_small<D: Kernels>(
+    locals: StoredLocals<'_, D>,
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) -> bool {
     let count = worlds.len();
     simd::IS_VECTOR_TARGET
         && count < LONG_RUN
-        && D::Transform::as_transforms(&locals.transforms[..count]).is_some_and(|transforms| {
-            kinds(&locals.flags[..count]).0
-                && D::try_solve_small(&parents[..count], transforms, worlds)
-        })
+        && kinds(&locals.flags[..count]).0
+        && D::try_solve_small(&parents[..count], &locals.transforms[..count], worlds)
 }
 
 /// The positions of the first long run of slots that count up by one. With none, the empty range at
@@ -132,19 +164,19 @@ fn kinds(flags: &[u8]) -> (bool, bool) {
 }
 
 #[inline]
-fn solve_run<D: Space>(all: Slots<'_, D>, first: u32, count: usize) {
+fn solve_run<D: Kernels>(all: Slots<'_, D>, first: u32, count: usize) {
     let run = all.window(first as usize, count);
-    let Contiguous { locals: PackedLocals { transforms, tails, flags }, parents, worlds } = run;
+    let Contiguous { locals: StoredLocals { transforms, tails, flags }, parents, worlds } = run;
     match kinds(flags) {
-        (true, _) => streams::solve_interleaved(
+        (true, _) => solve_interleaved::<D, false>(
             Contiguous::<D, _, _> { locals: transforms, parents, worlds },
             parents.parents,
             first,
         ),
         (_, true) => {
-            let locals = PackedLocals::<D, true> { transforms, tails, flags };
-            D::solve_batch(Contiguous::<D, _, _> { locals, parents, worlds });
+            let locals = StoredLocals::<D, true> { transforms, tails, flags };
+            D::solve_batch::<false>(Contiguous::<D, _, _> { locals, parents, worlds })
         }
-        _ => D::solve_batch(run),
-    }
+        _ => D::solve_batch::<false>(run),
+    };
 }

@@ -2,11 +2,13 @@
 
 use core::cell::Cell;
 
-use super::batch::as_cells;
-use super::lanes::{Chain, TransformLanes};
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
+use super::product::Limb;
+use super::transform_lanes::{TransformLanes, are_usable};
+use crate::math::kernels::{linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, StackList};
+use crate::solver::batch::as_cells;
+use crate::solver::parents::is_late;
 
 /// The most nodes that it takes. The fewest is a quad.
 const MOST: usize = 32;
@@ -68,12 +70,12 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
         if !(is_usual & growth.all_below(L::splat(most_growth::<L>()))) {
             return false;
         }
-        let mut chain = Chain::<L>::new(worlds, 0);
+        let mut limb = Limb::<L>::new(worlds, 0);
         for (group, rows) in groups.iter().enumerate() {
             // Not a loop, so that the half is a constant.
-            push_quad(&mut chain, rows, 0, group * L::WIDTH, parents, worlds);
+            push_quad(&mut limb, rows, 0, group * L::WIDTH, parents, worlds);
             if L::QUADS == 2 {
-                push_quad(&mut chain, rows, 1, group * L::WIDTH + 4, parents, worlds);
+                push_quad(&mut limb, rows, 1, group * L::WIDTH + 4, parents, worlds);
             }
         }
         true
@@ -83,7 +85,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
 /// Solves the nodes of the [`quad`] at `start`, whose locals are in one `half` of each vector of `rows`.
 #[inline(always)]
 fn push_quad<L: Lanes>(
-    chain: &mut Chain<L>,
+    limb: &mut Limb<L>,
     [a, b, c]: &[[L; 4]; 3],
     half: usize,
     start: usize,
@@ -95,7 +97,7 @@ fn push_quad<L: Lanes>(
     for i in 0..4 {
         if i >= already_done {
             let rows = [a[i].to_quads()[half], b[i].to_quads()[half], c[i].to_quads()[half]];
-            chain.push(&Affine3 { rows }, parents[i], &worlds[i]);
+            limb.push(&Affine3 { rows }, parents[i], &worlds[i]);
         }
     }
 }
@@ -121,18 +123,12 @@ fn most_growth<L: Lanes>() -> f32 {
     (1u64 << (190 / L::WIDTH)) as f32
 }
 
-/// Whether no rotation needs normalising.
-#[inline(always)]
-fn are_usable<L: Lanes>(square: L) -> bool {
-    L::splat(USABLE_SQUARE.0).all_below(square) & square.all_below(L::splat(USABLE_SQUARE.1))
-}
-
 /// Whether the nodes of the [`quad`] at `start` come after their parents.
 #[inline(always)]
 fn are_in_order(parents: &[u32], start: usize) -> bool {
-    let (first, mut is_late) = (start.min(parents.len() - 4), false);
+    let (first, mut any_late) = (start.min(parents.len() - 4), false);
     for (i, &parent) in quad(parents, start).iter().enumerate() {
-        is_late |= super::is_late(first as u32 + i as u32, parent);
+        any_late |= is_late(first as u32 + i as u32, parent);
     }
-    !is_late
+    !any_late
 }

@@ -6,11 +6,11 @@ use crate::simd;
 use crate::space::{Blank, Local, Placement, Space};
 
 /// A column with one item for each node.
-pub(super) trait Column: Copy {
+pub(crate) trait Column: Copy {
     fn window(self, start: usize, count: usize) -> Self;
 }
 
-pub(super) trait Locals<D: Space>: Column {
+pub(crate) trait Locals<D: Space>: Column {
     const ALL_AFFINE: bool;
 
     fn local(self, i: usize) -> Local<D>;
@@ -19,11 +19,11 @@ pub(super) trait Locals<D: Space>: Column {
     fn prefetch(self, start: usize, count: usize);
 }
 
-pub(super) trait Parents<D: Space>: Column {
+pub(crate) trait Parents<D: Space>: Column {
     fn world(self, i: usize) -> D::Affine;
     fn are_the_same(self) -> bool;
 
-    /// See [`Batch::sharing`](super::batch::Batch::sharing).
+    /// See [`Batch::sharing`](super::Batch::sharing).
     #[inline(always)]
     fn sharing(self, _twin: Self) -> Self {
         self
@@ -66,7 +66,7 @@ impl<D: Space, P: Placement<Space = D>> Locals<D> for &[P] {
 
 /// Parents given by their indices among all the worlds.
 #[derive(Clone, Copy)]
-pub(super) struct Indexed<'a, D: Space> {
+pub(crate) struct Indexed<'a, D: Space> {
     pub parents: &'a [u32],
     pub worlds: &'a [Cell<D::Affine>],
     /// The parent of a root. Choosing between two references needs no branch.
@@ -100,7 +100,7 @@ impl<D: Space> Parents<D> for Indexed<'_, D> {
 
 /// The same parent for every node.
 #[derive(Clone, Copy)]
-pub(super) struct Shared<'a, D: Space>(pub &'a D::Affine);
+pub(crate) struct Shared<'a, D: Space>(pub &'a D::Affine);
 
 impl<D: Space> Column for Shared<'_, D> {
     #[inline(always)]

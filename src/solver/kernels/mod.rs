@@ -1,0 +1,11 @@
+//! The loops that compute worlds. `per_space` chooses among them.
+
+mod instances;
+mod one_by_one;
+pub(super) mod per_space;
+mod pipeline;
+mod pipeline_f64;
+pub(super) mod planar;
+mod product;
+mod small_tree;
+pub(super) mod transform_lanes;
