@@ -80,10 +80,14 @@ fn check_and_solve<D: Kernels, P: Placement<Space = D>>(
     locals: &[P],
     worlds: &mut [D::Affine],
 ) -> Outcome {
+    check(parents, locals)?;
+    solve_checked(parents, locals, worlds)
+}
+
+fn check<P: Placement>(parents: &[u32], locals: &[P]) -> Outcome {
     SceneError::check_finite(P::all_finite(locals))?;
     // Last, so that the parents are still in the cache afterwards.
-    check_order(parents)?;
-    solve_checked(parents, locals, worlds)
+    check_order(parents)
 }
 
 fn solve_checked<D: Kernels, P: Placement<Space = D>>(
@@ -112,8 +116,7 @@ fn solve_instances<D: Kernels, P: Placement<Space = D>>(
     locals: &[P],
     worlds: &mut [D::Affine],
 ) -> Outcome {
-    SceneError::check_finite(P::all_finite(locals))?;
-    check_order(parents)?;
+    check(parents, locals)?;
     let joints = parents.len();
     if joints == 0 {
         return Ok(());
