@@ -177,7 +177,7 @@ impl<D: RigSpace, S: ClipStorage<D>> ToSource for GenericClip<D, S> {
 impl<D: RigSpace, B: AsRef<[u8]>> Playable<D> for PackedClip<D, B> {}
 
 impl<D: RigSpace, B: AsRef<[u8]>> ToSource for PackedClip<D, B> {
-    #[inline(always)]
+    #[inline]
     fn source_at(&self, time: f64) -> Source<'_> {
         self.wrapped_keys(time).map_or(Source::NonFiniteTime, Source::Keys)
     }

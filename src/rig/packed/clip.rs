@@ -154,15 +154,17 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     }
 
     /// `None` if the time is not finite.
-    #[inline(always)]
+    #[inline]
     pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<KeyPair<'_>> {
         if time.is_finite() { Some(self.keys_at(self.timeline.wrapped(time))) } else { None }
     }
 
     #[inline]
     fn keys_at(&self, time: f64) -> KeyPair<'_> {
-        let packed = self.layout.timeline.with_wrap(Wrap::Clamp);
-        KeyPair::at(self.as_bytes(), &self.layout, packed.wrapped(time))
+        // The range that plays may reach beyond the one that was packed.
+        let (start, end) = (self.layout.timeline.start().into(), self.layout.timeline.end().into());
+        let time = if time < start { start } else { time };
+        KeyPair::at(self.as_bytes(), &self.layout, if time > end { end } else { time })
     }
 }
 
