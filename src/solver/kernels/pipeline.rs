@@ -44,27 +44,27 @@ impl<N: Batch<Dim3>, const WATCH: bool> Kernel for AffineProducts<N, WATCH> {
                 // Read once, the parent stays in registers, already shuffled.
                 let parent = group.parent_world(0);
                 for i in 0..FAN {
-                    set_product(group, i, parent, group.local(i).to_affine(), &mut sum);
+                    set_product::<L, WATCH>(group, i, parent, group.local(i).to_affine(), &mut sum);
                 }
             } else {
-                multiply_each(group, &mut sum);
+                multiply_each::<L, WATCH>(group, &mut sum);
             }
         }
-        multiply_each(nodes.window(whole, nodes.count() - whole), &mut sum);
+        multiply_each::<L, WATCH>(nodes.window(whole, nodes.count() - whole), &mut sum);
         WATCH && is_finite(sum)
     }
 }
 
 #[inline(always)]
-fn multiply_each<L: Lanes>(nodes: impl Batch<Dim3>, sum: &mut L) {
+fn multiply_each<L: Lanes, const WATCH: bool>(nodes: impl Batch<Dim3>, sum: &mut L) {
     for i in 0..nodes.count() {
-        set_product(nodes, i, nodes.parent_world(i), nodes.local(i).to_affine(), sum);
+        set_product::<L, WATCH>(nodes, i, nodes.parent_world(i), nodes.local(i).to_affine(), sum);
     }
 }
 
 /// Also adds the world to `sum` while it is in registers. Where nobody watches, the compiler drops that.
 #[inline(always)]
-fn set_product<L: Lanes>(
+fn set_product<L: Lanes, const WATCH: bool>(
     nodes: impl Batch<Dim3>,
     i: usize,
     parent: Affine3,
@@ -72,7 +72,7 @@ fn set_product<L: Lanes>(
     sum: &mut L,
 ) {
     let world = Rows::<L>::new(parent).times(&local);
-    nodes.set_world(i, world.to_affine());
+    nodes.set_world(i, world.to_affine(usize::from(!WATCH)));
     *sum = *sum + world.sum();
 }
 
@@ -117,9 +117,9 @@ impl<N: Batch<Dim3>, const WATCH: bool> Kernel for TransformPipeline<N, WATCH> {
             macro_rules! step {
                 ($current:expr, $gather:expr) => {
                     let current = $current;
-                    stage!(ready.multiply::<L, N>(current, 0, &mut sum));
+                    stage!(ready.multiply::<L, N, WATCH>(current, 0, &mut sum));
                     $gather;
-                    stage!(ready.multiply::<L, N>(current, L::WIDTH / 2, &mut sum));
+                    stage!(ready.multiply::<L, N, WATCH>(current, L::WIDTH / 2, &mut sum));
                     stage!(gathered.convert::<L>());
                     (ready, gathered, free) = (gathered, free, ready);
                 };
@@ -228,7 +228,12 @@ impl Group {
 
     /// Computes the worlds of half of the group, from position `first` on.
     #[inline(always)]
-    fn multiply<L: Lanes, N: Batch<Dim3>>(&self, nodes: N, first: usize, sum: &mut L) {
+    fn multiply<L: Lanes, N: Batch<Dim3>, const WATCH: bool>(
+        &self,
+        nodes: N,
+        first: usize,
+        sum: &mut L,
+    ) {
         if N::IN_PAIRS && L::QUADS == 2 {
             self.multiply_pair::<L>(nodes, first, sum);
             self.multiply_pair::<L>(nodes, first + 2, sum);
@@ -236,7 +241,7 @@ impl Group {
         }
         for i in first..first + L::WIDTH / 2 {
             let rows = [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]];
-            set_product(nodes, i, nodes.parent_world(i), Affine3 { rows }, sum);
+            set_product::<L, WATCH>(nodes, i, nodes.parent_world(i), Affine3 { rows }, sum);
         }
     }
 

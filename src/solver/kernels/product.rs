@@ -39,14 +39,16 @@ impl<L: Lanes> Rows<L> {
         if L::QUADS == 1 { a + b + c } else { a + c }
     }
 
+    /// Every `quad` of the last row is the same. Where nothing else reads the upper one, taking it is
+    /// faster, since the compiler then keeps the product at full width.
     #[inline(always)]
-    pub fn to_affine(self) -> Affine3 {
+    pub fn to_affine(self, quad: usize) -> Affine3 {
         let mut rows = [[0.0; 4]; 3];
         self.0[0].store(&mut rows);
         if L::QUADS == 1 {
             rows[1] = self.0[1].to_array();
         }
-        rows[2] = self.0[2].to_array();
+        rows[2] = self.0[2].to_quads()[quad];
         Affine3 { rows }
     }
 }
@@ -74,7 +76,7 @@ impl<'a, L: Lanes> Limb<'a, L> {
             self.world = Rows::of(self.worlds, to_index(parent));
         }
         self.world = self.world.times(local);
-        output.set(self.world.to_affine());
+        output.set(self.world.to_affine(0));
         self.previous = self.previous.wrapping_add(1);
     }
 }
