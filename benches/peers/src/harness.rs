@@ -26,7 +26,7 @@ impl<S, Run: FnMut(&mut S), Read: FnMut(&mut S) -> Vec<f32>> Job for Closures<S,
 
 pub type Named = (&'static str, fn() -> Workload);
 
-/// The first contender is ours, and the reference for the others.
+/// The first contender is ours, and the reference for the others unless one is named.
 pub struct Workload {
     contenders: Vec<(&'static str, Box<dyn Job>)>,
     /// How many of the operations that are reported one run holds.
@@ -36,6 +36,11 @@ pub struct Workload {
     rounds: usize,
     /// What to print after a contender's time.
     remarks: Vec<(&'static str, String)>,
+    /// For outputs that are points: the contender to measure from, and over how many runs.
+    points_from: Option<(&'static str, usize)>,
+    /// How far each contender's points may be from those.
+    bounds: Vec<(&'static str, f32)>,
+    skipped: Option<String>,
 }
 
 impl Workload {
@@ -46,7 +51,27 @@ impl Workload {
             tolerance: 1e-4,
             rounds: ROUNDS,
             remarks: Vec::new(),
+            points_from: None,
+            bounds: Vec::new(),
+            skipped: None,
         }
+    }
+
+    pub fn skipped(reason: String) -> Self {
+        Self { skipped: Some(reason), ..Self::new(1) }
+    }
+
+    pub fn why_skipped(&self) -> Option<&str> {
+        self.skipped.as_deref()
+    }
+
+    /// For contenders that read out points, each within a [`bound`](Self::bound) of its own from `reference`'s.
+    pub fn with_points_from(self, reference: &'static str, passes: usize) -> Self {
+        Self { points_from: Some((reference, passes)), ..self }
+    }
+
+    pub fn bound(&mut self, name: &'static str, distance: f32) {
+        self.bounds.push((name, distance));
     }
 
     /// For a workload in which a contender approximates by design.
@@ -81,6 +106,9 @@ impl Workload {
     }
 
     pub fn check(&mut self) -> Result<(), String> {
+        if let Some((reference, passes)) = self.points_from {
+            return self.check_points(reference, passes);
+        }
         // Several passes, so that whatever advances with each call is compared at several places.
         for _ in 0..3 {
             let mut reference = None;
@@ -100,6 +128,36 @@ impl Workload {
             }
         }
         Ok(())
+    }
+
+    fn check_points(&mut self, reference: &str, passes: usize) -> Result<(), String> {
+        let outputs: Vec<(&'static str, Vec<f32>)> = (self.contenders.iter_mut())
+            .map(|(name, job)| {
+                let pass = |_| {
+                    job.repeat(1);
+                    job.output()
+                };
+                (*name, (0..passes).flat_map(pass).collect())
+            })
+            .collect();
+        let want = &outputs.iter().find(|(name, _)| *name == reference).unwrap().1;
+        let mut faults = Vec::new();
+        for &(name, ref got) in outputs.iter().filter(|(name, _)| *name != reference) {
+            if got.is_empty() || got.len() != want.len() {
+                return Err(format!("{name} gave {} numbers for {}", got.len(), want.len()));
+            }
+            let point = glam::Vec3::from_slice;
+            let worst = (got.chunks(3).zip(want.chunks(3)))
+                .map(|(got, want)| point(got).distance(point(want)).abs())
+                .max_by(f32::total_cmp)
+                .unwrap();
+            let bound = self.bounds.iter().find(|(about, _)| *about == name).unwrap().1;
+            if worst.is_nan() || worst > bound {
+                faults.push(format!("{name} is {worst:e} from {reference}, and may be {bound:e}"));
+            }
+            self.remarks.push((name, format!("worst point {worst:.1e}")));
+        }
+        if faults.is_empty() { Ok(()) } else { Err(faults.join("; ")) }
     }
 
     /// Prints each contender's best round.

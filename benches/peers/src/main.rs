@@ -11,6 +11,7 @@ mod ik;
 mod instances;
 mod math;
 mod rig;
+mod skinned;
 #[path = "../../support/mod.rs"]
 mod support;
 mod track;
@@ -42,6 +43,9 @@ fn main() -> ExitCode {
         ("history-coarse", || history::workload(1.0)),
         ("rig64", || rig::workload(1)),
         ("crowd", || rig::workload(1_000)),
+        ("knight", skinned::knight),
+        ("knight-crowd", skinned::knight_crowd),
+        ("fox", skinned::fox),
     ];
     workloads.extend(math::WORKLOADS);
 
@@ -62,6 +66,10 @@ fn main() -> ExitCode {
             continue;
         }
         let mut workload = build();
+        if let Some(reason) = workload.why_skipped() {
+            eprintln!("{name}: skipped, since {reason}");
+            continue;
+        }
         if let Err(difference) = workload.check() {
             eprintln!("{name}: {difference}");
             return ExitCode::FAILURE;
