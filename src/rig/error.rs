@@ -46,6 +46,18 @@ pub enum RigError {
         /// The first such mark.
         index: usize,
     },
+    /// A clip was made for another skeleton than the one given, or than another clip of the same
+    /// mix. If the counts are equal, the joints' parents or names differ.
+    WrongSkeleton {
+        /// The number of joints in the clip's skeleton.
+        expected: usize,
+        /// The number in the other.
+        found: usize,
+    },
+    /// The clip's travel has been extracted already.
+    AlreadyInPlace,
+    /// Extracting a clip's travel would take over 2²³ keys, or its events' names take over 4 GB.
+    TooLarge,
 }
 
 impl RigError {
@@ -104,6 +116,14 @@ impl fmt::Display for RigError {
             Self::UnsortedMarks { index } => {
                 write!(f, "mark {index} is earlier than the one before it")
             }
+            Self::WrongSkeleton { expected, found } if expected == found => f.write_str(
+                "the clip is for another skeleton, whose joints have other parents or names",
+            ),
+            Self::WrongSkeleton { expected, found } => {
+                write!(f, "the clip is for another skeleton, of {expected} joints and not {found}")
+            }
+            Self::AlreadyInPlace => f.write_str("the clip's travel has been extracted already"),
+            Self::TooLarge => f.write_str("the clip would have too many keys or events"),
         }
     }
 }

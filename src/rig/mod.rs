@@ -14,6 +14,7 @@ mod clip;
 mod error;
 mod hierarchy;
 mod ik;
+mod info;
 mod joint_world;
 mod mix;
 #[cfg(feature = "alloc")]
@@ -33,6 +34,7 @@ pub use error::RigError;
 pub use ik::{
     Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3,
 };
+pub use info::{Body, ClipInfo, Travel};
 pub use joint_world::{set_world_rotation, set_world_translation, world, world_rotation};
 pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};

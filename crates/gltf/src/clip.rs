@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use kinetree::motion::{Animatable, Track};
-use kinetree::rig::{Channel3, OwnedClip3};
+use kinetree::rig::{Channel3, OwnedClip3, Skeleton3};
 use kinetree::{Quat, Vec3};
 
 use crate::buffers::Buffers;
@@ -121,7 +121,7 @@ impl Plan {
         Ok(())
     }
 
-    pub(crate) fn read(self, buffers: &Buffers) -> Result<Clip> {
+    pub(crate) fn read(self, buffers: &Buffers, skeleton: &Skeleton3) -> Result<Clip> {
         let times = &mut SharedTimes::new();
         let rotations = self.rotations.read(|sampler| sampler.read::<Quat, 4>(buffers, times))?;
         let vectors = self.vectors.read(|sampler| sampler.read::<Vec3, 3>(buffers, times))?;
@@ -142,6 +142,7 @@ impl Plan {
         });
         let end = spans.map(|times| times[times.len() - 1]).max_by(f32::total_cmp);
         let joints = joints.with_range(start, end.unwrap_or(start)).map_err(invalid)?;
+        let joints = joints.with_skeleton(skeleton).map_err(invalid)?;
         let samplers = weights.into_iter().map(|keys| Weights::new(&keys, joints.timeline()));
         let morphs = Morphs { channels: self.morph_channels, samplers: samplers.collect() };
         Ok(Clip { joints, morphs })

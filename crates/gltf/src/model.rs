@@ -147,6 +147,7 @@ impl Model {
     }
 
     /// The clip at this index, whose channels drive the joints of the [`skeleton`](Self::skeleton).
+    /// It knows that skeleton, and is refused on another.
     ///
     /// # Errors
     /// [`ErrorKind::NoSuchClip`], or the fault that was found in the clip.
@@ -256,7 +257,7 @@ impl Model {
             .collect::<Result<_, _>>()?;
         let mut clips = Vec::new();
         for (plan, (name, _)) in plans.into_iter().zip(&document.animations) {
-            match plan.and_then(|plan| plan.read(buffers)).within("clip", clips.len()) {
+            match plan.and_then(|plan| plan.read(buffers, &skeleton)).within("clip", clips.len()) {
                 // No fault of the clip: the model needs another call.
                 Err(error) if error.kind() == ErrorKind::ExternalBuffer => return Err(error),
                 clip => clips.push((name.clone(), clip)),

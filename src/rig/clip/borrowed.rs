@@ -121,4 +121,9 @@ impl<D: RigSpace> Channels<D> for BorrowedChannels<'_, D> {
         };
         near.iter().filter(move |channel| joints.contains(&channel.joint)).copied()
     }
+
+    #[inline]
+    fn info(&self) -> &[u8] {
+        &[]
+    }
 }

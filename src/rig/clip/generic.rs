@@ -12,7 +12,7 @@ use crate::math::Transform3;
 use crate::motion::{Cursor, Wrap};
 use crate::rig::block::BLOCK;
 use crate::rig::space::all_finite;
-use crate::rig::{RigError, RigSpace, Timeline};
+use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
 use crate::simd::MAX_WIDTH;
 use crate::space::NodeId;
@@ -37,12 +37,16 @@ pub(crate) trait Channels<D: RigSpace> {
     fn iter<'s>(&'s self) -> impl ExactSizeIterator<Item: Borrow<Channel<'s, D>>>;
     /// Each joint's channels are in the order given.
     fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>>;
+    /// The info section.
+    fn info(&self) -> &[u8];
 }
 
-/// Equal channels and timelines, however the keys are shared.
+/// Equal channels, timelines and info, however the keys are shared.
 impl<D: RigSpace, S: ClipStorage<D>> PartialEq for GenericClip<D, S> {
     fn eq(&self, other: &Self) -> bool {
-        self.timeline == other.timeline && self.each_channel().eq(other.each_channel())
+        self.timeline == other.timeline
+            && self.channels.info() == other.channels.info()
+            && self.each_channel().eq(other.each_channel())
     }
 }
 
@@ -61,6 +65,12 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         self.timeline
     }
 
+    /// What it carries beside its keys: its skeleton, its travel, its events and its marks.
+    #[inline]
+    pub fn info(&self) -> ClipInfo<'_, D> {
+        ClipInfo::new(self.channels.info(), self.timeline)
+    }
+
     /// Writes the clip at `time` into `pose`.
     ///
     /// ```
@@ -76,8 +86,8 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
     /// ```
     ///
     /// # Errors
-    /// [`RigError::NonFinite`] for the time or a cubic that overflows, and
-    /// [`RigError::JointOutOfRange`].
+    /// [`RigError::NonFinite`] for the time or a cubic that overflows, [`RigError::JointOutOfRange`],
+    /// and [`RigError::WrongSkeleton`] if the clip knows its skeleton and `pose` has another length.
     #[doc(alias = "SampleAnimation")]
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
         self.write_pose(time.into(), &mut [], pose)
@@ -241,6 +251,7 @@ impl<D: RigSpace, S: ClipStorage<D>> JointSampler for GenericClip<D, S> {
     #[inline]
     fn checked_time(&self, time: f64, joints: usize) -> Result<f64, RigError> {
         RigError::check_finite(time.is_finite())?;
+        self.info().skeleton().check_count(joints)?;
         self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
         let time = self.timeline.wrapped(time);
         let overflows =

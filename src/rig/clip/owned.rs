@@ -10,7 +10,8 @@ use super::channel::{Channel, ChannelTrack};
 use super::generic::{Channels, ClipStorage, GenericClip};
 use crate::math::Angle;
 use crate::motion::{Animatable, Track};
-use crate::rig::{RigError, RigSpace, Timeline};
+use crate::rig::info::{NamedTimes, Section};
+use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage, Timeline};
 use crate::space::{Dim2, Dim3};
 
 /// A 2D clip that owns its keys.
@@ -50,6 +51,7 @@ pub struct OwnedChannels<D: RigSpace> {
     vectors: Vec<D::Vector>,
     rotations: Vec<D::Rotation>,
     angles: Vec<Angle>,
+    pub(super) info: Vec<u8>,
 }
 
 /// A channel with its keys taken out, and where in the pools they went.
@@ -127,6 +129,7 @@ impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
             vectors: vectors.finish(),
             rotations: rotations.finish(),
             angles: angles.finish(),
+            info: Vec::new(),
         };
         let GenericClip { timeline, highest_joint, can_overflow, space, .. } = clip;
         Self { channels, timeline, highest_joint, can_overflow, space }
@@ -142,6 +145,62 @@ impl<D: RigSpace> OwnedClip<D> {
     /// As [`Clip::with_range`], with the same errors.
     pub fn with_range(self, start: f32, end: f32) -> Result<Self, RigError> {
         Ok(Self { timeline: Timeline::new(start, end, self.timeline.wrap())?, ..self })
+    }
+
+    /// This clip, knowing that it is for `skeleton`. From then on a call that can tell refuses to play
+    /// or pack it on another. The importer and the packer do this for their clips.
+    ///
+    /// ```
+    /// # use kinetree::rig::{OwnedClip3, RigError, Skeleton3};
+    /// # use kinetree::{Transform3, solver::NO_PARENT};
+    /// let arm = Skeleton3::new([NO_PARENT, 0], [Transform3::IDENTITY; 2])?;
+    /// let clip = OwnedClip3::new(&[]).with_skeleton(&arm)?;
+    /// let refusal = clip.sample(0.0, &mut [Transform3::IDENTITY; 3]);
+    /// assert_eq!(refusal, Err(RigError::WrongSkeleton { expected: 2, found: 3 }));
+    /// # Ok::<(), RigError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`RigError::JointOutOfRange`], and [`RigError::WrongSkeleton`] if it is known to be for another.
+    pub fn with_skeleton(
+        mut self,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+    ) -> Result<Self, RigError> {
+        self.channels.info = self.info().stamped(skeleton)?;
+        let joints = skeleton.parents().len();
+        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
+        Ok(self)
+    }
+
+    /// This clip with these events, such as footsteps, in place of any that it had. Each is a time and
+    /// a name. They may be in any order, and those at one time are heard in the order given.
+    ///
+    /// ```
+    /// # use kinetree::rig::{OwnedClip3, RigError};
+    /// # let chop = OwnedClip3::new(&[]).with_range(0.0, 1.0)?;
+    /// let chop = chop.with_events(&[(0.2, "whoosh"), (0.45, "hit")])?;
+    /// assert!(chop.info().events_between(0.4, 0.5)?.eq([(0.45, "hit")]));
+    /// # Ok::<(), RigError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`RigError::NonFinite`] and [`RigError::TooLarge`].
+    #[doc(alias = "AddEvent")]
+    pub fn with_events(mut self, events: &[(f32, &str)]) -> Result<Self, RigError> {
+        let events = NamedTimes(&NamedTimes::write(events)?);
+        self.channels.info = Section { events, ..self.info().section() }.to_bytes();
+        Ok(self)
+    }
+
+    /// This clip with these marks for keeping in step, in place of any that it had. Each is a time and
+    /// a name, such as `"left"` where the left foot lands.
+    ///
+    /// # Errors
+    /// As [`with_events`](Self::with_events).
+    pub fn with_marks(mut self, marks: &[(f32, &str)]) -> Result<Self, RigError> {
+        let marks = NamedTimes(&NamedTimes::write(marks)?);
+        self.channels.info = Section { marks, ..self.info().section() }.to_bytes();
+        Ok(self)
     }
 
     /// The channels, in the order given, borrowing this clip's keys.
@@ -163,6 +222,11 @@ impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
         self.by_joint[before(joints.start)..before(joints.end)]
             .iter()
             .map(|&i| self.channel(&self.all[i]))
+    }
+
+    #[inline]
+    fn info(&self) -> &[u8] {
+        &self.info
     }
 }
 

@@ -6,6 +6,7 @@ use super::mixer::{Mixer, Output};
 use super::pose::Pose;
 use crate::float;
 use crate::rig::RigError;
+use crate::rig::skeleton::Fingerprint;
 use crate::simd::{Lanes, Quad};
 
 /// Parts with no weight come from `fallback`, and are refused if there is none.
@@ -38,6 +39,17 @@ pub(super) fn checked<'a>(
         check_results(&mixer, fallback.filter(|_| !mean.is_covered))?;
     }
     Ok(mixer)
+}
+
+/// The skeleton that all the clips are for, as far as they know.
+#[inline(always)]
+pub(super) fn shared_skeleton(layers: Layers<'_>) -> Result<Fingerprint, RigError> {
+    layers.iter().try_fold(Fingerprint::UNKNOWN, |known, layer| match layer.source {
+        Source::Mean(members) => {
+            members.iter().try_fold(known, |known, each| known.merged(each.skeleton))
+        }
+        _ => known.merged(layer.skeleton),
+    })
 }
 
 /// Checks a layer, and tells whether all its weights are from 0 to 1.

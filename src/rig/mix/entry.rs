@@ -1,6 +1,6 @@
 //! The public ways to mix.
 
-use super::checks::{checked, worlds_fit};
+use super::checks::{checked, shared_skeleton, worlds_fit};
 use super::layer::{Layers, PoseLayer};
 use super::mixer::{Output, Worlds};
 use super::pose::PoseMut;
@@ -36,12 +36,14 @@ use crate::solver;
 /// # Errors
 /// [`RigError::LengthMismatch`], [`RigError::JointOutOfRange`], [`RigError::InvalidWeight`],
 /// [`RigError::NestedLayer`], and [`RigError::NonFinite`] for an input or a result.
+/// [`RigError::WrongSkeleton`] if two clips are for different skeletons, or one is not for this pose.
 #[doc(alias("AnimationMixer", "BlendTree", "AnimationMixerPlayable", "CrossFade"))]
 pub fn mix<D: RigSpace>(
     layers: &[PoseLayer<'_, D>],
     pose: &mut [D::Transform],
 ) -> Result<(), RigError> {
     let joints = pose.len();
+    shared_skeleton(D::by_space::<Layers<'_>>(layers))?;
     let mut output = Output::Pose(D::by_space::<PoseMut<'_>>(pose));
     checked(D::by_space::<Layers<'_>>(layers), joints, output.fallback())?.run(&mut output);
     Ok(())
@@ -75,6 +77,7 @@ pub fn mix_to_worlds<D: RigSpace>(
     RigError::check_length(parents.len(), worlds.len())?;
     let mixer = checked(D::by_space::<Layers<'_>>(layers), parents.len(), None)?;
     solver::check_order(parents)?;
+    shared_skeleton(D::by_space::<Layers<'_>>(layers))?.check_parents(parents)?;
     mixer.run(&mut Output::Worlds(parents, D::by_space::<Worlds<'_>>(worlds)));
     RigError::check_finite(worlds_fit(&mixer) || all_finite(worlds))
 }

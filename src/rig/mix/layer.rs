@@ -7,8 +7,9 @@ use crate::math::Transform3;
 use crate::rig::block::{BLOCK, Block};
 use crate::rig::clip::JointSampler;
 use crate::rig::packed::keys::KeyPair;
+use crate::rig::skeleton::Fingerprint;
 use crate::rig::space::{BySpace, PerSpace};
-use crate::rig::{ClipStorage, GenericClip, PackedClip, RigSpace};
+use crate::rig::{ClipInfo, ClipStorage, GenericClip, PackedClip, RigSpace};
 use crate::simd::{Lanes, MAX_WIDTH};
 use crate::space::{Dim2, Dim3, Placement};
 
@@ -47,7 +48,9 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
     /// ```
     #[inline]
     pub fn clip(clip: &'a impl Playable<D>, time: impl Into<f64>) -> Self {
-        Self::of(clip.source_at(time.into()))
+        let mut this = Self::of(clip.source_at(time.into()));
+        this.layer.skeleton = clip.info().skeleton();
+        this
     }
 
     /// A pose, such as the rest pose or one that a [`Clip`](crate::rig::Clip) wrote, with a weight of 1.
@@ -151,7 +154,13 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
     #[inline]
     fn of(source: Source<'a>) -> Self {
         Self {
-            layer: Layer { source, mode: Mode::Mean, weight: 1.0, mask: None },
+            layer: Layer {
+                source,
+                mode: Mode::Mean,
+                weight: 1.0,
+                mask: None,
+                skeleton: Fingerprint::UNKNOWN,
+            },
             space: PhantomData,
         }
     }
@@ -159,13 +168,21 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
 
 /// A clip that can be a [`PoseLayer`]: a [`Clip`](crate::rig::Clip), an `OwnedClip` or a [`PackedClip`]. It is sealed.
 #[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait Playable<D: RigSpace>: ToSource {}
+pub trait Playable<D: RigSpace>: ToSource {
+    /// What the clip carries beside its keys.
+    fn info(&self) -> ClipInfo<'_, D>;
+}
 
 pub(crate) trait ToSource {
     fn source_at(&self, time: f64) -> Source<'_>;
 }
 
-impl<D: RigSpace, S: ClipStorage<D>> Playable<D> for GenericClip<D, S> {}
+impl<D: RigSpace, S: ClipStorage<D>> Playable<D> for GenericClip<D, S> {
+    #[inline]
+    fn info(&self) -> ClipInfo<'_, D> {
+        self.info()
+    }
+}
 
 impl<D: RigSpace, S: ClipStorage<D>> ToSource for GenericClip<D, S> {
     #[inline]
@@ -174,7 +191,12 @@ impl<D: RigSpace, S: ClipStorage<D>> ToSource for GenericClip<D, S> {
     }
 }
 
-impl<D: RigSpace, B: AsRef<[u8]>> Playable<D> for PackedClip<D, B> {}
+impl<D: RigSpace, B: AsRef<[u8]>> Playable<D> for PackedClip<D, B> {
+    #[inline]
+    fn info(&self) -> ClipInfo<'_, D> {
+        self.info()
+    }
+}
 
 impl<D: RigSpace, B: AsRef<[u8]>> ToSource for PackedClip<D, B> {
     #[inline]
@@ -183,7 +205,12 @@ impl<D: RigSpace, B: AsRef<[u8]>> ToSource for PackedClip<D, B> {
     }
 }
 
-impl<D: RigSpace, C: Playable<D>> Playable<D> for &C {}
+impl<D: RigSpace, C: Playable<D>> Playable<D> for &C {
+    #[inline]
+    fn info(&self) -> ClipInfo<'_, D> {
+        C::info(self)
+    }
+}
 
 impl<C: ToSource> ToSource for &C {
     #[inline]
@@ -199,6 +226,7 @@ pub(super) struct Layer<'a> {
     pub mode: Mode<'a>,
     pub weight: f32,
     pub mask: Option<&'a [f32]>,
+    pub skeleton: Fingerprint,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -56,6 +56,7 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
         if !(tolerance > 0.0 && tolerance.is_finite()) {
             return Err(PackError::InvalidTolerance);
         }
+        clip.info().check_skeleton(skeleton)?;
         let (timeline, tolerance) = (clip.timeline(), f64::from(tolerance));
         let channels: Vec<Channel<'_, D>> = clip.each_channel().collect();
         let source = Clip::new(&channels).with_range(timeline.start(), timeline.end())?;

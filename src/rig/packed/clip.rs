@@ -5,7 +5,7 @@ use super::error::PackError;
 use super::format::Layout;
 use super::keys::KeyPair;
 use crate::motion::Wrap;
-use crate::rig::{RigError, RigSpace, Timeline};
+use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
 
@@ -86,6 +86,12 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     /// Its range and its wrap. They start as those of the clip that was packed.
     pub const fn timeline(&self) -> Timeline {
         self.timeline
+    }
+
+    /// What it carries beside its keys: its skeleton, its travel, its events and its marks.
+    #[inline]
+    pub fn info(&self) -> ClipInfo<'_, D> {
+        ClipInfo::new(&[], self.timeline)
     }
 
     /// This clip, played with another rule for times outside it. Its bytes keep the rule that was packed.

@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use super::fingerprint::Fingerprint;
 use super::generic::{GenericSkeleton, Joints, SkeletonStorage};
 use crate::math::{Transform2, Transform3};
 use crate::rig::{RigError, RigSpace};
@@ -92,7 +93,8 @@ impl<'a, D: RigSpace> BorrowedSkeleton<'a, D> {
                 _ => return Err(RigError::Scene(SceneError::ParentOutOfRange { index })),
             }
         }
-        Ok(Self { joints: BorrowedJoints { parents, rest, names: &[] }, space: PhantomData })
+        let joints = BorrowedJoints { parents, rest, names: &[] };
+        Ok(Self { joints, fingerprint: Fingerprint::of_parents(parents), space: PhantomData })
     }
 
     /// This skeleton with a name for each joint. An empty name is none, and names may repeat.
@@ -102,6 +104,7 @@ impl<'a, D: RigSpace> BorrowedSkeleton<'a, D> {
     pub const fn with_names(mut self, names: &'a [&'a str]) -> Result<Self, RigError> {
         let (expected, found) = (self.joints.parents.len(), names.len());
         self.joints.names = names;
+        self.fingerprint = self.fingerprint.with_names(names);
         if expected == found { Ok(self) } else { Err(RigError::LengthMismatch { expected, found }) }
     }
 }

@@ -2,6 +2,7 @@
 
 use core::marker::PhantomData;
 
+use super::fingerprint::Fingerprint;
 use crate::rig::RigSpace;
 
 /// The joints that a character's clips animate: their parents, rest pose and names, checked once.
@@ -10,6 +11,7 @@ use crate::rig::RigSpace;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GenericSkeleton<D: RigSpace, S> {
     pub(super) joints: S,
+    pub(super) fingerprint: Fingerprint,
     pub(super) space: PhantomData<D>,
 }
 
@@ -54,5 +56,9 @@ impl<D: RigSpace, S: SkeletonStorage<D>> GenericSkeleton<D, S> {
     #[doc(alias = "getBoneByName")]
     pub fn find(&self, name: &str) -> Option<usize> {
         self.joints.find(name).filter(|_| !name.is_empty())
+    }
+
+    pub(in crate::rig) const fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
     }
 }

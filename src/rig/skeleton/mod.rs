@@ -1,11 +1,13 @@
 //! A hierarchy of named joints, and its rest pose.
 
 mod borrowed;
+mod fingerprint;
 mod generic;
 #[cfg(feature = "alloc")]
 mod owned;
 
 pub use borrowed::{BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3};
+pub(super) use fingerprint::Fingerprint;
 pub use generic::{GenericSkeleton, SkeletonStorage};
 #[cfg(feature = "alloc")]
 pub use owned::{Skeleton, Skeleton2, Skeleton3};

@@ -4,6 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 
+use super::fingerprint::Fingerprint;
 use super::generic::{GenericSkeleton, Joints, SkeletonStorage};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
@@ -59,8 +60,9 @@ impl<D: RigSpace> Skeleton<D> {
         RigError::check_length(parents.len(), rest.len())?;
         RigError::check_finite(all_finite(&rest))?;
         solver::check_order(&parents)?;
+        let fingerprint = Fingerprint::of_parents(&parents);
         let joints = OwnedJoints { parents, rest, names: Vec::new(), by_name: Vec::new() };
-        Ok(Self { joints, space: PhantomData })
+        Ok(Self { joints, fingerprint, space: PhantomData })
     }
 
     /// This skeleton with a name for each joint. An empty name is none, and names may repeat.
@@ -75,7 +77,9 @@ impl<D: RigSpace> Skeleton<D> {
         RigError::check_length(self.parents().len(), names.len())?;
         let mut by_name: Vec<usize> = (0..names.len()).filter(|&i| !names[i].is_empty()).collect();
         by_name.sort_unstable_by_key(|&joint| (&names[joint], joint));
-        Ok(Self { joints: OwnedJoints { names, by_name, ..self.joints }, ..self })
+        let fingerprint =
+            self.fingerprint.with_names(&Vec::from_iter(names.iter().map(String::as_str)));
+        Ok(Self { joints: OwnedJoints { names, by_name, ..self.joints }, fingerprint, ..self })
     }
 }
 

@@ -8,6 +8,7 @@ use core::fmt::Debug;
 use core::ops::Range;
 
 use super::Timeline;
+use crate::float;
 use crate::motion::Wrap;
 use crate::rig::RigError;
 
@@ -18,6 +19,9 @@ impl Timeline {
     /// A mark at `from` counts and one at `to` does not, so any split of a step gives the same
     /// crossings. Marks outside the range are never crossed. In a loop the end is the same moment as
     /// the start, and a ping-pong crosses a mark at either end once as it reverses.
+    ///
+    /// A clock that has passed a mark by no more than f32 rounding can explain is still at it. So if
+    /// marks are on frames and the steps are frames, each step crosses its own mark, lap after lap.
     ///
     /// The list is lazy: after a long pause, [`take`](Iterator::take) as many as are of use.
     ///
@@ -39,18 +43,39 @@ impl Timeline {
         from: F,
         to: T,
     ) -> Result<impl Iterator<Item = usize> + Clone + Debug + use<F, T>, RigError> {
-        let (from, to): (f64, f64) = (from.into(), to.into());
-        let are_finite = marks.iter().all(|mark| mark.is_finite());
-        RigError::check_finite(are_finite && from.is_finite() && to.is_finite())?;
+        RigError::check_finite(marks.iter().all(|mark| mark.is_finite()))?;
         if let Some(before) = marks.windows(2).position(|pair| pair[1] < pair[0]) {
             return Err(RigError::UnsortedMarks { index: before + 1 });
         }
-        let (cycle, backwards) = (Cycle::new(*self, marks), to < from);
-        let [from, to] = [from, to].map(|time| cycle.crossings_before(marks, time, backwards));
+        self.sorted_crossings(marks.len(), &|index| marks[index], [from.into(), to.into()])
+    }
+
+    /// [`crossings`](Self::crossings) of `count` marks that are known to be finite and in order.
+    pub(in crate::rig) fn sorted_crossings(
+        &self,
+        count: usize,
+        marks: Marks<'_>,
+        [from, to]: [f64; 2],
+    ) -> Result<impl Iterator<Item = usize> + Clone + Debug + use<>, RigError> {
+        RigError::check_finite(from.is_finite() && to.is_finite())?;
+        let (cycle, backwards) = (Cycle::new(*self, count, marks), to < from);
+        let [from, to] = [from, to].map(|time| {
+            let behind = if backwards { time + self.slack(time) } else { time - self.slack(time) };
+            cycle.crossings_before(marks, behind, backwards)
+        });
         let count = if backwards { from.saturating_sub(to) } else { to.saturating_sub(from) };
         Ok((0..count).map(move |i| cycle.mark(if backwards { from - 1 - i } else { from + i })))
     }
+
+    /// How far past a mark the clock still counts as at it. A duration such as 0.7, or a step such as
+    /// 1/60, is rounded in f32, and that error adds up lap after lap.
+    fn slack(&self, time: f64) -> f64 {
+        float::in_f64::min(time.abs() * f64::from(f32::EPSILON), self.duration() / 256.0)
+    }
 }
+
+/// The time of each mark, by its index.
+type Marks<'a> = &'a dyn Fn(usize) -> f32;
 
 /// The crossings that repeat, as two runs of indices into the marks.
 #[derive(Clone, Debug)]
@@ -61,14 +86,20 @@ struct Cycle {
     second: Range<usize>,
 }
 
-/// How many marks are before `time`, or also at it if `inclusive`.
-fn count_before(marks: &[f32], time: f32, inclusive: bool) -> usize {
-    marks.partition_point(|&mark| if inclusive { mark <= time } else { mark < time })
+/// How many of the marks in `run` are before `time`, or also at it if `inclusive`.
+fn count_before(marks: Marks<'_>, run: &Range<usize>, time: f32, inclusive: bool) -> usize {
+    let Range { mut start, mut end } = *run;
+    while start < end {
+        let middle = start + (end - start) / 2;
+        let is_before = if inclusive { marks(middle) <= time } else { marks(middle) < time };
+        if is_before { start = middle + 1 } else { end = middle }
+    }
+    start - run.start
 }
 
 impl Cycle {
-    fn new(timeline: Timeline, marks: &[f32]) -> Self {
-        let around = |time| [false, true].map(|inclusive| count_before(marks, time, inclusive));
+    fn new(timeline: Timeline, count: usize, marks: Marks<'_>) -> Self {
+        let around = |time| [false, true].map(|at| count_before(marks, &(0..count), time, at));
         let ([start, after_start], [end, after_end]) =
             (around(timeline.start), around(timeline.end));
         let wrap = if timeline.duration() > 0.0 { timeline.wrap } else { Wrap::Clamp };
@@ -86,11 +117,11 @@ impl Cycle {
 
     /// The number of the first crossing from `time` on, or after it if `inclusive`. Times are
     /// compared in f32, as a track's are.
-    fn crossings_before(&self, marks: &[f32], time: f64, inclusive: bool) -> i128 {
+    fn crossings_before(&self, marks: Marks<'_>, time: f64, inclusive: bool) -> i128 {
         let Timeline { start, end, wrap } = self.timeline;
-        let (first, second) = (&marks[self.first.clone()], &marks[self.second.clone()]);
+        let (first, second) = (&self.first, &self.second);
         if wrap == Wrap::Clamp {
-            return count_before(first, time as f32, inclusive) as i128;
+            return count_before(marks, first, time as f32, inclusive) as i128;
         }
         let (laps, rest) = self.timeline.laps_and_rest(time);
         let is_return = |lap: i128| wrap == Wrap::PingPong && lap & 1 == 1;
@@ -106,11 +137,11 @@ impl Cycle {
         }
         let (cycles, within) = if wrap == Wrap::Loop {
             let at_the_seam = if inclusive || at > start { first.len() } else { 0 };
-            (lap, at_the_seam + count_before(second, at, inclusive))
+            (lap, at_the_seam + count_before(marks, second, at, inclusive))
         } else if is_return(lap) {
-            (lap >> 1, first.len() + second.len() - count_before(second, at, !inclusive))
+            (lap >> 1, first.len() + second.len() - count_before(marks, second, at, !inclusive))
         } else {
-            (lap >> 1, count_before(first, at, inclusive))
+            (lap >> 1, count_before(marks, first, at, inclusive))
         };
         cycles * self.len() + within as i128
     }

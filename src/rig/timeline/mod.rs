@@ -118,12 +118,12 @@ impl Timeline {
         self.wrap.apply(time, self.start.into(), self.end.into())
     }
 
-    fn duration(&self) -> f64 {
+    pub(super) fn duration(&self) -> f64 {
         f64::from(self.end) - f64::from(self.start)
     }
 
     /// The whole laps before `time`, and the time since the last of them. The duration is not zero.
-    fn laps_and_rest(&self, time: f64) -> (f64, f64) {
+    pub(super) fn laps_and_rest(&self, time: f64) -> (f64, f64) {
         let elapsed = time - f64::from(self.start);
         let rest = float::wrap_f64(elapsed, self.duration());
         let laps = (elapsed - rest) / self.duration();
