@@ -5,4 +5,5 @@ mod hierarchy;
 pub(super) mod solve;
 mod transforms;
 mod world_reader;
+mod world_window;
 mod write_relative;

@@ -2,7 +2,7 @@
 
 use crate::scene::store::links::NONE;
 use crate::scene::{Scene, Storage};
-use crate::space::{NodeId, SceneError, Space};
+use crate::space::Space;
 
 /// Each level remembers nodes four times as far apart as the one before.
 const LEVELS: u32 = 8;
@@ -34,19 +34,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
 }
 
 impl<D: Space, S: Storage> WorldReader<'_, D, S> {
-    /// The bits of [`Scene::world`], finite or not.
-    #[inline]
-    pub(crate) fn world(&mut self, id: NodeId) -> Result<D::Affine, SceneError> {
-        Ok(self.world_at(self.scene.slot(id)?))
-    }
-
     /// From now on it reads only below `top`, as if that had this world.
     pub(in crate::scene) fn start_from(&mut self, top: u32, world: D::Affine) {
         (self.top, self.slots) = (Some((top, world)), [NONE; REMEMBERED]);
     }
 
+    /// The bits of [`Scene::world`], finite or not.
     #[inline]
-    pub(in crate::scene) fn world_at(&mut self, slot: u32) -> D::Affine {
+    pub(crate) fn world_at(&mut self, slot: u32) -> D::Affine {
         match self.top {
             None => self.scene.stored_world(slot),
             Some((top, world)) => self.multiply_down(top, world, slot),

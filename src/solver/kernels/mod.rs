@@ -6,6 +6,6 @@ pub(super) mod per_space;
 mod pipeline;
 mod pipeline_f64;
 pub(super) mod planar;
-mod product;
+pub(super) mod product;
 mod small_tree;
 pub(super) mod transform_lanes;

@@ -83,7 +83,7 @@ impl<'a, L: Lanes> Limb<'a, L> {
 
 /// [`product_row`](crate::math::kernels::product_row) on a kernel's own lanes, as [`Lanes::spread`] requires.
 #[inline(always)]
-pub(super) fn spread_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
+pub(crate) fn spread_product_row<L: Lanes>(parent: L, [first, second, third]: [L; 3]) -> L {
     let [x, y, z, w] = parent.spread();
     (x * first + y * second) + (z * third + w)
 }

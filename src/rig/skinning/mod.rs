@@ -1,7 +1,10 @@
 //! The matrices that skin a mesh.
 
+mod products;
+
 use super::RigError;
 use crate::scene::{Scene, Storage};
+use crate::simd::{self, StackList};
 use crate::space::{NodeId, Numbers, Placement, Space};
 
 /// Writes the skinning matrices, which take a mesh's vertices from the bind pose to the world.
@@ -32,8 +35,7 @@ pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     inverse_binds: &[A],
     out: &mut [M],
 ) -> Result<(), RigError> {
-    let world = |joint| RigError::check_joint(joint, worlds.len()).map(|()| worlds[joint]);
-    write::<D, M, _>(joints.into_iter(), world, inverse_binds, out)
+    from_slice::<D, M>(worlds, joints.into_iter(), inverse_binds, out)
 }
 
 /// Writes the skinning matrices, as [`palette`] does, for joints that are nodes of a scene.
@@ -59,11 +61,46 @@ pub fn palette_from_scene<D: Space, S: Storage, M: From<D::Affine>>(
     inverse_binds: &[D::Affine],
     out: &mut [M],
 ) -> Result<(), RigError> {
-    let mut reader = scene.reader();
-    write::<D, M, _>(joints.iter(), |&joint| Ok(reader.world(joint)?), inverse_binds, out)
+    let from_window = scene.read_window(joints, |worlds, start| {
+        let joints = joints.iter().map(move |joint| joint.index() - start);
+        from_slice::<D, M>(worlds, joints, inverse_binds, out)
+    })?;
+    from_window.unwrap_or_else(|| from_scattered(scene, joints, inverse_binds, out))
 }
 
-fn write<D: Space, M: From<D::Affine>, J>(
+fn from_slice<D: Space, M: From<D::Affine>>(
+    worlds: &[D::Affine],
+    joints: impl Iterator<Item = usize> + Clone,
+    inverse_binds: &[D::Affine],
+    out: &mut [M],
+) -> Result<(), RigError> {
+    if products::try_write::<D, M>(worlds, joints.clone(), inverse_binds, out) {
+        return Ok(());
+    }
+    let world = |joint| RigError::check_joint(joint, worlds.len()).map(|()| worlds[joint]);
+    check_and_write::<D, M, _>(joints, world, inverse_binds, out)
+}
+
+/// For live joints of a scene that has edits pending. Not inline, so that only this way takes its stack.
+#[inline(never)]
+fn from_scattered<D: Space, S: Storage, M: From<D::Affine>>(
+    scene: &Scene<D, S>,
+    joints: &[NodeId],
+    inverse_binds: &[D::Affine],
+    out: &mut [M],
+) -> Result<(), RigError> {
+    let mut reader = scene.reader();
+    let mut world = |joint: &NodeId| reader.world_at(joint.slot);
+    if simd::IS_VECTOR_TARGET && joints.len() <= products::ROOM {
+        let mut worlds = StackList::<_, { products::ROOM }>::new();
+        let worlds = worlds.refill(joints.len(), |k| world(&joints[k]));
+        return from_slice::<D, M>(worlds, 0..joints.len(), inverse_binds, out);
+    }
+    check_and_write::<D, M, _>(joints.iter(), |joint| Ok(world(joint)), inverse_binds, out)
+}
+
+/// Computes each product twice, which takes no room.
+fn check_and_write<D: Space, M: From<D::Affine>, J>(
     joints: impl Iterator<Item = J> + Clone,
     mut world: impl FnMut(J) -> Result<D::Affine, RigError>,
     inverse_binds: &[D::Affine],

@@ -1,0 +1,163 @@
+//! A 3D palette in lanes, a joint to a quad.
+
+use core::convert::identity;
+
+use crate::math::Affine3;
+use crate::simd::{self, Kernel, Lanes, StackList};
+use crate::solver::spread_product_row;
+use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
+
+/// How many products wait on the stack until all are known to be finite. A larger skin is multiplied twice.
+pub(super) const ROOM: usize = 256;
+
+/// Stands for a joint that is missing or out of range, and spoils the sum.
+const MISSING: &Affine3 = &Affine3 { rows: [[f32::NAN; 4]; 3] };
+
+/// False, with nothing written, in another space, for bad input, and for products whose sum
+/// overflows. The general way then decides.
+#[inline]
+pub(super) fn try_write<D: Space, M: From<D::Affine>>(
+    worlds: &[D::Affine],
+    joints: impl Iterator<Item = usize> + Clone,
+    inverse_binds: &[D::Affine],
+    out: &mut [M],
+) -> bool {
+    simd::IS_VECTOR_TARGET
+        && D::look_up::<AsAffine3>().is_some()
+        && !out.is_empty()
+        && out.len() == inverse_binds.len()
+        && simd::run(Products::<D, _, M> { worlds, joints, inverse_binds, out })
+}
+
+/// Tells generic code that the affine of [`Dim3`] is [`Affine3`].
+struct AsAffine3;
+
+impl Table for AsAffine3 {
+    type Entry<D: Space> = Option<(fn(&[D::Affine]) -> &[Affine3], fn(Affine3) -> D::Affine)>;
+}
+
+impl ForSpace<Dim3> for AsAffine3 {
+    const ENTRY: Self::Entry<Dim3> = Some((|affines| affines, identity));
+}
+
+impl ForSpace<Dim2> for AsAffine3 {
+    const ENTRY: Self::Entry<Dim2> = None;
+}
+
+impl ForSpace<DDim2> for AsAffine3 {
+    const ENTRY: Self::Entry<DDim2> = None;
+}
+
+impl ForSpace<DDim3> for AsAffine3 {
+    const ENTRY: Self::Entry<DDim3> = None;
+}
+
+struct Products<'a, D: Space, J, M> {
+    worlds: &'a [D::Affine],
+    joints: J,
+    inverse_binds: &'a [D::Affine],
+    out: &'a mut [M],
+}
+
+impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Kernel
+    for Products<'_, D, J, M>
+{
+    type Output = bool;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> bool {
+        if L::QUADS == 1 { self.write::<L, ROOM>() } else { self.write::<L, { ROOM / 2 }>() }
+    }
+}
+
+impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'_, D, J, M> {
+    #[inline(always)]
+    fn write<L: Lanes, const VECTORS: usize>(self) -> bool {
+        let Some((as_affine3, from_affine3)) = D::look_up::<AsAffine3>() else { return false };
+        let (worlds, inverse_binds) = (as_affine3(self.worlds), as_affine3(self.inverse_binds));
+        let mut room = StackList::<[L; 3], VECTORS>::new();
+        let mut is_rehearsal = inverse_binds.len() > ROOM;
+        loop {
+            let (mut joints, mut left) = (self.joints.clone(), inverse_binds.len());
+            for (binds, out) in inverse_binds.chunks(ROOM).zip(self.out.chunks_mut(ROOM)) {
+                left -= binds.len();
+                if !multiply(worlds, &mut joints, binds, &mut room)
+                    || (left == 0 && joints.next().is_some())
+                {
+                    return false;
+                }
+                if !is_rehearsal {
+                    store(
+                        room.as_mut_slice(),
+                        out,
+                        #[inline(always)]
+                        |product| M::from(from_affine3(product)),
+                    );
+                }
+            }
+            if !core::mem::take(&mut is_rehearsal) {
+                return true;
+            }
+        }
+    }
+}
+
+/// Says whether the products are surely finite. A factor that is not leaves its mark on its product.
+#[inline(always)]
+fn multiply<L: Lanes, const VECTORS: usize>(
+    worlds: &[Affine3],
+    joints: &mut impl Iterator<Item = usize>,
+    binds: &[Affine3],
+    products: &mut StackList<[L; 3], VECTORS>,
+) -> bool {
+    let mut sum = L::splat(0.0);
+    let mut next_world = || joints.next().and_then(|joint| worlds.get(joint)).unwrap_or(MISSING);
+    products.refill(
+        binds.len().div_ceil(L::QUADS),
+        #[inline(always)]
+        |vector| {
+            let low = (next_world(), &binds[vector * L::QUADS]);
+            let high = match binds.get(vector * L::QUADS + 1) {
+                Some(bind) if L::QUADS == 2 => (next_world(), bind),
+                _ => low,
+            };
+            let ([a, b, c], bind) = (side_by_side::<L>(low.0, high.0), side_by_side(low.1, high.1));
+            let rows = [
+                spread_product_row(a, bind),
+                spread_product_row(b, bind),
+                spread_product_row(c, bind),
+            ];
+            sum = sum + (rows[0] + rows[1] + rows[2]);
+            rows
+        },
+    );
+    sum.abs().all_below(L::splat(f32::INFINITY))
+}
+
+/// One quad takes only `low`.
+#[inline(always)]
+fn side_by_side<L: Lanes>(low: &Affine3, high: &Affine3) -> [L; 3] {
+    [
+        L::from_quads([low.rows[0], high.rows[0]]),
+        L::from_quads([low.rows[1], high.rows[1]]),
+        L::from_quads([low.rows[2], high.rows[2]]),
+    ]
+}
+
+#[inline(always)]
+fn store<L: Lanes, M>(products: &[[L; 3]], out: &mut [M], convert: impl Fn(Affine3) -> M) {
+    let mut groups = out.chunks_exact_mut(L::QUADS);
+    for (rows, entries) in products.iter().zip(groups.by_ref()) {
+        for (quad, entry) in entries.iter_mut().enumerate() {
+            *entry = convert(affine_in(rows, quad));
+        }
+    }
+    if let ([entry], [.., rows]) = (groups.into_remainder(), products) {
+        *entry = convert(affine_in(rows, 0));
+    }
+}
+
+#[inline(always)]
+fn affine_in<L: Lanes>([a, b, c]: &[L; 3], quad: usize) -> Affine3 {
+    Affine3 { rows: [a.to_quads()[quad], b.to_quads()[quad], c.to_quads()[quad]] }
+}

@@ -1,0 +1,94 @@
+//! Reading the worlds of nodes that lie close together, as a character's do, at the solver's speed.
+
+use super::batches::solve_slots;
+use crate::scene::store::flags::INHERIT;
+use crate::scene::store::links::NONE;
+use crate::scene::store::locals::StoredLocals;
+use crate::scene::{Scene, Storage};
+use crate::simd::{self, StackList};
+use crate::solver::batch::Column;
+use crate::space::{Blank, NodeId, SceneError, Space, is_live};
+
+/// The most slots that are solved on the stack.
+const ROOM: usize = 256;
+/// How many places before a window's first node may hold the worlds of parents from elsewhere.
+const STAND_INS: u32 = 4;
+/// Solving this many slots takes about as long as reading one node alone.
+const SLOTS_A_NODE: usize = 4;
+
+const COUNTING: &[u32; ROOM] = &{
+    let (mut numbers, mut i) = ([0; ROOM], 0);
+    while i < ROOM {
+        numbers[i] = i as u32;
+        i += 1;
+    }
+    numbers
+};
+
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// Gives `read` a slice that holds the world of each of `ids`, finite or not, and the index of
+    /// the node at its start. `None` if edits are pending and the nodes are better read one by one.
+    #[inline]
+    pub(crate) fn read_window<T>(
+        &self,
+        ids: &[NodeId],
+        read: impl FnOnce(&[D::Affine], usize) -> T,
+    ) -> Result<Option<T>, SceneError> {
+        let (mut first, mut last) = (NONE, 0);
+        for &id in ids {
+            let slot = self.slot(id)?;
+            (first, last) = (first.min(slot), last.max(slot));
+        }
+        if ids.is_empty() || self.counters.dirty.is_empty() {
+            return Ok(Some(read(&self.worlds, 0)));
+        }
+        let start = first.saturating_sub(STAND_INS);
+        let is_close = ((last - start) as usize) < ROOM
+            && ((last - first) as usize) / SLOTS_A_NODE < ids.len();
+        // Small processors have no stack to spare.
+        if !(simd::IS_VECTOR_TARGET && is_close) {
+            return Ok(None);
+        }
+        let mut worlds = StackList::<_, ROOM>::new();
+        let worlds = worlds.refill((last - start) as usize + 1, |_| D::Affine::BLANK);
+        Ok(self.solve_window(start, first, worlds).then(|| read(worlds, start as usize)))
+    }
+
+    /// `worlds` are those of the slots from `start` on, of which it solves those from `first` on.
+    fn solve_window(&self, start: u32, first: u32, worlds: &mut [D::Affine]) -> bool {
+        let (count, stand_ins) = (worlds.len(), (first - start) as usize);
+        let locals = StoredLocals::<D> {
+            transforms: &self.transforms,
+            tails: &self.tails,
+            flags: &self.flags,
+        }
+        .window(start as usize, count);
+        if locals.flags[stand_ins..].iter().fold(0, |all, flags| all | flags) & INHERIT != 0 {
+            return false;
+        }
+
+        let (own, mut parents) =
+            (&self.parents[start as usize..][..count], StackList::<_, ROOM>::new());
+        let parents = parents.refill(count, |i| own[i].wrapping_sub(start));
+        parents[..stand_ins].fill(NONE);
+        let (mut elsewhere, mut taken) = ([NONE; STAND_INS as usize], 0);
+        for (earlier, i) in (0..).zip(stand_ins..count) {
+            if own[i].wrapping_sub(first) < earlier {
+                continue;
+            }
+            parents[i] = if own[i] == NONE || !is_live(self.generations[start as usize + i]) {
+                NONE
+            } else if let Some(place) = elsewhere.iter().position(|&known| known == own[i]) {
+                place as u32
+            } else if taken < stand_ins {
+                (elsewhere[taken], worlds[taken]) = (own[i], self.world_at(own[i]));
+                taken += 1;
+                taken as u32 - 1
+            } else {
+                return false;
+            };
+        }
+        solve_slots(&COUNTING[stand_ins..count], locals, parents, worlds);
+        true
+    }
+}
