@@ -129,6 +129,13 @@ pub(crate) trait Lanes: Arithmetic {
         quads[..Self::QUADS].copy_from_slice(&self.to_quads()[..Self::QUADS]);
     }
 
+    /// The same lanes. Where they are about to be stored as separate floats, this keeps the compiler
+    /// from storing them one at a time.
+    #[inline(always)]
+    fn whole(self) -> Self {
+        self
+    }
+
     /// The first quad.
     #[inline(always)]
     fn to_array(self) -> [f32; 4] {

@@ -46,6 +46,12 @@ pub(crate) trait Lanes: Arithmetic {
     fn from_array(quad: [f64; 4]) -> Self;
     fn to_array(self) -> [f64; 4];
 
+    /// As [`Lanes::whole`](super::Lanes::whole).
+    #[inline(always)]
+    fn whole(self) -> Self {
+        self
+    }
+
     #[inline(always)]
     fn with(self, other: Self, each: impl Fn(f64, f64) -> f64) -> Self {
         let (a, b) = (self.to_array(), other.to_array());

@@ -93,6 +93,20 @@ impl Lanes for Sse2 {
         Self(unsafe { _mm_shuffle_ps::<PICK>(self.0, other.0) })
     }
 
+    #[cfg(not(miri))]
+    #[inline(always)]
+    fn whole(mut self) -> Self {
+        // SAFETY: the target has SSE2, and there is no instruction.
+        unsafe {
+            core::arch::asm!(
+                "/* {0} */",
+                inout(xmm_reg) self.0,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        self
+    }
+
     /// From intrinsics the compiler makes a copy before each shuffle, and two more shuffles of the
     /// mask: nine instructions for these four.
     #[cfg(not(any(miri, target_feature = "avx")))]

@@ -74,6 +74,7 @@ impl Affine3 {
     pub fn to_mat4(&self) -> Mat4 {
         let [a, b, c] = self.lanes();
         let [x, y, z, w] = Quad::transpose([a, b, c, Quad::from_array(Vec4::W.to_array())]);
+        let [x, y, z, w] = [x.whole(), y.whole(), z.whole(), w.whole()];
         Mat4::from_cols_array_2d(&[x.to_array(), y.to_array(), z.to_array(), w.to_array()])
     }
 

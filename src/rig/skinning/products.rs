@@ -10,9 +10,6 @@ use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
 /// How many products wait on the stack until all are known to be finite. A larger skin is multiplied twice.
 pub(super) const ROOM: usize = 256;
 
-/// Stands for a joint that is missing or out of range, and spoils the sum.
-const MISSING: &Affine3 = &Affine3 { rows: [[f32::NAN; 4]; 3] };
-
 /// False, with nothing written, in another space, for bad input, and for products whose sum
 /// overflows. The general way then decides.
 #[inline]
@@ -75,13 +72,13 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
     fn write<L: Lanes, const VECTORS: usize>(self) -> bool {
         let Some((as_affine3, from_affine3)) = D::look_up::<AsAffine3>() else { return false };
         let (worlds, inverse_binds) = (as_affine3(self.worlds), as_affine3(self.inverse_binds));
-        let mut room = StackList::<[L; 3], VECTORS>::new();
+        let (mut room, mut odd) = (StackList::<[L; 3], VECTORS>::new(), [L::splat(0.0); 3]);
         let mut is_rehearsal = inverse_binds.len() > ROOM;
         loop {
             let (mut joints, mut left) = (self.joints.clone(), inverse_binds.len());
             for (binds, out) in inverse_binds.chunks(ROOM).zip(self.out.chunks_mut(ROOM)) {
                 left -= binds.len();
-                if !multiply(worlds, &mut joints, binds, &mut room)
+                if !multiply(worlds, &mut joints, binds, &mut room, &mut odd)
                     || (left == 0 && joints.next().is_some())
                 {
                     return false;
@@ -89,6 +86,7 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
                 if !is_rehearsal {
                     store(
                         room.as_mut_slice(),
+                        &odd,
                         out,
                         #[inline(always)]
                         |product| M::from(from_affine3(product)),
@@ -109,34 +107,47 @@ fn multiply<L: Lanes, const VECTORS: usize>(
     joints: &mut impl Iterator<Item = usize>,
     binds: &[Affine3],
     products: &mut StackList<[L; 3], VECTORS>,
+    odd: &mut [L; 3],
 ) -> bool {
-    let mut sum = L::splat(0.0);
-    let mut next_world = || joints.next().and_then(|joint| worlds.get(joint)).unwrap_or(MISSING);
+    let (mut sum, whole) = (L::splat(0.0), binds.len() / L::QUADS);
+    let mut next_world = || match joints.next().and_then(|joint| worlds.get(joint)) {
+        Some(world) => world,
+        None => missing(),
+    };
     products.refill(
-        binds.len().div_ceil(L::QUADS),
+        whole,
         #[inline(always)]
         |vector| {
-            let low = (next_world(), &binds[vector * L::QUADS]);
-            let high = match binds.get(vector * L::QUADS + 1) {
-                Some(bind) if L::QUADS == 2 => (next_world(), bind),
-                _ => low,
-            };
-            let ([a, b, c], bind) = (side_by_side::<L>(low.0, high.0), side_by_side(low.1, high.1));
-            let rows = [
-                spread_product_row(a, bind),
-                spread_product_row(b, bind),
-                spread_product_row(c, bind),
-            ];
-            sum = sum + (rows[0] + rows[1] + rows[2]);
-            rows
+            let (binds, low) = (&binds[vector * L::QUADS..][..L::QUADS], next_world());
+            let high = if L::QUADS == 2 { next_world() } else { low };
+            product([low, high], [&binds[0], &binds[L::QUADS - 1]], &mut sum)
         },
     );
+    if let [bind] = &binds[whole * L::QUADS..] {
+        *odd = product([next_world(); 2], [bind; 2], &mut sum);
+    }
     sum.abs().all_below(L::splat(f32::INFINITY))
+}
+
+/// Stands for a joint that is missing or out of range, and spoils the sum.
+#[cold]
+#[inline]
+fn missing() -> &'static Affine3 {
+    &Affine3 { rows: [[f32::NAN; 4]; 3] }
+}
+
+#[inline(always)]
+fn product<L: Lanes>(worlds: [&Affine3; 2], binds: [&Affine3; 2], sum: &mut L) -> [L; 3] {
+    let ([a, b, c], bind) = (side_by_side::<L>(worlds), side_by_side(binds));
+    let rows =
+        [spread_product_row(a, bind), spread_product_row(b, bind), spread_product_row(c, bind)];
+    *sum = *sum + rows[0] + (rows[1] + rows[2]);
+    rows
 }
 
 /// One quad takes only `low`.
 #[inline(always)]
-fn side_by_side<L: Lanes>(low: &Affine3, high: &Affine3) -> [L; 3] {
+fn side_by_side<L: Lanes>([low, high]: [&Affine3; 2]) -> [L; 3] {
     [
         L::from_quads([low.rows[0], high.rows[0]]),
         L::from_quads([low.rows[1], high.rows[1]]),
@@ -145,15 +156,20 @@ fn side_by_side<L: Lanes>(low: &Affine3, high: &Affine3) -> [L; 3] {
 }
 
 #[inline(always)]
-fn store<L: Lanes, M>(products: &[[L; 3]], out: &mut [M], convert: impl Fn(Affine3) -> M) {
-    let mut groups = out.chunks_exact_mut(L::QUADS);
-    for (rows, entries) in products.iter().zip(groups.by_ref()) {
+fn store<L: Lanes, M>(
+    products: &[[L; 3]],
+    odd: &[L; 3],
+    out: &mut [M],
+    convert: impl Fn(Affine3) -> M,
+) {
+    let (even, rest) = out.split_at_mut(products.len() * L::QUADS);
+    for (entries, rows) in even.chunks_exact_mut(L::QUADS).zip(products) {
         for (quad, entry) in entries.iter_mut().enumerate() {
             *entry = convert(affine_in(rows, quad));
         }
     }
-    if let ([entry], [.., rows]) = (groups.into_remainder(), products) {
-        *entry = convert(affine_in(rows, 0));
+    if let [entry] = rest {
+        *entry = convert(affine_in(odd, 0));
     }
 }
 
