@@ -42,7 +42,7 @@ fn an_owned_clip_keeps_one_copy_of_shared_keys_and_plays_without_allocating() {
     assert!(counting::live_bytes() - before <= 1_000 * 16 + 100 * 96);
     let frame = || {
         clip.sample(0.5, &mut pose).unwrap();
-        black_box(clip.root_motion(0, &pose, 0.0, 0.5).unwrap());
+        black_box(clip.info().travel(0.0, 0.5).unwrap());
     };
     assert_eq!(allocations(frame), 0);
 }

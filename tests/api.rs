@@ -56,7 +56,7 @@ const _: History<[HistoryEntry; 4]> = History::new([HistoryEntry::EMPTY; 4]);
 /// Whatever takes a clip's time takes it in f32 as well as in f64.
 const _: fn(Clip3, PackedClip3<&[u8]>) = |clip, packed| {
     let line = clip.timeline();
-    let _ = clip.root_motion(0, &[], line.start(), line.end());
-    let _ = packed.root_motion(0, line.start(), line.end());
+    let _ = clip.info().travel(line.start(), line.end());
+    let _ = packed.info().events_between(line.start(), 0.5_f64);
     let _ = line.crossings(&[], line.start(), 0.5_f64);
 };

@@ -1,5 +1,7 @@
 //! The host gives the committed hashes. `tests/targets/run` checks the other targets.
 
+#[cfg(feature = "alloc")]
+mod extraction;
 mod workload;
 
 #[test]

@@ -10,7 +10,6 @@ use kinetree::solver::NO_PARENT;
 use kinetree::{Angle, SceneError, Transform2, Transform3, Vec2, Vec3};
 
 use crate::strand::scene;
-use crate::support::matrix::{Matrix, assert_near};
 
 #[test]
 fn an_owned_clip_outlives_its_keys_and_keeps_its_range() {
@@ -21,8 +20,6 @@ fn an_owned_clip_outlives_its_keys_and_keeps_its_range() {
     let ranged = clip.clone().with_wrap(Wrap::Loop).with_range(0.0, 2.0).unwrap();
     assert!(ranged != clip && ranged.channels().eq(clip.channels()));
     let mut pose = [Transform2::IDENTITY; 2];
-    let motion = ranged.root_motion(1, &pose, 0.0, 3.0).unwrap();
-    assert_near(motion, Matrix::rotation([0.0, 0.0, 1.0], 270f64.to_radians()), 1e-6);
     ranged.sample(3.0, &mut pose).unwrap();
     assert_eq!(pose[1].rotation * Vec2::X, Vec2::Y);
     let missing = RigError::JointOutOfRange { joint: 1, count: 1 };

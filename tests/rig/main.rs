@@ -17,6 +17,8 @@ mod ik_drift;
 mod ik_frames;
 mod ik_options;
 mod ik_reach;
+#[cfg(feature = "alloc")]
+mod info;
 mod joint_world;
 mod layers;
 mod many_channels;
@@ -24,6 +26,7 @@ mod mixing;
 #[cfg(feature = "alloc")]
 mod packed;
 mod palette;
+#[cfg(feature = "alloc")]
 mod root_motion;
 mod strand;
 mod timeline;

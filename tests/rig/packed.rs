@@ -224,17 +224,6 @@ fn a_packed_clip_mixes_adds_and_moves_its_root_as_its_source_does() {
     assert!(got.iter().zip(want).all(|(&got, want)| Matrix::from(got).distance(want) < 1e-2));
     assert!(Matrix::from(got[0]).distance(rest[0]) > 0.1);
 
-    for joint in [0, 5] {
-        let (got, want) = (
-            packed.root_motion(joint, 0.3, 2.6).unwrap(),
-            clip.root_motion(joint, rest, 0.3, 2.6).unwrap(),
-        );
-        assert!(Matrix::from(got).distance(want) < 1e-3);
-    }
-    assert_eq!(
-        packed.root_motion(10, 0.0, 1.0),
-        Err(RigError::JointOutOfRange { joint: 10, count: 10 })
-    );
     let never = rig::mix_to_worlds(
         &[PoseLayer::clip(&packed, f64::NAN)],
         skeleton.parents(),

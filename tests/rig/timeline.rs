@@ -84,6 +84,31 @@ fn a_step_that_starts_at_a_marks_decimal_time_crosses_it() {
 }
 
 #[test]
+fn each_frame_crosses_its_own_mark_lap_after_lap() {
+    for frames in [42, 41, 50, 60, 7] {
+        let marks: Vec<f32> = (0..frames).map(|frame| frame as f32 / 60.0).collect();
+        let line = timeline(0.0, frames as f32 / 60.0, Loop);
+        for dt in [1.0 / 60.0, f64::from(1.0f32 / 60.0), -1.0 / 60.0] {
+            let mut time = 0.0;
+            for step in 0..4_200i32 {
+                let own = (step * dt.signum() as i32).rem_euclid(frames) as usize;
+                assert_eq!(
+                    crossed(line, &marks, &[time, time + dt]),
+                    [own],
+                    "{frames} {dt} {step}"
+                );
+                time += dt;
+            }
+        }
+    }
+    let marks: Vec<f32> = (0..42).map(|frame| frame as f32 / 60.0).collect();
+    for step in 5_184_000..5_184_100 {
+        let a_day_later = [step, step + 1].map(|step| step as f64 / 60.0);
+        assert_eq!(crossed(timeline(0.0, 0.7, Loop), &marks, &a_day_later), [step % 42]);
+    }
+}
+
+#[test]
 fn a_huge_step_is_listed_lazily_and_bad_marks_are_refused() {
     let walk = timeline(0.0, 1.0, Loop);
     assert!(walk.crossings(&[0.25, 0.75], 0.5, 1e300).unwrap().take(3).eq([1, 0, 1]));

@@ -1,5 +1,5 @@
 use crate::math::{Angle, Quat, quat_lanes};
-use crate::motion::{Animatable, Cursor, Segment, Track, Wrap};
+use crate::motion::{Animatable, Cursor, Segment, Track};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
@@ -83,7 +83,9 @@ impl<'a, D: RigSpace> Channel<'a, D> {
     }
 
     /// This channel, staying at its first and last keys.
+    #[cfg(feature = "alloc")]
     pub(super) const fn clamped(self) -> Self {
+        use crate::motion::Wrap;
         use ChannelTrack::{Angle, Rotation, Scale, Translation};
         let track = match self.track {
             Translation(track) => Translation(track.with_wrap(Wrap::Clamp)),

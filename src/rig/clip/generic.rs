@@ -11,7 +11,6 @@ use super::sampler::write_channels;
 use crate::math::Transform3;
 use crate::motion::{Cursor, Wrap};
 use crate::rig::block::BLOCK;
-use crate::rig::space::all_finite;
 use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
 use crate::simd::MAX_WIDTH;
@@ -143,59 +142,6 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         nodes: &[NodeId],
     ) -> Result<(), RigError> {
         self.write_scene(time.into(), self.own_cursors(cursors)?, scene, nodes)
-    }
-
-    /// Root motion: where `joint` is at the time `to`, in its own frame at the time `from`.
-    ///
-    /// In a loop each lap starts where the last one ended, for any number of laps, forwards or backwards.
-    ///
-    /// `rest` is the rest pose, for the parts that have no channel. The joint's scale is left out.
-    ///
-    /// Move the character by the result, and take the motion out of the pose:
-    ///
-    /// ```
-    /// use kinetree::motion::{Interpolation::Linear, Track, Wrap};
-    /// use kinetree::rig::{Channel3, Clip3};
-    /// use kinetree::{Transform3, Vec3};
-    ///
-    /// let channels = [Channel3::translation(0, Track::new(Linear, &[0.0, 1.0], &[Vec3::ZERO, Vec3::Z])?)];
-    /// let (walk, rest) = (Clip3::new(&channels).with_wrap(Wrap::Loop), [Transform3::IDENTITY]);
-    /// let (mut character, mut pose) = (Transform3::IDENTITY, rest);
-    ///
-    /// let motion = walk.root_motion(0, &rest, 0.0, 2.5)?;
-    /// character.translation = character.transform_point(motion.translation);
-    /// character.rotate_local(motion.rotation);
-    /// walk.sample(2.5, &mut pose)?;
-    /// pose[0] = Transform3::from_scale(pose[0].scale);
-    /// assert_eq!(character.translation.z, 2.5);
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// # Errors
-    /// [`RigError::NonFinite`] for an input or the result, and [`RigError::JointOutOfRange`].
-    #[doc(alias = "deltaPosition", alias = "deltaRotation")]
-    pub fn root_motion(
-        &self,
-        joint: usize,
-        rest: &[D::Transform],
-        from: impl Into<f64>,
-        to: impl Into<f64>,
-    ) -> Result<D::Transform, RigError> {
-        RigError::check_joint(joint, rest.len())?;
-        let mut fits = all_finite(&rest[joint..=joint]);
-        let motion = self.timeline.root_motion::<D>(from.into(), to.into(), |time| {
-            let mut local = rest[joint];
-            for channel in self.channels.of_joints(joint..joint + 1) {
-                // A track that loops by itself is back at its start just when the lap is complete.
-                let is_last_key = time == f64::from(channel.span().1);
-                let ends_lap = is_last_key && time == f64::from(self.timeline.end());
-                let channel = if ends_lap { channel.clamped() } else { channel };
-                fits &= !channel.overflows_at(time);
-                channel.write(time, None, &mut local);
-            }
-            local
-        })?;
-        RigError::check_finite(fits).map(|()| motion)
     }
 
     fn own_cursors<'c>(&self, cursors: &'c mut [Cursor]) -> Result<&'c mut [Cursor], RigError> {

@@ -2,6 +2,8 @@
 
 mod borrowed;
 mod channel;
+#[cfg(feature = "alloc")]
+mod extract;
 mod generic;
 #[cfg(feature = "alloc")]
 mod owned;

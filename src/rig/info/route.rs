@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use super::bytes::{float, table_length, take};
 use crate::float::wrap_f64;
 use crate::math::trig::sin_cos_degrees_f64;
-use crate::math::{Angle, DQuat, DVec3, Vec3};
+use crate::math::{DVec3, Vec3};
 use crate::motion::Wrap;
 use crate::rig::Timeline;
 
@@ -155,10 +155,6 @@ fn turned(vector: DVec3, up: DVec3, degrees: f64) -> DVec3 {
 }
 
 impl RouteKey {
-    pub fn rotation(self, up: DVec3) -> DQuat {
-        DQuat::from_axis_angle(up, Angle::from_degrees_f64(self.degrees))
-    }
-
     fn to(self, other: Self, up: DVec3) -> Self {
         let offset = turned(other.offset - self.offset, up, -self.degrees);
         Self { offset, degrees: other.degrees - self.degrees }

@@ -141,24 +141,6 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         Ok(result?)
     }
 
-    /// The root motion of `joint` from one time to another, as [an unpacked clip's](crate::rig::GenericClip::root_motion).
-    ///
-    /// # Errors
-    /// [`RigError::JointOutOfRange`], and [`RigError::NonFinite`] for a time or the result.
-    pub fn root_motion(
-        &self,
-        joint: usize,
-        from: impl Into<f64>,
-        to: impl Into<f64>,
-    ) -> Result<D::Transform, RigError> {
-        RigError::check_joint(joint, self.joint_count())?;
-        self.timeline().root_motion::<D>(from.into(), to.into(), |time| {
-            let mut root = D::Transform::default();
-            self.keys_at(time).for_each(joint..joint + 1, &mut |_, local| root = D::from_3d(local));
-            root
-        })
-    }
-
     /// `None` if the time is not finite.
     #[inline]
     pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<KeyPair<'_>> {

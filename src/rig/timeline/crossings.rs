@@ -70,7 +70,9 @@ impl Timeline {
     /// How far past a mark the clock still counts as at it. A duration such as 0.7, or a step such as
     /// 1/60, is rounded in f32, and that error adds up lap after lap.
     fn slack(&self, time: f64) -> f64 {
-        float::in_f64::min(time.abs() * f64::from(f32::EPSILON), self.duration() / 256.0)
+        // Even a time near zero can wrap to the far end.
+        let lap = if self.wrap == Wrap::Clamp { 0.0 } else { self.duration() };
+        float::in_f64::min((time.abs() + lap) * f64::from(f32::EPSILON), self.duration() / 256.0)
     }
 }
 

@@ -1,7 +1,6 @@
-//! The clock of a clip: its range, its phase, the marks that it passes and how far its root travels.
+//! The clock of a clip: its range, its phase and the marks that it passes.
 
 mod crossings;
-mod root_motion;
 #[cfg(feature = "serde")]
 mod saved;
 
@@ -69,7 +68,7 @@ impl Timeline {
         self.wrap
     }
 
-    /// The time `phase` laps after the start. It is not wrapped, so it also serves for root motion
+    /// The time `phase` laps after the start. It is not wrapped, so it also serves for travel
     /// and [`crossings`](Self::crossings). A finite phase gives a finite time.
     #[doc(alias = "normalizedTime")]
     pub fn time_at(&self, phase: f64) -> f64 {

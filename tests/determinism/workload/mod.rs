@@ -1,7 +1,7 @@
 //! One `no_std`, heap-free workload for every target, which hashes the bits of all that it computes.
 //! It must fit a chip with 16 KB of RAM.
 
-mod hasher;
+pub mod hasher;
 mod history;
 mod ik;
 mod kinematics;

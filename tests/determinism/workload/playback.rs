@@ -1,4 +1,4 @@
-//! Phases, marks and root motion, poses large enough to fill the lanes, and packed clips.
+//! Phases and marks, poses large enough to fill the lanes, and packed clips.
 
 use core::array::from_fn;
 
@@ -12,7 +12,7 @@ use super::motion::TIMES;
 
 pub fn playback(h: &mut Hasher) {
     for wrap in [Wrap::Clamp, Wrap::Loop, Wrap::PingPong, Wrap::Loop].into_iter().cycle().take(32) {
-        travel(h, wrap);
+        phases(h, wrap);
     }
     for _ in 0..6 {
         whole_poses(h);
@@ -20,7 +20,7 @@ pub fn playback(h: &mut Hasher) {
 }
 
 #[inline(never)]
-fn travel(h: &mut Hasher, wrap: Wrap) {
+fn phases(h: &mut Hasher, wrap: Wrap) {
     let (places, rotations) = (TIMES.map(|_| h.vec3()), TIMES.map(|_| h.quat()));
     let (flat, angles) = (places.map(|place| place.truncate()), TIMES.map(|_| h.angle()));
     let spatial = [
@@ -39,8 +39,6 @@ fn travel(h: &mut Hasher, wrap: Wrap) {
     let step = Timeline::phase_step(&weighted, h.unit() * h.magnitude() * 9.0).unwrap();
     let [from, to] = [phase, phase + step].map(|phase| spatial.timeline().time_at(phase));
     add!(h: step, [from, to]);
-    add!(h: spatial.root_motion(0, &[h.transform3()], from, to));
-    add!(h: planar.root_motion(0, &[h.transform2()], from, to));
     spatial.timeline().crossings(&TIMES, from, to).unwrap().take(20).for_each(|mark| h.add(mark));
 }
 
@@ -86,7 +84,7 @@ pub fn packed_clips(h: &mut Hasher) {
         ];
         rig::mix(&layers[..count], &mut pose).unwrap();
         rig::mix_to_worlds(&layers[..count], &PARENTS, &mut worlds).unwrap();
-        add!(h: &pose, &worlds, clip.root_motion(0, 0.1, f64::from(h.unit() * 9.0)));
+        add!(h: &pose, &worlds);
         clip.with_wrap(Wrap::PingPong).sample(h.unit() * 9.0, &mut pose).unwrap();
         h.add(&pose[..]);
     }

@@ -1,0 +1,106 @@
+//! Splitting a clip into its travel and a clip that plays in place.
+
+mod in_place;
+mod path;
+mod source;
+
+use alloc::vec::Vec;
+
+use super::channel::{Channel, ChannelTrack};
+use super::generic::{ClipStorage, GenericClip};
+use super::owned::OwnedClip;
+use crate::math::{DVec3, Vec3};
+use crate::rig::info::{Route, Section};
+use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage};
+use in_place::InPlace;
+use path::Path;
+use source::Source;
+
+impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
+    /// Root motion: a copy of this clip that plays in place, and carries its travel for
+    /// [`ClipInfo::travel`](crate::rig::ClipInfo::travel).
+    ///
+    /// The travel is how `joint`, such as the hips, moves over the ground and turns about `up`, in the
+    /// model's units and space. Bob, lean and sway stay in the pose. A body that the travel moves puts
+    /// every joint where this clip does, except the still joints above `joint`, which go with the body.
+    ///
+    /// In 2D, `up` is [`Vec3::Z`] for a view from above, or in the plane for one from the side.
+    /// Choose the clip's range first, since nothing outside it is kept for the joints that change.
+    ///
+    /// ```
+    /// use kinetree::motion::{Interpolation::Linear, Track, Wrap};
+    /// use kinetree::rig::{Channel3, Clip3, Skeleton3};
+    /// use kinetree::{Transform3, Vec3, solver::NO_PARENT};
+    ///
+    /// let skeleton = Skeleton3::new([NO_PARENT], [Transform3::IDENTITY])?;
+    /// let channels = [Channel3::translation(0, Track::new(Linear, &[0.0, 1.0], &[Vec3::ZERO, Vec3::Z])?)];
+    /// let walk = Clip3::new(&channels).with_wrap(Wrap::Loop).extract_travel(&skeleton, 0, Vec3::Y)?;
+    ///
+    /// let (mut body, mut pose) = (Transform3::IDENTITY, [Transform3::IDENTITY]);
+    /// walk.info().travel(0.0, 2.5)?.move_body(&mut body)?;
+    /// walk.sample(2.5, &mut pose)?;
+    /// assert_eq!((body.translation.z, pose[0].translation.z), (2.5, 0.0));
+    /// # Ok::<(), kinetree::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`RigError::WrongSkeleton`], [`RigError::JointOutOfRange`], [`RigError::InvalidAxis`],
+    /// [`RigError::AlreadyInPlace`], [`RigError::TooLarge`] and [`RigError::NonFinite`].
+    #[doc(alias("root_motion", "applyRootMotion", "in_place"))]
+    pub fn extract_travel(
+        &self,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+        joint: usize,
+        up: Vec3,
+    ) -> Result<OwnedClip<D>, RigError> {
+        self.extract(skeleton, joint, up, false)
+    }
+
+    /// As [`extract_travel`](Self::extract_travel), but the body also gets the travel along `up`, as for a ladder.
+    pub fn extract_climb(
+        &self,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+        joint: usize,
+        up: Vec3,
+    ) -> Result<OwnedClip<D>, RigError> {
+        self.extract(skeleton, joint, up, true)
+    }
+
+    fn extract(
+        &self,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+        joint: usize,
+        up: Vec3,
+        climbs: bool,
+    ) -> Result<OwnedClip<D>, RigError> {
+        let (info, joints) = (self.info().stamped(skeleton)?, skeleton.parents().len());
+        RigError::check_joint(self.highest_joint.unwrap_or(0).max(joint), joints)?;
+        if !self.info().section().route.0.is_empty() {
+            return Err(RigError::AlreadyInPlace);
+        }
+        let source =
+            Source::new(self.each_channel(), self.timeline, skeleton.parents(), skeleton.rest());
+        let path = Path::of(&source, joint, unit_up::<D>(up)?, climbs)?;
+        let route = path.to_route();
+        let info = Section { route: Route(&route), ..Section::read(&info) }.to_bytes();
+        RigError::check_finite(Section::is_valid(&info, D::IS_PLANAR))?;
+
+        let in_place = InPlace::of(&source, &path, Route(&route))?;
+        let is_kept = |channel: &Channel<'_, D>| match channel.track {
+            ChannelTrack::Translation(_) => !in_place.has(channel.joint),
+            ChannelTrack::Scale(_) => true,
+            _ => !(in_place.has(channel.joint) && path.turns()),
+        };
+        let mut channels: Vec<_> = self.each_channel().filter(is_kept).collect();
+        in_place.add_channels(&mut channels)?;
+        let mut clip = OwnedClip::new(&channels);
+        (clip.timeline, clip.channels.info) = (self.timeline, info);
+        Ok(clip)
+    }
+}
+
+fn unit_up<D: RigSpace>(up: Vec3) -> Result<DVec3, RigError> {
+    RigError::check_finite(up.is_finite())?;
+    let leaves_the_plane = D::IS_PLANAR && up.z != 0.0 && (up.x, up.y) != (0.0, 0.0);
+    up.as_dvec3().try_normalize().filter(|_| !leaves_the_plane).ok_or(RigError::InvalidAxis)
+}
