@@ -33,6 +33,8 @@ mod bytes;
 mod named_times;
 mod route;
 mod section;
+#[cfg(all(test, feature = "alloc"))]
+mod tests;
 mod travel;
 mod view;
 
