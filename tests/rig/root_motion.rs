@@ -119,6 +119,13 @@ fn bob_lean_and_sway_stay_in_the_pose() {
 }
 
 #[test]
+fn a_loop_that_all_but_closes_stays_where_it_is() {
+    let rotations = [Quat::IDENTITY, Quat::from_rotation_y(degrees(0.003))];
+    let clip = in_place(LAP, &[Vec3::Y, Vec3::new(1e-4, 1.0, 0.0)], &rotations);
+    assert_eq!(walked(&clip, 0.0, 600.0, 7), DTransform3::IDENTITY);
+}
+
+#[test]
 fn a_somersault_is_no_turn_and_a_lunge_is_no_sway() {
     let times = [0.0, 0.25, 0.5, 0.75, 1.0];
     let over = |time: f32| Quat::from_axis_angle(Vec3::new(1.0, 0.02, 0.1), degrees(360.0 * time));

@@ -24,6 +24,9 @@ const STRAIGHT_DEGREES: f64 = 5.0;
 /// What f32 keys leave uncertain in a length, as a part of it, and in a turn.
 pub(super) const ROUNDING: f64 = 1e-6;
 const ROUNDING_DEGREES: f64 = 2e-4;
+/// A loop that misses its start by less, in degrees or as a part of the joint's height, is meant to close.
+const GAP_DEGREES: f64 = 0.05;
+const GAP_OF_HEIGHT: f64 = 1e-3;
 
 pub(super) struct Path {
     /// From a root down to the joint.
@@ -64,7 +67,8 @@ impl Path {
             .zip(&heights)
             .map(|(&place, &height)| place - pivot - up * height)
             .collect();
-        let unless_noise = |length: f64| if length.abs() > ROUNDING * size { length } else { 0.0 };
+        let noise = max(ROUNDING * size, GAP_OF_HEIGHT * pivot.dot(up).abs());
+        let unless_noise = |length: f64| if length.abs() > noise { length } else { 0.0 };
         let (lap, rise) = (ground[ground.len() - 1], heights[heights.len() - 1]);
         let sway = max(SWAY_OF_HEIGHT * pivot.dot(up).abs(), SWAY_OF_LENGTH * lap.length());
         let sway = max(sway, ROUNDING * size);
@@ -146,7 +150,8 @@ fn unwound(knots: &[f32], headings: &[Option<f64>]) -> Vec<f64> {
 /// Without this, rounding would bend a straight walk over a day, and keep a square from closing.
 fn whole_if_near(degrees: f64) -> f64 {
     let whole = float::in_f64::round(degrees);
-    if (degrees - whole).abs() < ROUNDING_DEGREES { whole } else { degrees }
+    let gap = if float::wrap_f64(whole, 90.0) == 0.0 { GAP_DEGREES } else { ROUNDING_DEGREES };
+    if (degrees - whole).abs() < gap { whole } else { degrees }
 }
 
 /// Makes `values` go from zero to `last` and never back, unless one would then be over `sway` off.
