@@ -167,9 +167,16 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// [`between`](Self::between) before it is normalised, from their [`signed_arc`].
     #[inline(always)]
     pub fn direction(&self, a: Quats<L>, b: Quats<L>, arc: L) -> Quats<L> {
+        let [p, q] = self.weights(arc);
+        combine(a, p, b, q)
+    }
+
+    /// How much of each end goes into the [`direction`](Self::direction).
+    #[inline(always)]
+    pub fn weights(&self, arc: L) -> [L; 2] {
         let (numerator, denominator) = self.fraction(arc.abs());
         let (lean, sign) = (self.s * numerator, arc.and(L::splat(-0.0)));
-        combine(a, denominator - lean, b, (denominator + lean).xor(sign))
+        [denominator - lean, (denominator + lean).xor(sign)]
     }
 }
 

@@ -1,37 +1,34 @@
 //! A block of joints in lanes: what a packed clip decodes and the mixer works on.
 
-use crate::math::quat_lanes::{self as quats, Quats, Slerp};
+use crate::math::quat_lanes::{self as quats, Slerp};
 use crate::simd::{self, Lanes};
 use crate::solver::TransformLanes;
 
-/// How many groups of joints take each step together. One group's steps wait for each other, and
+/// How many joints take each step together. The steps of one group of lanes wait for each other, and
 /// the other groups fill the wait.
-pub(super) const BLOCK: usize = if simd::IS_VECTOR_TARGET { 8 } else { 1 };
+pub(super) const BLOCK_JOINTS: usize = if simd::IS_VECTOR_TARGET { 64 } else { 4 };
+/// The most groups in a block.
+pub(super) const BLOCK: usize = BLOCK_JOINTS / 4;
 
 pub(super) type Block<L> = simd::StackList<TransformLanes<L>, BLOCK>;
 
-/// Slerps the wanted ones of at most [`BLOCK`] groups, a step at a time.
+/// Slerps at most [`BLOCK`] groups, a step at a time.
 #[inline(always)]
-pub(super) fn slerp_all<'a, L: Lanes + 'a, const TERMS: usize>(
+pub(super) fn slerp_all<L: Lanes, const TERMS: usize>(
     slerp: &Slerp<L, TERMS>,
     from: &mut [TransformLanes<L>],
-    to: impl Iterator<Item = &'a Quats<L>> + Clone,
-    is_wanted: impl Fn(usize) -> bool,
+    to: &[TransformLanes<L>],
 ) {
-    let mut arcs = [L::splat(0.0); BLOCK];
-    for (i, ((a, &b), arc)) in from.iter().zip(to.clone()).zip(&mut arcs).enumerate() {
-        if is_wanted(i) {
-            *arc = quats::signed_arc(a.rotation, b);
-        }
+    let (mut arcs, to) = (simd::StackList::<L, BLOCK>::new(), &to[..from.len()]);
+    let arcs = arcs.refill(
+        from.len(),
+        #[inline(always)]
+        |i| quats::signed_arc(from[i].rotation, to[i].rotation),
+    );
+    for ((a, b), &mut arc) in from.iter_mut().zip(to).zip(arcs) {
+        a.rotation = slerp.direction(a.rotation, b.rotation, arc);
     }
-    for (i, ((a, &b), &arc)) in from.iter_mut().zip(to).zip(&arcs).enumerate() {
-        if is_wanted(i) {
-            a.rotation = slerp.direction(a.rotation, b, arc);
-        }
-    }
-    for (i, a) in from.iter_mut().enumerate() {
-        if is_wanted(i) {
-            a.rotation = quats::normalize(a.rotation);
-        }
+    for a in from {
+        a.rotation = quats::normalize(a.rotation);
     }
 }

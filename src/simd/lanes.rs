@@ -23,6 +23,20 @@ pub(crate) const MAX_QUADS: usize = 2;
 /// The most lanes in any back end.
 pub(crate) const MAX_WIDTH: usize = 4 * MAX_QUADS;
 
+/// The widest bit field. An f32 holds it exactly, and four bytes hold it wherever it begins.
+pub(crate) const MAX_FIELD_BITS: u8 = 24;
+/// The bytes that reading bit fields may touch.
+pub(crate) const FIELD_WINDOW: usize = 36;
+
+/// The bits of the least [`minifloat`], 2⁻¹⁶.
+pub(super) const LEAST_MINIFLOAT: i32 = (127 - 16) << 23;
+
+/// The number with five bits of exponent and three of fraction: (1 + byte % 8 / 8) × 2^(byte / 8 − 16).
+#[inline(always)]
+pub(crate) fn minifloat(byte: u8) -> f32 {
+    f32::from_bits((u32::from(byte) << 20) + LEAST_MINIFLOAT as u32)
+}
+
 /// One or two quads: groups of four `f32` lanes. Shuffles act within each quad.
 pub(crate) trait Lanes: Arithmetic {
     /// Four f64 lanes that the same CPU has.
@@ -66,6 +80,31 @@ pub(crate) trait Lanes: Arithmetic {
             };
         }
         Self::load(&floats)
+    }
+
+    /// Converts [`Self::WIDTH`] bytes, each a [`minifloat`].
+    #[inline(always)]
+    fn from_minifloats(bytes: &[u8]) -> Self {
+        let mut floats = [0.0; MAX_WIDTH];
+        for (float, &byte) in floats.iter_mut().zip(&bytes[..Self::WIDTH]) {
+            *float = minifloat(byte);
+        }
+        Self::load(&floats)
+    }
+
+    /// Converts [`Self::WIDTH`] unsigned fields of each window. Lane `i` takes the bits from `bounds[i]`
+    /// up to `bounds[i + 1]`, which are at most [`MAX_FIELD_BITS`]. With eight lanes the first is below 8.
+    #[inline(always)]
+    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
+        let (bounds, mut floats) = (&bounds[..=Self::WIDTH], [[0.0; MAX_WIDTH]; 2]);
+        for lane in 0..Self::WIDTH {
+            let (start, width) = (bounds[lane], bounds[lane + 1].wrapping_sub(bounds[lane]));
+            for (floats, window) in floats.iter_mut().zip(windows) {
+                let field = field_word(window, start) >> (start % 8) & !(u32::MAX << (width % 32));
+                floats[lane] = field as i32 as f32;
+            }
+        }
+        [Self::load(&floats[0]), Self::load(&floats[1])]
     }
 
     /// Whether every lane is below its counterpart. A NaN is below nothing.
@@ -182,6 +221,12 @@ pub(crate) trait Lanes: Arithmetic {
             ab_high.shuffle::<{ pick(2, 3, 2, 3) }>(cd_high),
         ]
     }
+}
+
+/// The four bytes from the one that holds this bit.
+#[inline(always)]
+pub(super) fn field_word(window: &[u8; FIELD_WINDOW], bit: u8) -> u32 {
+    window[usize::from(bit / 8)..].first_chunk().map_or(0, |&word| u32::from_le_bytes(word))
 }
 
 /// Names the source lane of each lane of a shuffle.

@@ -6,6 +6,7 @@ use core::arch::x86::*;
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use super::lanes::{FIELD_WINDOW, LEAST_MINIFLOAT, field_word};
 use super::{Arithmetic, Lanes, MAX_QUADS};
 
 /// This module is compiled only when the target has SSE2, so its intrinsics are always available.
@@ -82,6 +83,38 @@ impl Lanes for Sse2 {
     }
 
     #[inline(always)]
+    fn from_minifloats(bytes: &[u8]) -> Self {
+        // SAFETY: the target has SSE2, and no memory is touched.
+        Self(unsafe {
+            let shifted = _mm_slli_epi32::<20>(widen(bytes));
+            _mm_castsi128_ps(_mm_add_epi32(shifted, _mm_set1_epi32(LEAST_MINIFLOAT)))
+        })
+    }
+
+    /// Lanes cannot shift by different amounts, so each field is masked where it lies and then scaled.
+    #[inline(always)]
+    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
+        let bounds = &bounds[..5];
+        // SAFETY: the target has SSE2, and no memory is touched.
+        unsafe {
+            let (starts, one) = (widen(bounds), _mm_castps_si128(_mm_set1_ps(1.0)));
+            let shifts = _mm_slli_epi32::<23>(_mm_and_si128(starts, _mm_set1_epi32(7)));
+            let widths = _mm_slli_epi32::<23>(_mm_sub_epi32(widen(&bounds[1..]), starts));
+            let lowest = _mm_add_epi32(one, shifts);
+            let beyond = _mm_castsi128_ps(_mm_add_epi32(lowest, widths));
+            let mask = _mm_cvttps_epi32(_mm_sub_ps(beyond, _mm_castsi128_ps(lowest)));
+            let down = _mm_castsi128_ps(_mm_sub_epi32(one, shifts));
+            let mut lanes = [Self::splat(0.0); 2];
+            for (lanes, window) in lanes.iter_mut().zip(windows) {
+                let word = |lane: usize| field_word(window, bounds[lane]) as i32;
+                let words = _mm_setr_epi32(word(0), word(1), word(2), word(3));
+                *lanes = Self(_mm_mul_ps(_mm_cvtepi32_ps(_mm_and_si128(words, mask)), down));
+            }
+            lanes
+        }
+    }
+
+    #[inline(always)]
     fn all_below(self, other: Self) -> bool {
         // SAFETY: the target has SSE2, and no memory is touched.
         unsafe { _mm_movemask_ps(_mm_cmplt_ps(self.0, other.0)) == 0xf }
@@ -136,6 +169,17 @@ impl Lanes for Sse2 {
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the target has SSE2, and no memory is touched.
         unsafe { [Self(_mm_unpacklo_ps(self.0, other.0)), Self(_mm_unpackhi_ps(self.0, other.0))] }
+    }
+}
+
+/// Four bytes, with one to a lane.
+#[inline(always)]
+fn widen(bytes: &[u8]) -> __m128i {
+    let word = i32::from_le_bytes([bytes[0], bytes[1], bytes[2], bytes[3]]);
+    // SAFETY: the target has SSE2, and no memory is touched.
+    unsafe {
+        let zero = _mm_setzero_si128();
+        _mm_unpacklo_epi16(_mm_unpacklo_epi8(_mm_cvtsi32_si128(word), zero), zero)
     }
 }
 

@@ -127,7 +127,12 @@ impl<'a, D: RigSpace> Channel<'a, D> {
     }
 
     #[inline]
-    pub(super) fn write(&self, time: f64, cursor: Option<&mut Cursor>, local: &mut D::Transform) {
+    pub(in crate::rig) fn write(
+        &self,
+        time: f64,
+        cursor: Option<&mut Cursor>,
+        local: &mut D::Transform,
+    ) {
         let (translation, rotation, scale) = D::parts(local);
         match &self.track {
             ChannelTrack::Translation(track) => *translation = sample(track, time, cursor),

@@ -10,7 +10,7 @@ use super::channel::{Channel, ChannelTrack};
 use super::sampler::write_channels;
 use crate::math::Transform3;
 use crate::motion::{Cursor, Wrap};
-use crate::rig::block::BLOCK;
+use crate::rig::block::BLOCK_JOINTS;
 use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
 use crate::simd::MAX_WIDTH;
@@ -206,7 +206,7 @@ impl<D: RigSpace, S: ClipStorage<D>> JointSampler for GenericClip<D, S> {
     }
 
     fn sample_joints(&self, time: f64, first: usize, locals: &mut [Transform3]) {
-        let mut pose = [D::Transform::default(); BLOCK * MAX_WIDTH];
+        let mut pose = [D::Transform::default(); BLOCK_JOINTS];
         let channels = self.channels.of_joints(first..first + locals.len());
         let shifted = channels.map(|channel| Channel::new(channel.joint - first, channel.track));
         write_channels(shifted, self.timeline.wrapped(time), &mut [], &mut pose);

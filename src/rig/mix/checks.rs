@@ -1,6 +1,6 @@
 //! The checks that come before a mix writes anything.
 
-use super::layer::{Layer, Layers, Mode, Source};
+use super::layer::{Layer, Layers, Mode, Rest, Source};
 use super::mean::Mean;
 use super::mixer::{Mixer, Output};
 use super::pose::Pose;
@@ -56,7 +56,7 @@ pub(super) fn shared_skeleton(layers: Layers<'_>) -> Result<Fingerprint, RigErro
 #[inline(always)]
 fn check(layer: &Layer<'_>, joints: usize) -> Result<bool, RigError> {
     match &layer.source {
-        Source::Keys(keys) => RigError::check_length(keys.joint_count, joints)?,
+        Source::Keys(keys) => RigError::check_length(keys.layout.joint_count, joints)?,
         Source::Mean(members) => check_members(*members, joints)?,
         other => check_source(other, joints)?,
     }
@@ -71,7 +71,7 @@ fn check(layer: &Layer<'_>, joints: usize) -> Result<bool, RigError> {
 
 fn check_source(source: &Source<'_>, joints: usize) -> Result<(), RigError> {
     match source {
-        Source::Keys(keys) => RigError::check_length(keys.joint_count, joints),
+        Source::Keys(keys) => RigError::check_length(keys.layout.joint_count, joints),
         Source::Channels(clip, time) => clip.checked_time(*time, joints).map(drop),
         Source::Pose(pose) => pose.check(joints),
         Source::Mean(_) => Err(RigError::NestedLayer),
@@ -108,7 +108,7 @@ fn are_within(layer: &Layer<'_>, least: f32, greatest: f32) -> bool {
 
 fn check_covered(mean: &Mean<'_>, joints: usize) -> Result<(), RigError> {
     let is_covered = (0..joints).step_by(Quad::WIDTH).all(|first| {
-        let parts = mean.moved::<Quad>(first).map(Quad::to_array);
+        let parts = mean.moved::<Quad>(first, Rest::Faint).map(Quad::to_array);
         parts.iter().all(|part| part.iter().take(joints - first).all(|lane| lane.to_bits() != 0))
     });
     if is_covered { Ok(()) } else { Err(RigError::InvalidWeight) }
@@ -137,7 +137,7 @@ fn check_results(mixer: &Mixer<'_>, fallback: Option<Pose<'_>>) -> Result<(), Ri
 /// A bound on the translations and scales of a clip or a pose.
 fn magnitude(layer: &Layer<'_>) -> f32 {
     match layer.source {
-        Source::Keys(keys) => keys.magnitude,
+        Source::Keys(keys) => keys.layout.magnitude,
         Source::Pose(pose) => pose.magnitude(),
         _ => f32::INFINITY,
     }
@@ -147,6 +147,6 @@ fn magnitude(layer: &Layer<'_>) -> f32 {
 /// of the translations. Rounding lengthens the axes by less than 2e-6 a joint.
 #[inline(always)]
 pub(super) fn worlds_fit(mixer: &Mixer<'_>) -> bool {
-    let is_rigid = |layer: &Layer<'_>| matches!(&layer.source, Source::Keys(keys) if !keys.has_scales && keys.magnitude < 1e25);
+    let is_rigid = |layer: &Layer<'_>| matches!(&layer.source, Source::Keys(keys) if !keys.layout.has_scales && keys.layout.magnitude < 1e25);
     !mixer.has_upper && mixer.joints < 1 << 20 && mixer.mean.layers.iter().all(is_rigid)
 }

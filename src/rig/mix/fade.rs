@@ -27,7 +27,7 @@ pub(super) fn fade<L: Lanes, const TERMS: usize>(
             from.scale = fraction.lerp(from.scale, to.scale);
         }
     }
-    slerp_all(&Slerp::<L, TERMS>::at(t[1]), from, to.iter().map(|to| &to.rotation), |_| true);
+    slerp_all(&Slerp::<L, TERMS>::at(t[1]), from, to);
 }
 
 /// A fraction, for a lerp that is exact at both ends and between equal numbers. From 0 to 1 it

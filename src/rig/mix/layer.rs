@@ -4,9 +4,9 @@ use core::marker::PhantomData;
 
 use super::pose::{Parts, Pose, load_groups};
 use crate::math::Transform3;
-use crate::rig::block::{BLOCK, Block};
+use crate::rig::block::{BLOCK_JOINTS, Block};
 use crate::rig::clip::JointSampler;
-use crate::rig::packed::keys::KeyPair;
+use crate::rig::packed::keys::Keys;
 use crate::rig::skeleton::Fingerprint;
 use crate::rig::space::{BySpace, PerSpace};
 use crate::rig::{ClipInfo, ClipStorage, GenericClip, PackedClip, RigSpace};
@@ -27,7 +27,8 @@ pub struct PoseLayer<'a, D: RigSpace> {
 impl<'a, D: RigSpace> PoseLayer<'a, D> {
     /// A clip of any kind at `time`, with a weight of 1. The mix refuses a time that is not finite.
     ///
-    /// An unpacked clip has weight only for the parts that it has channels for.
+    /// A clip has weight only for the parts that it has channels for. Where no layer of the mean has
+    /// any, a packed clip gives its rest pose.
     ///
     /// ```
     /// # #[cfg(feature = "alloc")] {
@@ -231,7 +232,7 @@ pub(super) struct Layer<'a> {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Source<'a> {
-    Keys(KeyPair<'a>),
+    Keys(Keys<'a>),
     Channels(&'a dyn JointSampler, f64),
     Pose(Pose<'a>),
     /// Never within another mean, so that the mixer needs no recursion.
@@ -246,6 +247,18 @@ pub(super) enum Mode<'a> {
     /// With its reference.
     Additive(Pose<'a>),
 }
+
+/// What becomes of the parts that a packed clip does not move, for which it holds the rest pose.
+#[derive(Clone, Copy)]
+pub(super) enum Rest {
+    /// They have no weight, as above the mean.
+    Ignored,
+    /// They have so little weight that they show only where nothing else has any.
+    Faint,
+}
+
+/// Of the layer's own weight.
+const FAINT: f32 = 1.0 / (1u64 << 40) as f32;
 
 pub(super) type Layers<'a> = BySpace<&'a [PoseLayer<'a, Dim2>], &'a [PoseLayer<'a, Dim3>]>;
 
@@ -273,12 +286,25 @@ impl Layer<'_> {
     /// Whether every part of every joint has the layer's own weight.
     #[inline(always)]
     pub fn is_uniform(&self) -> bool {
+        self.covers()
+            && !matches!(self.source, Source::Keys(keys) if keys.layout.moves_all != [true; 3])
+    }
+
+    /// Whether every part of every joint has some weight in a mean.
+    #[inline(always)]
+    pub fn covers(&self) -> bool {
         self.mask.is_none() && matches!(self.source, Source::Keys(_) | Source::Pose(_))
+    }
+
+    /// For a layer that [`covers`](Self::covers): a bit for each part that it moves, from the joint `first` to the end of its block.
+    #[inline(always)]
+    pub fn moved_bits(&self, first: usize) -> [u64; 3] {
+        if let Source::Keys(keys) = &self.source { keys.moved(first) } else { [u64::MAX; 3] }
     }
 
     /// The weights of the joints from `first` on: zero for a part that a clip does not move.
     #[inline(always)]
-    pub fn weights<L: Lanes>(&self, first: usize) -> Parts<L> {
+    pub fn weights<L: Lanes>(&self, first: usize, rest: Rest) -> Parts<L> {
         let mut weight = L::splat(self.weight);
         if let Some(mask) = self.mask {
             // Lanes past the last joint get the layer's own.
@@ -288,6 +314,21 @@ impl Layer<'_> {
                 None => factors[..mask.len() - first].copy_from_slice(&mask[first..]),
             }
             weight = weight * L::load(&factors);
+        }
+        if let Source::Keys(keys) = &self.source {
+            let (least, faint) = (L::splat(f32::from_bits(1)), weight * L::splat(FAINT));
+            let unmoved = match rest {
+                Rest::Ignored => L::splat(0.0),
+                Rest::Faint => {
+                    faint.below(least).select(L::splat(0.0).below(weight).and(least), faint)
+                }
+            };
+            let [t, r, s] = keys.moved(first);
+            return [
+                lane_mask::<L>(t).select(weight, unmoved),
+                lane_mask::<L>(r).select(weight, unmoved),
+                lane_mask::<L>(s).select(weight, unmoved),
+            ];
         }
         let Source::Channels(clip, _) = self.source else { return [weight; 3] };
         let [t, r, s] = clip.moved_parts(first);
@@ -301,13 +342,13 @@ impl Layer<'_> {
         match &self.source {
             Source::Keys(keys) => {
                 keys.sample(first, count, block);
-                return keys.has_scales;
+                return keys.layout.has_scales;
             }
             Source::Pose(pose) => pose.load(first, count, block),
             Source::Channels(clip, time) => L::apart(
                 #[inline(always)]
                 || {
-                    let mut locals = [Transform3::IDENTITY; BLOCK * MAX_WIDTH];
+                    let mut locals = [Transform3::IDENTITY; BLOCK_JOINTS];
                     clip.sample_joints(*time, first, &mut locals[..count * L::WIDTH]);
                     load_groups(&locals[..count * L::WIDTH], &[], block);
                 },
@@ -316,4 +357,13 @@ impl Layer<'_> {
         }
         true
     }
+}
+
+/// A mask of the lanes whose bits are set, from the lowest on.
+#[inline(always)]
+fn lane_mask<L: Lanes>(bits: u64) -> L {
+    // Each lane picks its bit out of the fraction of a float that is at least one.
+    const ONE: u32 = 0x3f80_0000;
+    let lanes: [f32; MAX_WIDTH] = core::array::from_fn(|lane| f32::from_bits(ONE | 1 << lane));
+    L::splat(1.0).below(L::splat(f32::from_bits(ONE | u32::from(bits as u8))).and(L::load(&lanes)))
 }

@@ -1,7 +1,7 @@
 //! The weighted mean of some layers.
 
 use super::fade::{Fraction, MEAN_TERMS, fade};
-use super::layer::{Layer, Layers};
+use super::layer::{Layer, Layers, Rest};
 use super::pose::{Parts, mark};
 use super::rotation_mean::{Arcs, Moments};
 use crate::math::quat_lanes as quats;
@@ -9,13 +9,16 @@ use crate::rig::block::Block;
 use crate::simd::Lanes;
 use crate::solver::TransformLanes;
 
+/// A mean of many samples this many layers once for the whole block.
+const KEPT: usize = 4;
+
 #[derive(Clone, Copy)]
 pub(super) struct Mean<'a> {
     /// Those that are not averaged are passed over.
     pub layers: Layers<'a>,
     first_two: [Option<&'a Layer<'a>>; 2],
     count: usize,
-    /// Whether a uniform layer gives every part some weight.
+    /// Whether one layer gives every part some weight.
     pub is_covered: bool,
 }
 
@@ -28,7 +31,7 @@ impl<'a> Mean<'a> {
                 *place = Some(layer);
             }
             mean.count += 1;
-            mean.is_covered |= layer.is_uniform();
+            mean.is_covered |= layer.covers();
         }
         mean
     }
@@ -45,13 +48,13 @@ impl<'a> Mean<'a> {
 
     /// A mask of the parts that have weight, in the joints from `first` on.
     #[inline(always)]
-    pub fn moved<L: Lanes>(&self, first: usize) -> Parts<L> {
+    pub fn moved<L: Lanes>(&self, first: usize, rest: Rest) -> Parts<L> {
         L::apart(
             #[inline(always)]
             || {
                 let mut moved = [L::splat(0.0); 3];
                 for layer in self.averaged() {
-                    mark(&mut moved, layer.weights(first));
+                    mark(&mut moved, layer.weights(first, rest));
                 }
                 moved
             },
@@ -67,37 +70,51 @@ impl<'a> Mean<'a> {
             _ => L::apart(
                 #[inline(always)]
                 || {
+                    let mut kept = [Block::new(), Block::new(), Block::new(), Block::new()];
+                    for (layer, block) in self.averaged().zip(&mut kept) {
+                        layer.sample(first, count, block);
+                    }
                     mixed.refill(
                         count,
                         #[inline(always)]
-                        |group| self.many(first + group * L::WIDTH),
+                        |group| self.many(first + group * L::WIDTH, &mut kept, group),
                     );
                 },
             ),
         }
     }
 
+    /// The first layers' joints are the group `group` of `kept`. Those of the others are sampled for each pass.
     #[inline(always)]
-    fn many<L: Lanes>(&self, first: usize) -> TransformLanes<L> {
-        /// The rotations of this many layers are kept for the second pass. Others are sampled again.
-        const KEPT: usize = 4;
+    fn many<L: Lanes>(
+        &self,
+        first: usize,
+        kept: &mut [Block<L>; KEPT],
+        group: usize,
+    ) -> TransformLanes<L> {
         let zero = L::splat(0.0);
         // Dividing by the greatest first keeps the sums from overflowing.
         let (mut greatest, mut sum) = ([zero; 3], zero);
         for layer in self.averaged() {
-            for (greatest, weight) in greatest.iter_mut().zip(layer.weights::<L>(first)) {
+            for (greatest, weight) in
+                greatest.iter_mut().zip(layer.weights::<L>(first, Rest::Faint))
+            {
                 *greatest = greatest.below(weight).select(weight, *greatest);
             }
         }
         for layer in self.averaged() {
-            sum = sum + layer.weights::<L>(first)[1] / greatest[1];
+            sum = sum + layer.weights::<L>(first, Rest::Faint)[1] / greatest[1];
         }
         let (mut mixed, mut block) = (TransformLanes::zeros(), Block::new());
-        let (mut moments, mut kept, mut so_far) =
-            (Moments::new(), [([zero; 4], zero); KEPT], [zero; 3]);
+        let (mut moments, mut shares, mut so_far) = (Moments::new(), [zero; KEPT], [zero; 3]);
         for (index, layer) in self.averaged().enumerate() {
-            layer.sample::<L>(first, 1, &mut block);
-            let (joints, weights) = (&block.as_mut_slice()[0], layer.weights::<L>(first));
+            let joints = if index < KEPT {
+                &kept[index].as_mut_slice()[group]
+            } else {
+                layer.sample::<L>(first, 1, &mut block);
+                &block.as_mut_slice()[0]
+            };
+            let weights = layer.weights::<L>(first, Rest::Faint);
             // A running mean leaves a number on which all layers agree exactly as it is.
             for (part, mean, value) in [
                 (0, &mut mixed.translation, joints.translation),
@@ -110,17 +127,20 @@ impl<'a> Mean<'a> {
             }
             let share = weights[1] / greatest[1] / sum;
             moments.add(joints.rotation, share);
-            if let Some(place) = kept.get_mut(index) {
-                *place = (joints.rotation, share);
+            if let Some(place) = shares.get_mut(index) {
+                *place = share;
             }
         }
         let mut arcs = Arcs::around(moments.main_axis());
         for (index, layer) in self.averaged().enumerate() {
             let (rotation, share) = if index < KEPT {
-                kept[index]
+                (kept[index].as_mut_slice()[group].rotation, shares[index])
             } else {
                 layer.sample(first, 1, &mut block);
-                (block.as_mut_slice()[0].rotation, layer.weights::<L>(first)[1] / greatest[1] / sum)
+                (
+                    block.as_mut_slice()[0].rotation,
+                    layer.weights::<L>(first, Rest::Faint)[1] / greatest[1] / sum,
+                )
             };
             arcs.add(rotation, share);
         }
@@ -134,7 +154,9 @@ fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed
     let mut other = Block::new();
     let is_scaled = a.sample(first, count, mixed) | b.sample(first, count, &mut other);
     let (mixed, other) = (mixed.as_mut_slice(), other.as_mut_slice());
-    if a.is_uniform() && b.is_uniform() {
+    let ([at, ar, a_scales], [bt, br, b_scales]) = (a.moved_bits(first), b.moved_bits(first));
+    // Where both move the same parts, every joint has the same share.
+    if a.covers() && b.covers() && at == bt && ar == br && (a_scales == b_scales || !is_scaled) {
         let t = share(L::splat(a.weight), L::splat(b.weight));
         return fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled);
     }
@@ -145,7 +167,8 @@ fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed
                 mixed.chunks_exact_mut(1).zip(other.chunks_exact(1)).enumerate()
             {
                 let first = first + group * L::WIDTH;
-                let (a, b) = (a.weights::<L>(first), b.weights::<L>(first));
+                let (a, b) =
+                    (a.weights::<L>(first, Rest::Faint), b.weights::<L>(first, Rest::Faint));
                 let t = [share(a[0], b[0]), share(a[1], b[1]), share(a[2], b[2])];
                 fade::<L, MEAN_TERMS>(mixed, other, t, is_scaled);
             }

@@ -2,13 +2,13 @@
 
 use super::additive::add;
 use super::fade::fade;
-use super::layer::{Layer, Mode, Source};
+use super::layer::{Layer, Mode, Rest, Source};
 use super::mean::Mean;
 use super::pose::{Parts, Pose, PoseMut, mark, select};
 use crate::math::quat_lanes::{self as quats, FULL_TERMS};
 use crate::math::{Affine2, Affine3, Transform3};
 use crate::rig::RigSpace;
-use crate::rig::block::{BLOCK, Block};
+use crate::rig::block::{BLOCK, BLOCK_JOINTS, Block};
 use crate::rig::space::{BySpace, PerSpace, Posing};
 use crate::simd::{self, Kernel, Lanes, MAX_WIDTH, StackList};
 use crate::solver::{self, TransformLanes};
@@ -57,7 +57,7 @@ impl Mixer<'_> {
         let mut kept = Block::new();
         fallback.load(first, mixed.len(), &mut kept);
         for (group, (mixed, kept)) in mixed.iter_mut().zip(kept.as_mut_slice()).enumerate() {
-            *mixed = select(self.mean.moved(first + group * L::WIDTH), *mixed, *kept);
+            *mixed = select(self.mean.moved(first + group * L::WIDTH, Rest::Faint), *mixed, *kept);
         }
     }
 
@@ -92,9 +92,11 @@ impl Mixer<'_> {
         }
         for (group, (mixed, to)) in mixed.iter_mut().zip(block.as_mut_slice()).enumerate() {
             let first = first + group * L::WIDTH;
-            let mut weights = layer.weights::<L>(first);
+            let mut weights = layer.weights::<L>(first, Rest::Ignored);
             if let Some(mean) = &mean {
-                for (weight, is_moved) in weights.iter_mut().zip(mean.moved::<L>(first)) {
+                for (weight, is_moved) in
+                    weights.iter_mut().zip(mean.moved::<L>(first, Rest::Ignored))
+                {
                     *weight = is_moved.and(*weight);
                 }
             }
@@ -137,7 +139,7 @@ impl Kernel for Run<'_, '_> {
         let (mut block, mut moved) = (Block::<L>::new(), StackList::<Parts<L>, BLOCK>::new());
         let mut first = 0;
         while first < mixer.joints {
-            let count = (mixer.joints - first).div_ceil(L::WIDTH).min(BLOCK);
+            let count = (mixer.joints - first).min(BLOCK_JOINTS).div_ceil(L::WIDTH);
             match if mixer.mean.is_covered { None } else { output.fallback() } {
                 Some(pose) if mixer.mean.is_empty() => pose.load(first, count, &mut block),
                 fallback => {
@@ -154,7 +156,7 @@ impl Kernel for Run<'_, '_> {
                 moved.refill(
                     count,
                     #[inline(always)]
-                    |group| mixer.mean.moved(first + group * L::WIDTH),
+                    |group| mixer.mean.moved(first + group * L::WIDTH, Rest::Faint),
                 );
             }
             let (mixed, moved) = (block.as_mut_slice(), moved.as_mut_slice());

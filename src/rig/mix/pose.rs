@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use crate::math::quat_lanes as quats;
 use crate::math::{Transform2, Transform3};
-use crate::rig::block::{BLOCK, Block};
+use crate::rig::block::{BLOCK_JOINTS, Block};
 use crate::rig::space::{BySpace, PerSpace, Posing, all_finite};
 use crate::rig::{RigError, RigSpace};
 use crate::simd::{Lanes, MAX_WIDTH, StackList};
@@ -106,7 +106,7 @@ impl Pose<'_> {
     }
 }
 
-type Converted = StackList<Transform3, { BLOCK * MAX_WIDTH }>;
+type Converted = StackList<Transform3, BLOCK_JOINTS>;
 
 /// Fills `block` with the whole groups of `head` and then of `tail`, with unit rotations.
 /// It is out of line, for all paths to share one copy.

@@ -1,49 +1,57 @@
-//! Knots: times between which every channel of a clip is smooth and rotates less than half a turn.
+//! Knots: times between which a channel is smooth and rotates less than half a turn.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use crate::float;
 use crate::math::{Angle, Transform3, Vec4};
 use crate::motion::{Animatable, Interpolation, Track, Wrap};
-use crate::rig::{ChannelTrack, Clip, PackError, RigSpace};
+use crate::rig::{ChannelTrack, PackError, RigSpace, Timeline};
 
-/// The most keys × joints.
-const MAX_VALUES: u64 = 1 << 23;
+/// The most keys in a channel.
+const MAX_KEYS: u32 = 1 << 23;
 
-pub(super) fn check_size(keys: f64, joints: usize) -> Result<(), PackError> {
-    if keys * joints.max(1) as f64 <= MAX_VALUES as f64 { Ok(()) } else { Err(PackError::TooLarge) }
+pub(super) fn check_size(keys: f64) -> Result<(), PackError> {
+    if keys <= f64::from(MAX_KEYS) { Ok(()) } else { Err(PackError::TooLarge) }
 }
 
-pub(super) fn find<D: RigSpace>(clip: &Clip<'_, D>, joints: usize) -> Result<Vec<f32>, PackError> {
-    let (start, end) = (clip.timeline().start(), clip.timeline().end());
-    let mut knots =
-        Knots { times: Vec::new(), sorted: 0, seen: BTreeSet::new(), start, end, joints };
-    knots.add([start, end])?;
-    for channel in clip.channels() {
-        match channel.track() {
-            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
-                knots.add_track(&track, None)
-            }
-            ChannelTrack::Angle(track) => {
-                knots.add_track(&track, Some(within_spins(&track, joints)?))
-            }
-            ChannelTrack::Rotation(track) => knots.add_track(&track, within_swings::<D>(&track)),
-        }?;
-    }
+/// They include the ends of `range`.
+pub(super) fn find<D: RigSpace>(
+    track: ChannelTrack<'_, D>,
+    range: Timeline,
+) -> Result<Vec<f32>, PackError> {
+    let (start, end) = (range.start(), range.end());
+    let mut knots = Knots { times: Vec::new(), sorted: 0, start, end };
+    knots.add([start])?;
+    match track {
+        ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
+            knots.add_track(&track, None)
+        }
+        ChannelTrack::Angle(track) => knots.add_track(&track, Some(within_spins(&track)?)),
+        ChannelTrack::Rotation(track) => knots.add_track(&track, within_swings::<D>(&track)),
+    }?;
+    knots.add([end])?;
     knots.sort()?;
     Ok(knots.times)
+}
+
+/// All the times of some sorted lists, in order.
+pub(super) fn union<'a>(lists: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
+    let mut lists: Vec<&[f32]> = lists.collect();
+    // Equal lists are shared, and the order in which they join does not show.
+    lists.sort_unstable_by_key(|list| list.as_ptr());
+    lists.dedup_by_key(|list| list.as_ptr());
+    let mut times = lists.concat();
+    times.sort_unstable_by(f32::total_cmp);
+    times.dedup();
+    times
 }
 
 struct Knots {
     times: Vec<f32>,
     /// How many there were at the last sort.
     sorted: usize,
-    /// Tracks that share their times add them once.
-    seen: BTreeSet<(*const f32, usize, u8, u8)>,
     start: f32,
     end: f32,
-    joints: usize,
 }
 
 impl Knots {
@@ -58,9 +66,7 @@ impl Knots {
         {
             return Ok(());
         }
-        if self.seen.insert((times.as_ptr(), times.len(), mode as u8, track.wrap() as u8)) {
-            self.add_laps(track, times, mode == Interpolation::Step)?;
-        }
+        self.add_laps(track, times, mode == Interpolation::Step)?;
         self.add_laps(track, &within.unwrap_or_default(), false)
     }
 
@@ -78,7 +84,7 @@ impl Knots {
         } else {
             [self.start, self.end].map(lap_of)
         };
-        check_size((laps[1] - laps[0] - 1.0) * times.len() as f64, self.joints)?;
+        check_size((laps[1] - laps[0] - 1.0) * times.len() as f64)?;
         for count in 0..=(laps[1] - laps[0]) as u32 {
             let lap = laps[0] + f64::from(count);
             let is_return = track.wrap() == Wrap::PingPong && float::wrap_f64(lap, 2.0) == 1.0;
@@ -115,7 +121,7 @@ impl Knots {
         self.times.sort_unstable_by(f32::total_cmp);
         self.times.dedup();
         self.sorted = self.times.len();
-        check_size(self.sorted as f64, self.joints)
+        check_size(self.sorted as f64)
     }
 }
 
@@ -128,7 +134,7 @@ fn part_way(from: f32, to: f32, fraction: f64) -> f32 {
 }
 
 /// An angle can make whole turns between two keys, which no probe would see. Cuts them into quarters.
-fn within_spins(track: &Track<'_, Angle>, joints: usize) -> Result<Vec<f32>, PackError> {
+fn within_spins(track: &Track<'_, Angle>) -> Result<Vec<f32>, PackError> {
     let (mut cuts, degrees) = (Vec::new(), |at: usize| track.values()[at].to_degrees_f64());
     for (key, span) in track.times().windows(2).enumerate() {
         let greatest_change = match track.interpolation() {
@@ -141,7 +147,7 @@ fn within_spins(track: &Track<'_, Angle>, joints: usize) -> Result<Vec<f32>, Pac
             }
         };
         let pieces = float::ceil_f64(greatest_change / 90.0);
-        check_size(cuts.len() as f64 + pieces, joints)?;
+        check_size(cuts.len() as f64 + pieces)?;
         cuts.extend(
             (1..pieces as u32).map(|piece| part_way(span[0], span[1], f64::from(piece) / pieces)),
         );

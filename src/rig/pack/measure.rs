@@ -3,145 +3,146 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::knots;
-use crate::math::{Transform3, WideAffine};
-use crate::motion::Interpolation;
-use crate::rig::{ChannelTrack, Clip, PackError, RigSpace};
+use super::curve::{CUBIC_PROBES, Curve, square_gap, value_of};
+use super::key_times::{are_adjacent, edge};
+use crate::float::{self, in_f64::max, in_f64::min};
+use crate::math::WideAffine;
+use crate::rig::packed::section::{ROTATION, SCALE};
+use crate::rig::{Clip, PackError, PackedClip, PoseLayer, RigError, RigSpace, mix_to_worlds};
 use crate::space::to_index;
 
-/// The distance of the points on a joint's axes, in tolerances.
-const SHELL: f64 = 100.0;
 /// No chain of joints rotates more radians than this between two probes, so an error that rotates
 /// with it peaks at most 2% above them.
 const TURN_BETWEEN_PROBES: f64 = 0.4;
 
+/// The furthest that a joint's measured points stray.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stray {
+    pub joint: usize,
+    pub time: f64,
+    pub distance: f64,
+}
+
+pub(super) fn worst(strays: &[Stray]) -> Stray {
+    strays.iter().fold(
+        Stray::default(),
+        |worst, &each| if each.distance > worst.distance { each } else { worst },
+    )
+}
+
 pub(super) struct ErrorMeter<'a, D: RigSpace> {
     source: Clip<'a, D>,
-    pub parents: &'a [u32],
-    pub shell: f64,
-    pub knots: Vec<f32>,
-    /// How many probes follow each knot.
-    probes: Vec<u16>,
+    parents: &'a [u32],
+    shell: f64,
+    has_cubics: bool,
+    has_wraps: bool,
     pose: Vec<D::Transform>,
     exact: Vec<WideAffine>,
-    played: Vec<WideAffine>,
+    played: Vec<D::Affine>,
 }
 
 impl<'a, D: RigSpace> ErrorMeter<'a, D> {
+    /// `source` clamps, and `shell` is the distance of the points on a joint's axes.
     pub fn new(
         source: Clip<'a, D>,
+        curves: &[Curve<'_, D>],
         parents: &'a [u32],
         rest: &[D::Transform],
-        tolerance: f64,
-    ) -> Result<Self, PackError> {
-        let mut meter = Self {
+        shell: f64,
+    ) -> Self {
+        Self {
             source,
             parents,
-            shell: SHELL * tolerance,
-            knots: knots::find(&source, rest.len())?,
-            probes: Vec::new(),
+            shell,
+            has_cubics: curves.iter().any(|curve| curve.is_cubic),
+            has_wraps: curves.iter().any(|curve| curve.wraps),
             pose: rest.to_vec(),
             exact: Vec::new(),
-            played: Vec::new(),
-        };
-        meter.count_probes()?;
-        Ok(meter)
+            played: vec![*D::IDENTITY; parents.len()],
+        }
     }
 
-    fn count_probes(&mut self) -> Result<(), PackError> {
-        let has_cubics = self.source.channels().iter().any(|channel| match channel.track() {
-            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => track.interpolation(),
-            ChannelTrack::Rotation(track) => track.interpolation(),
-            ChannelTrack::Angle(track) => track.interpolation(),
-        } == Interpolation::Cubic);
-        let least = if has_cubics { 12.0 } else { 4.0 };
-        let (mut before, mut turns) = (self.pose_at(self.knots[0])?, vec![0.0; self.pose.len()]);
-        for knot in 1..self.knots.len() {
-            let (after, mut greatest) = (self.pose_at(self.knots[knot])?, 0.0);
-            for (joint, &parent) in self.parents.iter().enumerate() {
-                let own = before[joint]
-                    .rotation
-                    .angle_between(after[joint].rotation)
-                    .to_degrees_f64()
-                    .to_radians();
-                turns[joint] = own + turns.get(to_index(parent)).unwrap_or(&0.0);
-                greatest = if turns[joint] > greatest { turns[joint] } else { greatest };
+    /// The times at which to look, between each pair of knots.
+    pub fn probes(&mut self, spans: impl Iterator<Item = [f32; 2]>) -> Result<Vec<f64>, PackError> {
+        let mut times =
+            vec![self.source.timeline().start().into(), self.source.timeline().end().into()];
+        for [from, to] in spans {
+            if self.has_wraps && are_adjacent(from, to) {
+                times.push(from.into());
+                continue;
             }
+            let least = if self.has_cubics { CUBIC_PROBES } else { 4 };
+            let extra = min(self.greatest_turn(from, to)? / TURN_BETWEEN_PROBES, 256.0) as u32;
             // An even number, so that one probe is at the middle.
-            self.probes
-                .push(2 * ((least + greatest / TURN_BETWEEN_PROBES) / 2.0).min(128.0) as u16);
-            before = after;
+            let (count, span) =
+                (least + extra.next_multiple_of(2), f64::from(to) - f64::from(from));
+            times.extend([edge(from, to), edge(to, from)]);
+            times.extend(
+                (1..count)
+                    .map(|probe| f64::from(from) + span * f64::from(probe) / f64::from(count)),
+            );
         }
-        self.probes.push(1);
-        Ok(())
+        Ok(times)
     }
 
-    /// The source's locals, with unit rotations.
-    pub fn pose_at(&mut self, time: f32) -> Result<Vec<Transform3>, PackError> {
-        self.source.sample(time, &mut self.pose)?;
-        let spatial = self.pose.iter().map(|&local| D::into_3d(local));
-        Ok(spatial.map(|local| local.with_rotation(local.rotation.unit())).collect())
+    /// Of any chain of joints. A change of scale bends errors as a turn does.
+    fn greatest_turn(&mut self, from: f32, to: f32) -> Result<f64, PackError> {
+        self.source.sample(from, &mut self.pose)?;
+        let before = self.pose.clone();
+        self.source.sample(to, &mut self.pose)?;
+        let mut turns = Vec::<f64>::with_capacity(before.len());
+        for ((&a, &b), &parent) in before.iter().zip(&self.pose).zip(self.parents) {
+            let values = |part| [a, b].map(|local| value_of(D::into_3d(local), part));
+            let ([a, b], [c, d]) = (values(ROTATION), values(SCALE));
+            let size = max(square_gap(SCALE, c, [0.0; 4]), square_gap(SCALE, d, [0.0; 4]));
+            let growth =
+                if c == d { 0.0 } else { 2.0 * float::sqrt_f64(square_gap(SCALE, c, d) / size) };
+            let own = float::sqrt_f64(square_gap(ROTATION, a, b)) + growth;
+            turns.push(own + turns.get(to_index(parent)).unwrap_or(&0.0));
+        }
+        Ok(turns.into_iter().fold(0.0, max))
     }
 
-    /// Checks the worlds that `play` pushes for times from `from` on and before `to`, or at `from` if they are equal.
-    pub fn check(
+    /// For each joint, as a user would play `packed`. With none it plays the source, to show what f32 alone costs.
+    pub fn measure(
         &mut self,
-        from: f32,
-        to: f32,
-        limit: f64,
-        mut play: impl FnMut(f64, &mut Vec<WideAffine>) -> Result<(), PackError>,
-    ) -> Result<(), PackError> {
-        let (mut knot, mut start) = (self.knots.partition_point(|&knot| knot <= from) - 1, from);
-        loop {
-            let end = self.knots.get(knot + 1).map_or(to, |&next| crate::float::min(next, to));
-            let span = f64::from(end) - f64::from(start);
-            // A track holds a key's value for as long as the time rounds to the key's. Probe the end of that.
-            let (held, probes) = match crate::float::next_toward(start, end) {
-                next if next == end => (0.0, 1),
-                next => (0.49 * (f64::from(next) - f64::from(start)), self.probes[knot]),
-            };
-            for probe in 0..probes {
-                let time = f64::from(start)
-                    + if probe == 0 { held } else { span * f64::from(probe) / f64::from(probes) };
-                self.played.clear();
-                play(time, &mut self.played)?;
-                self.compare(time, limit)?;
+        packed: Option<&PackedClip<D, &[u8]>>,
+        times: &[f64],
+    ) -> Result<Vec<Stray>, PackError> {
+        let mut strays: Vec<_> =
+            (0..self.parents.len()).map(|joint| Stray { joint, ..Stray::default() }).collect();
+        for &time in times {
+            self.source.sample(time, &mut self.pose)?;
+            let layer =
+                packed.map_or(PoseLayer::pose(&self.pose), |clip| PoseLayer::clip(clip, time));
+            match mix_to_worlds(&[layer], self.parents, &mut self.played) {
+                // It shows below as an infinite distance.
+                Err(RigError::NonFinite) => {}
+                result => result?,
             }
-            if end == to {
-                return Ok(());
-            }
-            (knot, start) = (knot + 1, end);
-        }
-    }
-
-    fn compare(&mut self, time: f64, limit: f64) -> Result<(), PackError> {
-        self.source.sample(time, &mut self.pose)?;
-        self.exact.clear();
-        push_worlds(self.parents, self.pose.iter().map(D::widen_transform), &mut self.exact);
-        for (joint, (exact, played)) in self.exact.iter().zip(&self.played).enumerate() {
-            let origin = played.translation - exact.translation;
-            let [x, y, z] = [0, 1, 2].map(|i| (played.axes[i] - exact.axes[i]) * self.shell);
-            // Of the two points on an axis, the worse. The origin is between them.
-            let squares = [x, y, z]
-                .map(|axis| origin.dot(origin) + axis.dot(axis) + 2.0 * origin.dot(axis).abs());
-            if let Some(square) =
-                squares.into_iter().find(|square| square.is_nan() || *square > limit * limit)
-            {
-                let distance =
-                    if square.is_nan() { f64::INFINITY } else { crate::float::sqrt_f64(square) };
-                return Err(PackError::ToleranceNotMet { joint, time, distance });
+            self.exact.clear();
+            for (joint, stray) in strays.iter_mut().enumerate() {
+                let local = D::widen_transform(&self.pose[joint]);
+                let parent = self.exact.get(to_index(self.parents[joint]));
+                let exact = parent.map_or(local, |&parent| parent * local);
+                let square =
+                    square_distance(&exact, &D::widen_affine(&self.played[joint]), self.shell);
+                if square > stray.distance * stray.distance {
+                    (stray.time, stray.distance) = (time, float::sqrt_f64(square));
+                }
+                self.exact.push(exact);
             }
         }
-        Ok(())
+        Ok(strays)
     }
 }
 
-pub(super) fn push_worlds(
-    parents: &[u32],
-    locals: impl Iterator<Item = WideAffine>,
-    worlds: &mut Vec<WideAffine>,
-) {
-    for (&parent, local) in parents.iter().zip(locals) {
-        worlds.push(worlds.get(to_index(parent)).map_or(local, |&parent| parent * local));
-    }
+/// Of the worst of the six points on a joint's axes. Its origin is between them.
+fn square_distance(exact: &WideAffine, played: &WideAffine, shell: f64) -> f64 {
+    let origin = played.translation - exact.translation;
+    (0..3).fold(0.0, |worst, i| {
+        let axis = (played.axes[i] - exact.axes[i]) * shell;
+        let square = origin.dot(origin) + axis.dot(axis) + 2.0 * origin.dot(axis).abs();
+        if square.is_nan() { f64::INFINITY } else { max(worst, square) }
+    })
 }

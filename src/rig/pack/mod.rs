@@ -1,25 +1,26 @@
-//! Packing: choose the keys, then store them with as few bits as the tolerance allows.
+//! Packing: share the tolerance out, choose the keys, and store them with as few bits as it allows.
 
+mod budget;
+mod curve;
 mod encode;
 mod key_times;
 mod knots;
 mod measure;
+mod quantize;
+mod search;
 
-use alloc::vec;
 use alloc::vec::Vec;
 
-use crate::motion::Wrap;
 use crate::rig::{
-    Channel, Clip, ClipStorage, GenericClip, GenericSkeleton, PackError, PackedClip, PoseLayer,
-    RigSpace, SkeletonStorage, mix_to_worlds,
+    Channel, Clip, ClipStorage, GenericClip, GenericSkeleton, PackError, PackedClip, RigSpace,
+    SkeletonStorage,
 };
-use encode::Encoder;
+use budget::Budget;
 use measure::ErrorMeter;
+use search::Search;
 
-/// The part of the tolerance that dropping keys may use.
-const FOR_KEYS: f64 = 0.6;
-/// The part of it that the probes may find used. The rest covers the error between them.
-const AT_PROBES: f64 = 0.92;
+/// The distance of the measured points on a joint's axes, in tolerances.
+const SHELL: f64 = 100.0;
 
 impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     /// Compresses `clip` as it plays on `skeleton`, over its timeline.
@@ -45,55 +46,53 @@ impl<D: RigSpace> PackedClip<D, Vec<u8>> {
     /// ```
     ///
     /// # Errors
-    /// [`PackError::InvalidTolerance`], [`PackError::ToleranceNotMet`], [`PackError::TooLarge`], and
-    /// [`PackError::Rig`] if the clip has a joint that the skeleton lacks, or overflows.
+    /// [`PackError::InvalidTolerance`], [`PackError::ToleranceNotMet`], [`PackError::TooFast`],
+    /// [`PackError::TooLarge`], and
+    /// [`PackError::Rig`] if the clip is for another skeleton, or overflows.
     #[doc(alias("compress", "optimize"))]
     pub fn pack(
         clip: &GenericClip<D, impl ClipStorage<D>>,
         skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
         tolerance: f32,
     ) -> Result<Self, PackError> {
+        Self::pack_as(clip, skeleton, tolerance, false)
+    }
+
+    /// Compresses a clip that will be an [additive](crate::rig::PoseLayer::additive) layer.
+    ///
+    /// The tolerance then holds on any pose that it is added to, if that has the skeleton's bone
+    /// lengths and scales. This takes more bytes than [`pack`](Self::pack), which does the same by itself
+    /// for a clip whose translations are plainly differences.
+    ///
+    /// # Errors
+    /// As [`pack`](Self::pack).
+    pub fn pack_additive(
+        clip: &GenericClip<D, impl ClipStorage<D>>,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+        tolerance: f32,
+    ) -> Result<Self, PackError> {
+        Self::pack_as(clip, skeleton, tolerance, true)
+    }
+
+    fn pack_as(
+        clip: &GenericClip<D, impl ClipStorage<D>>,
+        skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
+        tolerance: f32,
+        is_additive: bool,
+    ) -> Result<Self, PackError> {
         if !(tolerance > 0.0 && tolerance.is_finite()) {
             return Err(PackError::InvalidTolerance);
         }
-        clip.info().check_skeleton(skeleton)?;
+        let info = &clip.info().stamped(skeleton)?;
         let (timeline, tolerance) = (clip.timeline(), f64::from(tolerance));
+        let (parents, rest, shell) = (skeleton.parents(), skeleton.rest(), SHELL * tolerance);
         let channels: Vec<Channel<'_, D>> = clip.each_channel().collect();
         let source = Clip::new(&channels).with_range(timeline.start(), timeline.end())?;
-        let mut meter = ErrorMeter::new(source, skeleton.parents(), skeleton.rest(), tolerance)?;
-        let times = key_times::choose_keys(&mut meter, FOR_KEYS * tolerance)?;
-        let encoder = Encoder::new(&mut meter, &times, timeline.wrap())?;
-
-        // How the errors of single numbers add up depends on the clip, so try coarse steps first.
-        let mut allowance = 4.0 * tolerance;
-        loop {
-            let packed = Self::new(encoder.bytes(allowance, D::IS_PLANAR))?;
-            match packed.verify(&mut meter, &times, AT_PROBES * tolerance) {
-                Err(PackError::ToleranceNotMet { .. }) if allowance > 0.0 => {}
-                verdict => return verdict.map(|()| packed),
-            }
-            allowance = if allowance > 1e-3 * tolerance { 0.75 * allowance } else { 0.0 };
-        }
-    }
-
-    /// Plays the bytes as a user would.
-    fn verify(
-        &self,
-        meter: &mut ErrorMeter<'_, D>,
-        times: &[f32],
-        limit: f64,
-    ) -> Result<(), PackError> {
-        let parents = meter.parents;
-        // In a loop the last key would wrap to the first.
-        let clip = PackedClip::<D, _>::new(self.as_bytes())?.with_wrap(Wrap::Clamp);
-        let mut worlds = vec![*D::IDENTITY; parents.len()];
-        let ends = times.iter().skip(1).chain(times.last());
-        times.iter().zip(ends).try_for_each(|(&from, &to)| {
-            meter.check(from, to, limit, |time, played| {
-                mix_to_worlds(&[PoseLayer::clip(&clip, time)], parents, &mut worlds)?;
-                played.extend(worlds.iter().map(D::widen_affine));
-                Ok(())
-            })
-        })
+        let curves = &curve::curves_of(&source, rest)?;
+        let is_additive = is_additive || budget::holds_differences(curves);
+        let budget = Budget::new(curves, parents, (tolerance, shell), is_additive);
+        let meter = ErrorMeter::new(source, curves, parents, rest, shell);
+        let search = Search { curves, parents, timeline, info, budget, meter, tolerance };
+        Self::new(search.run(is_additive || budget::hides_joints(curves))?)
     }
 }

@@ -2,8 +2,9 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::error::PackError;
-use super::format::Layout;
-use super::keys::KeyPair;
+use super::format::{self, Layout};
+use super::keys::Keys;
+use super::{section, version1};
 use crate::motion::Wrap;
 use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
@@ -17,8 +18,8 @@ pub type PackedClip3<B> = PackedClip<Dim3, B>;
 /// A clip compressed for playback: plain bytes that play in place, from a file or from flash.
 ///
 /// `B` holds the bytes: a `Vec<u8>` from `pack`, or a `&[u8]` with any alignment. Sample it, or mix it with
-/// [`PoseLayer::clip`](crate::rig::PoseLayer::clip) and [`mix`](crate::rig::mix). It sets every
-/// joint, since it holds the rest pose of those that the clip left alone.
+/// [`PoseLayer::clip`](crate::rig::PoseLayer::clip) and [`mix`](crate::rig::mix). Alone it sets every
+/// joint, since it holds the rest pose of the parts that the clip left alone. In a mix those give way to any other layer.
 ///
 /// ```
 /// # #[cfg(feature = "alloc")] {
@@ -69,7 +70,11 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     /// # Errors
     /// [`PackError::NotAPackedClip`], [`PackError::UnknownVersion`], [`PackError::WrongSpace`], [`PackError::Damaged`].
     pub fn new(bytes: B) -> Result<Self, PackError> {
-        let layout = Layout::read(bytes.as_ref(), D::IS_PLANAR)?;
+        let layout = match format::read_header(bytes.as_ref(), D::IS_PLANAR)? {
+            (1, wrap) => version1::check(bytes.as_ref(), wrap),
+            (_, wrap) => section::check(bytes.as_ref(), wrap, D::IS_PLANAR),
+        };
+        let layout = layout.ok_or(PackError::Damaged)?;
         Ok(Self { bytes, layout, timeline: layout.timeline, space: PhantomData })
     }
 
@@ -91,7 +96,8 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     /// What it carries beside its keys: its skeleton, its travel, its events and its marks.
     #[inline]
     pub fn info(&self) -> ClipInfo<'_, D> {
-        ClipInfo::new(&[], self.timeline)
+        let end = if self.layout.is_version_1 { section::INFO_AT } else { self.layout.body_at };
+        ClipInfo::new(self.as_bytes().get(section::INFO_AT..end).unwrap_or(&[]), self.timeline)
     }
 
     /// This clip, played with another rule for times outside it. Its bytes keep the rule that was packed.
@@ -143,16 +149,16 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
 
     /// `None` if the time is not finite.
     #[inline]
-    pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<KeyPair<'_>> {
+    pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<Keys<'_>> {
         if time.is_finite() { Some(self.keys_at(self.timeline.wrapped(time))) } else { None }
     }
 
     #[inline]
-    fn keys_at(&self, time: f64) -> KeyPair<'_> {
+    fn keys_at(&self, time: f64) -> Keys<'_> {
         // The range that plays may reach beyond the one that was packed.
         let (start, end) = (self.layout.timeline.start().into(), self.layout.timeline.end().into());
         let time = if time < start { start } else { time };
-        KeyPair::at(self.as_bytes(), &self.layout, if time > end { end } else { time })
+        Keys::at(self.as_bytes(), &self.layout, if time > end { end } else { time })
     }
 }
 
@@ -161,7 +167,6 @@ impl<D: RigSpace, B: AsRef<[u8]>> fmt::Debug for PackedClip<D, B> {
         f.debug_struct("PackedClip")
             .field("timeline", &self.timeline)
             .field("joints", &self.layout.joint_count)
-            .field("keys", &self.layout.key_count)
             .field("bytes", &self.as_bytes().len())
             .finish()
     }

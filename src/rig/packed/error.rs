@@ -8,17 +8,27 @@ use crate::rig::RigError;
 pub enum PackError {
     /// The tolerance is not a finite number above zero.
     InvalidTolerance,
-    /// The tolerance cannot be met: it is finer than f32 at this skeleton's scale, or at these times.
+    /// The tolerance is too fine for f32 at this skeleton's size: rounding alone uses it up, or nearly.
     #[non_exhaustive]
     ToleranceNotMet {
-        /// A joint that strays too far.
+        /// The joint that strays furthest.
         joint: usize,
         /// When it does.
         time: f64,
         /// How far it strays.
         distance: f64,
     },
-    /// The clip needs more than 2²³ keys × joints.
+    /// A joint moves further than the tolerance allows between two adjacent f32 times, where no key can go.
+    #[non_exhaustive]
+    TooFast {
+        /// The joint that strays furthest.
+        joint: usize,
+        /// When it does.
+        time: f64,
+        /// How far it strays.
+        distance: f64,
+    },
+    /// The clip needs more than 2²³ keys in one channel, or 2²⁶ in all.
     TooLarge,
     /// The clip does not fit the skeleton, or cannot be sampled.
     Rig(RigError),
@@ -44,9 +54,15 @@ impl fmt::Display for PackError {
             Self::InvalidTolerance => f.write_str("the tolerance must be finite and above zero"),
             Self::ToleranceNotMet { joint, time, distance } => write!(
                 f,
-                "the tolerance cannot be met in f32: joint {joint} is {distance:.1e} off at time {time}"
+                "the tolerance is too fine for f32 at this size: rounding puts joint {joint} {distance:.1e} off at time {time}"
             ),
-            Self::TooLarge => f.write_str("the clip needs more than 2^23 keys times joints"),
+            Self::TooFast { joint, time, distance } => write!(
+                f,
+                "the clip moves too fast for f32 times: joint {joint} is {distance:.1e} off at time {time}"
+            ),
+            Self::TooLarge => {
+                f.write_str("the clip needs more than 2^23 keys in a channel, or 2^26 in all")
+            }
             Self::Rig(error) => error.fmt(f),
             Self::NotAPackedClip => f.write_str("the bytes are not a packed clip"),
             Self::UnknownVersion(version) => {

@@ -1,9 +1,12 @@
-//! Clips in a compact form that plays in place. docs/characters.md specifies the bytes.
+//! Clips in a compact form that plays in place. docs/packed.md specifies the bytes.
 
 mod clip;
+pub(super) mod decode;
 mod error;
 pub(super) mod format;
 pub(super) mod keys;
+pub(super) mod section;
+mod version1;
 
 pub use clip::{PackedClip, PackedClip2, PackedClip3};
 pub use error::PackError;

@@ -1,7 +1,7 @@
 //! Every lane operation against plain `f32`. It needs no `std`, so that `tests/targets` can also run
 //! it on the targets that have no test harness.
 
-use crate::simd::{Kernel, Lanes, MAX_QUADS, pick, run};
+use crate::simd::{FIELD_WINDOW, Kernel, Lanes, MAX_QUADS, pick, run};
 
 const AWKWARD: [f32; 17] = [
     0.0,
@@ -32,6 +32,29 @@ fn assert_lanes<L: Lanes>(name: &str, got: L, want: impl Fn(usize, usize) -> f32
             let want = want(quad, lane);
             let same = got.to_bits() == want.to_bits() || (got.is_nan() && want.is_nan());
             assert!(same, "{name}, quad {quad}, lane {lane}: {got:?} is not {want:?}");
+        }
+    }
+}
+
+/// Against reading one bit at a time, with widths that `widths` choose and with the greatest.
+fn check_fields<L: Lanes>(bytes: &[u8], widths: &[u8]) {
+    let windows: [[u8; FIELD_WINDOW]; 2] =
+        [0, 0xa7].map(|flip| core::array::from_fn(|i| bytes[i % 32] ^ flip));
+    for is_widest in [false, true] {
+        let mut bounds = [widths[3] % 8; 9];
+        for lane in 0..8 {
+            let width = (widths[4 * lane + 2] ^ bytes[4 * lane + 3]) % 25;
+            bounds[lane + 1] = bounds[lane] + if is_widest { 24 } else { width };
+        }
+        for first in (0..8).step_by(L::WIDTH) {
+            let fields = L::from_fields(windows.each_ref(), &bounds[first..]);
+            for (fields, window) in fields.into_iter().zip(&windows) {
+                assert_lanes("fields", fields, |q, i| {
+                    let bits = bounds[first + 4 * q + i]..bounds[first + 4 * q + i + 1];
+                    let bit = |bit: u8| u32::from(window[usize::from(bit / 8)] >> (bit % 8) & 1);
+                    bits.rev().fold(0, |field, at| 2 * field + bit(at)) as f32
+                });
+            }
         }
     }
 }
@@ -67,6 +90,14 @@ impl Kernel for CheckOperations {
             i16::from_le_bytes([bytes[8 * q + 2 * i], bytes[8 * q + 2 * i + 1]]).into()
         });
         assert_lanes("i32", L::from_integers::<4>(bytes), |q, i| a[q][i].to_bits() as i32 as f32);
+        assert_lanes("minifloats", L::from_minifloats(bytes), |q, i| {
+            let byte = bytes[4 * q + i];
+            f32::from(8 + byte % 8) * (1u32 << (byte / 8)) as f32 / 524_288.0
+        });
+        check_fields::<L>(
+            bytes,
+            b.map(|quad| quad.map(f32::to_le_bytes)).as_flattened().as_flattened(),
+        );
         assert_lanes("abs", x.abs(), |q, i| a[q][i].abs());
         assert_lanes("only_w", x.only_w(), |q, i| [0.0, 0.0, 0.0, a[q][3]][i]);
         assert_lanes("sum", x.sum(), |q, _| (a[q][0] + a[q][1]) + (a[q][2] + a[q][3]));
