@@ -14,6 +14,7 @@ macro_rules! links {
             "[motion]: crate::guide::motion\n",
             "[animation]: crate::guide::animation\n",
             "[characters]: crate::guide::characters\n",
+            "[packed]: crate::guide::packed\n",
             "[gltf]: crate::guide::gltf\n",
             "[ik]: crate::guide::ik\n",
             "[robots]: crate::guide::robots\n",
@@ -55,6 +56,8 @@ pages! {
     animation,
     /// Compressed clips, and mixing many layers.
     characters,
+    /// The bytes of a packed clip, and how the packer chooses them.
+    packed,
     /// Loading skeletons, skins and clips with `kinetree-gltf`.
     gltf,
     /// Look-at, two-bone IK and chains, on a pose or a scene.

@@ -167,16 +167,24 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// [`between`](Self::between) before it is normalised, from their [`signed_arc`].
     #[inline(always)]
     pub fn direction(&self, a: Quats<L>, b: Quats<L>, arc: L) -> Quats<L> {
-        let [p, q] = self.weights(arc);
-        combine(a, p, b, q)
+        let [p, q] = self.weights(self.fraction(arc.abs()));
+        combine(a, p, b, q.xor(arc.and(L::splat(-0.0))))
     }
 
-    /// How much of each end goes into the [`direction`](Self::direction).
     #[inline(always)]
-    pub fn weights(&self, arc: L) -> [L; 2] {
-        let (numerator, denominator) = self.fraction(arc.abs());
-        let (lean, sign) = (self.s * numerator, arc.and(L::splat(-0.0)));
-        [denominator - lean, (denominator + lean).xor(sign)]
+    fn weights(&self, (numerator, denominator): (L, L)) -> [L; 2] {
+        let lean = self.s * numerator;
+        [denominator - lean, denominator + lean]
+    }
+}
+
+impl<L: Lanes> Slerp<L, 3> {
+    /// How much of each end goes into the [`direction`](Self::direction), where tan²φ is `n / d`. It divides nothing.
+    #[inline(always)]
+    pub fn weights_for(&self, n: L, d: L) -> [L; 2] {
+        let [first, second, third] = self.coefficients;
+        let numerator = d * (d + (second + third) * n);
+        self.weights((numerator, numerator + first * n * (d + third * n)))
     }
 }
 

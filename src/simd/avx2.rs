@@ -175,7 +175,9 @@ impl Lanes for Avx2 {
         unsafe {
             let starts = _mm256_cvtepu8_epi32(_mm_loadl_epi64(bounds[..8].as_ptr().cast()));
             let ends = _mm256_cvtepu8_epi32(_mm_loadl_epi64(bounds[1..].as_ptr().cast()));
-            let beyond = _mm256_sllv_epi32(_mm256_set1_epi32(-1), _mm256_sub_epi32(ends, starts));
+            // The compiler guards a shift that it cannot see to be below 32.
+            let widths = _mm256_and_si256(_mm256_sub_epi32(ends, starts), _mm256_set1_epi32(31));
+            let beyond = _mm256_sllv_epi32(_mm256_set1_epi32(-1), widths);
             let shifts = _mm256_and_si256(starts, _mm256_set1_epi32(7));
             let at = _mm256_srli_epi32::<3>(starts);
             let at = _mm256_sub_epi32(at, _mm256_shuffle_epi32::<0>(at));

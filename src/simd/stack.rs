@@ -26,6 +26,15 @@ impl<T: Copy, const N: usize> StackList<T, N> {
         self.as_mut_slice()
     }
 
+    /// Adds `item` if there is room.
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        if let Some(place) = self.items.get_mut(self.len) {
+            place.write(item);
+            self.len += 1;
+        }
+    }
+
     #[inline(always)]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         // SAFETY: the first `len` items have been written, and `MaybeUninit<T>` has the layout of `T`.

@@ -1,6 +1,10 @@
 //! Packed clips keep their tolerance at every time.
 
+mod clips;
 mod format;
+mod hard_clips;
+mod mixing;
+mod version1;
 
 use kinetree::motion::{Interpolation, Track, Wrap};
 use kinetree::rig::{
@@ -8,13 +12,14 @@ use kinetree::rig::{
     RigError, RigSpace, Skeleton, Skeleton2, Skeleton3,
 };
 use kinetree::solver::NO_PARENT;
-use kinetree::{Affine3, Angle, Quat, Transform2, Transform3, Vec2, Vec3};
+use kinetree::{Affine3, Angle, Quat, Transform2, Vec2, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::support::generate::{quat, transform3, vec3};
 use crate::support::matrix::Matrix;
 use crate::support::seeded;
+use clips::{limb, swing};
 
 const MODES: [Interpolation; 3] =
     [Interpolation::Step, Interpolation::Linear, Interpolation::Cubic];
@@ -32,11 +37,25 @@ where
 {
     let packed = PackedClip::pack(clip, skeleton, tolerance).unwrap();
     assert_eq!(packed.timeline(), clip.timeline());
+    stray(&packed, clip, skeleton, tolerance, times)
+}
+
+/// [`worst_error`] for a clip that is packed already.
+fn stray<D: RigSpace>(
+    packed: &PackedClip<D, impl AsRef<[u8]>>,
+    clip: &OwnedClip<D>,
+    skeleton: &Skeleton<D>,
+    tolerance: f32,
+    times: impl Iterator<Item = f64>,
+) -> f64
+where
+    Matrix: From<D::Transform> + From<D::Affine>,
+{
     let (mut pose, tolerance, mut worst) = (skeleton.rest().to_vec(), f64::from(tolerance), 0f64);
     let mut worlds: Vec<D::Affine> = pose.iter().map(|&local| D::Affine::from(local)).collect();
     for time in times {
         clip.sample(time, &mut pose).unwrap();
-        rig::mix_to_worlds(&[PoseLayer::clip(&packed, time)], skeleton.parents(), &mut worlds)
+        rig::mix_to_worlds(&[PoseLayer::clip(packed, time)], skeleton.parents(), &mut worlds)
             .unwrap();
         let mut exact: Vec<Matrix> = Vec::new();
         for (joint, &parent) in skeleton.parents().iter().enumerate() {
@@ -44,9 +63,9 @@ where
                 exact.get(parent as usize).copied().unwrap_or(Matrix::identity())
                     * Matrix::from(pose[joint]),
             );
-            for axis in 0..4 {
+            for (axis, reach) in (0..3).flat_map(|axis| [(axis, -100.0), (axis, 100.0)]) {
                 let point =
-                    std::array::from_fn(|i| if i == axis { 100.0 * tolerance } else { 0.0 });
+                    std::array::from_fn(|i| if i == axis { reach * tolerance } else { 0.0 });
                 let (want, got) =
                     (exact[joint].point(point), Matrix::from(worlds[joint]).point(point));
                 let distance = (0..3).map(|i| (want[i] - got[i]).powi(2)).sum::<f64>().sqrt();
@@ -62,34 +81,6 @@ fn sweep(from: f64, to: f64, steps: u32) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |step| from + (to - from) * f64::from(step) / f64::from(steps))
 }
 
-fn limb(joints: u32, bone: f32) -> Skeleton3 {
-    let parents: Vec<u32> = (0..joints).map(|joint| joint.wrapping_sub(1)).collect();
-    Skeleton3::new(parents, vec![Transform3::from_xyz(0.0, bone, 0.0); joints as usize]).unwrap()
-}
-
-/// Every joint of a limb swings, with keys a tenth of a second apart.
-fn swing(joints: usize, bone: f32) -> OwnedClip3 {
-    let times: Vec<f32> = (0..=10u8).map(|key| f32::from(key) / 10.0).collect();
-    let wave = |joint: usize, time: f32| (6.0 * time + joint as f32).sin();
-    let rotation = |joint, time| {
-        Quat::from_axis_angle(
-            Vec3::new(1.0, joint as f32, 2.0),
-            Angle::from_degrees(80.0 * wave(joint, time)),
-        )
-    };
-    let rotations: Vec<Vec<Quat>> = (0..joints)
-        .map(|joint| times.iter().map(|&time| rotation(joint, time)).collect())
-        .collect();
-    let places: Vec<Vec3> =
-        times.iter().map(|&time| Vec3::new(time, wave(0, time), 0.0) * bone).collect();
-    let mut channels =
-        vec![Channel3::translation(0, Track::new(Interpolation::Linear, &times, &places).unwrap())];
-    channels.extend(rotations.iter().enumerate().map(|(joint, keys)| {
-        Channel3::rotation(joint, Track::new(Interpolation::Linear, &times, keys).unwrap())
-    }));
-    OwnedClip3::new(&channels).with_wrap(Wrap::Loop)
-}
-
 #[test]
 fn a_coarser_tolerance_takes_fewer_bytes_in_any_unit() {
     for unit in [1e-3, 1.0] {
@@ -99,20 +90,6 @@ fn a_coarser_tolerance_takes_fewer_bytes_in_any_unit() {
             PackedClip::pack(&clip, &skeleton, tolerance * unit).unwrap().as_bytes().len()
         });
         assert!(sizes[0] > sizes[1] && sizes[1] > sizes[2], "{sizes:?}");
-    }
-}
-
-#[test]
-fn small_steps_go_straight_and_large_ones_slerp() {
-    for (degrees, is_curved) in [(2.0, 0), (80.0, 1)] {
-        let keys = [Quat::from_rotation_x, Quat::from_rotation_y]
-            .map(|about| about(Angle::from_degrees(degrees)));
-        let track = Track::new(Interpolation::Linear, &[0.0, 1.0], &keys).unwrap();
-        let (clip, skeleton) = (OwnedClip3::new(&[Channel3::rotation(0, track)]), limb(3, 1.0));
-        assert!(worst_error(&clip, &skeleton, 1e-3, sweep(0.0, 1.0, 997)) <= 1.0);
-        let packed = PackedClip::pack(&clip, &skeleton, 1e-3).unwrap();
-        let first_entry = 24 + 4 * usize::from(packed.as_bytes()[16]);
-        assert_eq!(packed.as_bytes()[first_entry + 71], is_curved);
     }
 }
 
@@ -204,7 +181,7 @@ fn what_cannot_be_packed_says_why() {
 }
 
 #[test]
-fn a_packed_clip_mixes_adds_and_moves_its_root_as_its_source_does() {
+fn a_packed_clip_mixes_and_adds_as_its_source_does() {
     let (clip, skeleton) = (swing(10, 0.2), limb(10, 0.2));
     let (packed, rest) = (PackedClip::pack(&clip, &skeleton, 1e-5).unwrap(), skeleton.rest());
     let [a, b, c] = [0.13, 0.58, 7.91].map(|time| {

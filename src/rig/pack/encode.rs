@@ -199,7 +199,7 @@ fn stream<D: RigSpace>(stream: &Stream<'_, D>, constants: &mut Vec<Constant>) ->
     let (mut bundles, mut bundle_count, mut bits) = (Vec::new(), 0, 1);
     // For each lane: its curve, and the field and the first bit of each axis.
     let mut places = Vec::new();
-    // Rotations take longest, so the others fill their wait.
+
     for part in [ROTATION, 0, SCALE] {
         let of_part: Vec<&Lane<'_, D>> =
             moving.iter().filter(|lane| lane.curve.part == part).collect();

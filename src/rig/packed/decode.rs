@@ -12,6 +12,10 @@ use crate::solver::TransformLanes;
 /// The terms of the slerp between keys. The packer adds keys where these are too few.
 pub(in crate::rig) const TERMS: usize = 3;
 
+/// A stream has at most eight bundles of rotations, in the order of their joints. A block's lie in
+/// adjacent quads of them.
+const MOST_TURNS: usize = if BLOCK_JOINTS == JOINTS { JOINTS / 4 } else { BLOCK_JOINTS / 4 + 1 };
+
 /// A block's numbers: a row for each axis of its translations, rotations and scales. One more row
 /// lets any byte be a slot, which spares a check for each.
 struct Numbers<'a> {
@@ -137,7 +141,7 @@ fn read_section<L: Lanes>(
         let (key, fraction) = locate(&stream, layout, time);
         let from = &stream.keys[key * stream.key_size..];
         let (mut keys, t) = (KeyPair { from, size: stream.key_size }, L::splat(fraction));
-        let slerp = Slerp::<L, TERMS>::at(t);
+        let mut turns = StackList::<Turn<'_, L>, MOST_TURNS>::new();
         for _ in 0..stream.bundle_count {
             let head = Head::take(&mut bytes)?;
             let unit = L::splat(unit(head.exponent));
@@ -148,7 +152,7 @@ fn read_section<L: Lanes>(
                         let [ax, bx] = rows[0].ends(lane, unit);
                         let [ay, by] = rows[1].ends(lane, unit);
                         let [az, bz] = rows[2].ends(lane, unit);
-                        numbers.scatter(head, lane, between(&slerp, [ax, ay, az], [bx, by, bz]));
+                        turns.push(Turn { head, lane, ends: [[ax, ay, az], [bx, by, bz]] });
                     }
                 }
             } else {
@@ -160,6 +164,7 @@ fn read_section<L: Lanes>(
                 }
             }
         }
+        slerp_all(&Slerp::at(t), turns.as_mut_slice(), numbers);
     }
     Some(())
 }
@@ -232,23 +237,54 @@ pub(super) fn unproject<L: Lanes>([x, y, z]: [L; 3]) -> Quats<L> {
     [x * factor, y * factor, z * factor, factor - one]
 }
 
-/// The slerp of two rotations, all three as those parameters. Nothing is divided before it has to be.
+/// Rotations on their way from two keys to their slerp.
+#[derive(Clone, Copy)]
+struct Turn<'a, L> {
+    head: Head<'a>,
+    lane: usize,
+    ends: [[L; 3]; 2],
+}
+
+/// Slerps and scatters `turns`. The steps of one wait for each other, so all take each step together.
 #[inline(always)]
-fn between<L: Lanes>(slerp: &Slerp<L, TERMS>, a: [L; 3], b: [L; 3]) -> [L; 3] {
-    let (one, sign) = (L::splat(1.0), L::splat(-0.0));
-    // The quaternion of p is (2p, 2 − n) / n.
-    let (a_norm, b_norm) = (one + square(a), one + square(b));
-    // These are as 1 − cosine is to 1 + cosine.
-    let apart = square([b[0] - a[0], b[1] - a[1], b[2] - a[2]]);
-    let together = (a_norm * b_norm - apart).abs();
-    let is_opposite = together.below(apart);
-    let arc = is_opposite.select(together, apart) / is_opposite.select(apart, together);
-    let [p, q] = slerp.weights(arc.xor(is_opposite.and(sign)));
-    let (p, q, half) = (p * b_norm, q * a_norm, L::splat(0.5));
-    let w = (one - half * a_norm) * p + (one - half * b_norm) * q;
-    let [x, y, z] = [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q];
-    let factor = one / (w + quat_square([x, y, z, w]).sqrt().xor(w.and(sign)));
-    [x * factor, y * factor, z * factor]
+fn slerp_all<L: Lanes>(slerp: &Slerp<L, TERMS>, turns: &[Turn<'_, L>], numbers: &mut Numbers<'_>) {
+    let (one, half, sign) = (L::splat(1.0), L::splat(0.5), L::splat(-0.0));
+    let (mut arcs, mut directions) =
+        (StackList::<_, MOST_TURNS>::new(), StackList::<_, MOST_TURNS>::new());
+    let arcs = arcs.refill(
+        turns.len(),
+        #[inline(always)]
+        |i| {
+            // The quaternion of p is (2p, 2 − n) / n, where n is this norm.
+            let [a, b] = turns[i].ends;
+            let (a_norm, b_norm) = (one + square(a), one + square(b));
+            // These are as 1 − cosine is to 1 + cosine.
+            let apart = square([b[0] - a[0], b[1] - a[1], b[2] - a[2]]);
+            [a_norm, b_norm, apart, a_norm * b_norm - apart]
+        },
+    );
+    let directions = directions.refill(
+        turns.len(),
+        #[inline(always)]
+        |i| {
+            let ([a, b], [a_norm, b_norm, apart, together]) = (turns[i].ends, arcs[i]);
+            let is_opposite = together.below(apart);
+            let [p, q] = slerp.weights_for(
+                is_opposite.select(together, apart),
+                is_opposite.select(apart, together),
+            );
+            let (p, q) = (p * b_norm, q * a_norm.xor(is_opposite.and(sign)));
+            let w = (one - half * a_norm) * p + (one - half * b_norm) * q;
+            [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q, w]
+        },
+    );
+    for direction in &mut *directions {
+        let w = direction[3];
+        direction[3] = one / (w + quat_square(*direction).sqrt().xor(w.and(sign)));
+    }
+    for (turn, &mut [x, y, z, factor]) in turns.iter().zip(directions) {
+        numbers.scatter(turn.head, turn.lane, [x * factor, y * factor, z * factor]);
+    }
 }
 
 #[inline(always)]

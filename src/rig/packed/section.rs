@@ -214,8 +214,19 @@ fn check_stream(bytes: &mut &[u8], layout: &mut Layout) -> Option<()> {
         && stream.times.count() > 1
         && stream.bundle_count > 0
         && stream.key_size > 0;
+    let (mut rotations, mut has_spare_lanes) = (None, false);
     for _ in 0..stream.bundle_count {
         let head = Head::take(bytes)?;
+        if head.part == ROTATION {
+            // Rotations fill their bundles in the order of their joints, which bounds the kernel's room for them.
+            is_valid &= !has_spare_lanes && rotations < Some(head.slots[0]);
+            for &slot in head.slots {
+                has_spare_lanes |= rotations == Some(slot);
+                is_valid &=
+                    if has_spare_lanes { rotations == Some(slot) } else { rotations < Some(slot) };
+                rotations = Some(slot);
+            }
+        }
         let (rows, axes) = if head.part == ROTATION { (3, 1) } else { (1, 3) };
         head.admit(axes, MOST_UNITS * unit(head.exponent), layout)?;
         for _ in 0..rows {

@@ -55,6 +55,7 @@ const AREAS: &[Area] = &[
     ("ik-chains", ik::chains),
     ("pose-worlds", ik::pose_worlds),
     ("packed-clips", playback::packed_clips),
+    ("packed-clips-2", playback::packed_clips_2),
     ("chains", kinematics::chains),
     ("shm", lessons::shm),
     ("heading", lessons::heading),

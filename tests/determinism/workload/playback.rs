@@ -67,12 +67,23 @@ fn whole_poses(h: &mut Hasher) {
     h.add(&pose[..]);
 }
 
-/// On a chip this stays in flash, and plays from there.
-static PACKED: &[u8] = include_bytes!("../../fixtures/packed-clip-1.bin");
+/// On a chip these stay in flash, and play from there.
+static VERSION_1: &[u8] = include_bytes!("../../fixtures/packed-clip-1.bin");
+static VERSION_2: &[u8] = include_bytes!("../../fixtures/packed-clip-2.bin");
+const PARENTS: [u32; 10] = [NO_PARENT, 0, 1, 1, 3, 0, 5, 6, 7, 2];
 
 pub fn packed_clips(h: &mut Hasher) {
-    const PARENTS: [u32; 10] = [NO_PARENT, 0, 1, 1, 3, 0, 5, 6, 7, 2];
-    let clip = PackedClip3::new(PACKED).unwrap();
+    packed(h, VERSION_1, &PARENTS);
+    planar_worlds(h);
+}
+
+pub fn packed_clips_2(h: &mut Hasher) {
+    packed(h, VERSION_2, &[NO_PARENT, 0, 1, 2, 3, 4, 5, 6, 7, 8]);
+}
+
+#[inline(never)]
+fn packed(h: &mut Hasher, bytes: &[u8], parents: &[u32; 10]) {
+    let clip = PackedClip3::new(bytes).unwrap();
     for count in (1..=4).cycle().take(12) {
         let (mut pose, mask) = (PARENTS.map(|_| h.transform3()), PARENTS.map(|_| h.unit().abs()));
         let (other, mut worlds) = (pose, [Affine3::IDENTITY; 10]);
@@ -83,11 +94,15 @@ pub fn packed_clips(h: &mut Hasher) {
             PoseLayer::clip(&clip, h.unit()).additive(&other).with_weight(h.unit()),
         ];
         rig::mix(&layers[..count], &mut pose).unwrap();
-        rig::mix_to_worlds(&layers[..count], &PARENTS, &mut worlds).unwrap();
+        rig::mix_to_worlds(&layers[..count], parents, &mut worlds).unwrap();
         add!(h: &pose, &worlds);
         clip.with_wrap(Wrap::PingPong).sample(h.unit() * 9.0, &mut pose).unwrap();
         h.add(&pose[..]);
     }
+}
+
+#[inline(never)]
+fn planar_worlds(h: &mut Hasher) {
     for _ in 0..4 {
         let poses = [(); 3].map(|()| PARENTS.map(|_| h.transform2()));
         let layers = poses.each_ref().map(|pose| PoseLayer::pose(pose).with_weight(1.5 + h.unit()));
