@@ -97,7 +97,8 @@ fn packed_clips_weigh_only_on_the_parts_that_they_move_as_unpacked_ones_do() {
     }
 
     // Alone or together, they need no pose to fill the gaps.
-    let layers = packed.each_ref().map(|clip| PoseLayer::clip(clip, 0.37));
+    let layers =
+        [PoseLayer::clip(&packed[0], 0.37), PoseLayer::clip(&packed[1], 0.37).with_weight(0.1)];
     for count in [1, 2] {
         let mut pose = other;
         rig::mix(&layers[..count], &mut pose).unwrap();
