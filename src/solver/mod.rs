@@ -31,6 +31,7 @@ pub(crate) use kernels::per_space::Kernels;
 pub use kernels::planar::PlanarLocals;
 pub(crate) use kernels::planar::{MODERATE, PlanarSource, Planes};
 pub(crate) use kernels::product::spread_product_row;
+pub(crate) use kernels::small_tree::MOST as SMALL_TREE;
 pub(crate) use kernels::transform_lanes::{TransformLanes, solve_groups};
 pub use parallel::{Job, solve_parallel};
 pub use parents::NO_PARENT;

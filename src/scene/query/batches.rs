@@ -8,7 +8,7 @@ use crate::scene::store::flags::AFFINE;
 use crate::scene::store::locals::StoredLocals;
 use crate::simd;
 use crate::solver::batch::{Batch, Contiguous, Gathered, Indexed, as_cells};
-use crate::solver::{Kernels, solve_interleaved, solve_scattered};
+use crate::solver::{Kernels, SMALL_TREE, solve_interleaved, solve_scattered};
 use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
 
 /// A run of fewer consecutive slots is gathered with its neighbours in the list.
@@ -106,7 +106,7 @@ fn try_solve_small<D: Kernels>(
 ) -> bool {
     let count = worlds.len();
     simd::IS_VECTOR_TARGET
-        && count < LONG_RUN
+        && count <= SMALL_TREE
         && kinds(&locals.flags[..count]).0
         && D::try_solve_small(&parents[..count], &locals.transforms[..count], worlds)
 }

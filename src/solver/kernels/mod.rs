@@ -7,5 +7,5 @@ mod pipeline;
 mod pipeline_f64;
 pub(super) mod planar;
 pub(super) mod product;
-mod small_tree;
+pub(super) mod small_tree;
 pub(super) mod transform_lanes;

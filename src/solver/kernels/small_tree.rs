@@ -3,15 +3,15 @@
 use core::cell::Cell;
 
 use super::product::Limb;
-use super::transform_lanes::{TransformLanes, are_usable};
-use crate::math::kernels::{linear_rows, quat_square, two_over};
+use super::transform_lanes::TransformLanes;
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, StackList};
 use crate::solver::batch::as_cells;
 use crate::solver::parents::is_late;
 
 /// The most nodes that it takes. The fewest is a quad.
-const MOST: usize = 32;
+pub(crate) const MOST: usize = 128;
 
 /// False, with nothing written, for another size, for bad input, for a rotation that needs
 /// normalising, and for numbers so large that they might overflow. The general way then decides.
@@ -40,7 +40,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
         assert!((4..=ROOM).contains(&count));
         let (parents, locals) = (self.parents, &self.locals[..count]);
         let worlds = as_cells(&mut self.worlds[..count]);
-        let (mut is_usual, mut growth) = (true, L::splat(1.0));
+        let (mut is_ordered, mut extent) = (true, Extent::<L>::new());
         // The matrices stay in their vectors, since gathering each one's rows costs more shuffles.
         let mut groups = StackList::<_, { MOST / 4 }>::new();
         let groups = groups.refill(
@@ -55,19 +55,18 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
                         let lanes =
                             TransformLanes::<L>::load_quads(quad(locals, low), quad(locals, high));
                         let square = quat_square(lanes.rotation);
-                        is_usual &= are_usable(square);
-                        growth = growth * squared_growth(&lanes);
+                        extent.add(&lanes, square);
                         let linear = linear_rows(lanes.rotation, two_over(square), lanes.scale);
                         for (row, [a, b, c]) in linear.into_iter().enumerate() {
                             rows[row] = L::transpose([a, b, c, lanes.translation[row]]);
                         }
                     },
                 );
-                is_usual &= are_in_order(parents, low) & are_in_order(parents, high);
+                is_ordered &= are_in_order(parents, low) & are_in_order(parents, high);
                 rows
             },
         );
-        if !(is_usual & growth.all_below(L::splat(most_growth::<L>()))) {
+        if !(is_ordered & extent.is_usual()) {
             return false;
         }
         let mut limb = Limb::<L>::new(worlds, 0);
@@ -108,19 +107,39 @@ fn quad<T>(items: &[T], start: usize) -> &[T] {
     items.get(start..start + 4).unwrap_or(&items[items.len() - 4..])
 }
 
-/// At least the square of what each local can multiply a world's numbers by, with translations
-/// counted in units of 2³⁰. It is not finite if a translation or a scale is not.
-#[inline(always)]
-fn squared_growth<L: Lanes>(lanes: &TransformLanes<L>) -> L {
-    let ([tx, ty, tz], [sx, sy, sz]) = (lanes.translation, lanes.scale);
-    let reach = (tx * tx + ty * ty + tz * tz) * L::splat(1.0 / (1u64 << 60) as f32);
-    (sx * sx + sy * sy) + (sz * sz + L::splat(1.0)) + reach
+/// Bounds on the locals so far, a lane at a time. A number that is not finite leaves a bound so too.
+struct Extent<L> {
+    /// At least the product of each local's largest scale, and one if they are rigid.
+    growth: L,
+    /// At least the sum of the translations' lengths.
+    reach: L,
+    /// One, or zero once a rotation needs normalising.
+    usable: L,
 }
 
-/// Each lane's share of 2¹⁹⁰. Its root, times the unit of translations, is within f32.
-#[inline(always)]
-fn most_growth<L: Lanes>() -> f32 {
-    (1u64 << (190 / L::WIDTH)) as f32
+impl<L: Lanes> Extent<L> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self { growth: L::splat(1.0), reach: L::splat(0.0), usable: L::splat(1.0) }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, lanes: &TransformLanes<L>, square: L) {
+        let ([tx, ty, tz], [sx, sy, sz], one) = (lanes.translation, lanes.scale, L::splat(1.0));
+        let growth = ((sx - one).abs() + (sy - one).abs()) + ((sz - one).abs() + one);
+        self.growth = self.growth * growth;
+        self.reach = (self.reach + tx.abs()) + (ty.abs() + tz.abs());
+        let (low, high) = (L::splat(USABLE_SQUARE.0), L::splat(USABLE_SQUARE.1));
+        self.usable = self.usable.and(low.below(square).and(square.below(high)));
+    }
+
+    /// All lanes together may grow by 2⁸⁸ and reach 2³³, which leaves every world well within f32.
+    #[inline(always)]
+    fn is_usual(&self) -> bool {
+        let shares = self.growth * L::splat(1.0 / (1 << (88 / L::WIDTH)) as f32)
+            + self.reach * L::splat(1.0 / (1 << 30) as f32);
+        shares.all_below(self.usable)
+    }
 }
 
 /// Whether the nodes of the [`quad`] at `start` come after their parents.
