@@ -111,7 +111,8 @@ pub(super) fn curves_of<'a, D: RigSpace>(
     }
     let (mut shared, mut total, timeline) = (BTreeSet::new(), 0, clip.timeline());
     let start: Rc<[f32]> = Rc::new([timeline.start()]);
-    let curve = |(index, channel): (usize, Option<(Channel<'a, D>, (bool, bool))>)| {
+    let curve = |index: usize| {
+        let channel = channels[index];
         let knots = match channel {
             Some((channel, _)) => share(knots::find(channel.track(), timeline)?, &mut shared),
             None => start.clone(),
@@ -136,7 +137,7 @@ pub(super) fn curves_of<'a, D: RigSpace>(
         RigError::check_finite(length(curve.range.furthest()).is_finite())?;
         Ok(curve)
     };
-    channels.into_iter().enumerate().map(curve).collect()
+    (0..channels.len()).map(curve).collect()
 }
 
 /// Times in the order of their bits.

@@ -8,7 +8,7 @@ use super::key_times::{Member, Stream};
 use super::quantize::{Field, exponent_for, units};
 use crate::float::{self, in_f64::max};
 use crate::rig::packed::format::{self, CHECKED_FROM, CHECKSUM_AT};
-use crate::rig::packed::section::{self, FLOATS, JOINTS, LANES, ROTATION, SCALE};
+use crate::rig::packed::section::{self, FLOATS, JOINTS, LANES, ROTATION, SCALE, TRANSLATION};
 use crate::rig::{RigSpace, Timeline};
 
 /// The whole clip, from the bytes of its info and of each section.
@@ -200,7 +200,7 @@ fn stream<D: RigSpace>(stream: &Stream<'_, D>, constants: &mut Vec<Constant>) ->
     // For each lane: its curve, and the field and the first bit of each axis.
     let mut places = Vec::new();
 
-    for part in [ROTATION, 0, SCALE] {
+    for part in [ROTATION, TRANSLATION, SCALE] {
         let of_part: Vec<&Lane<'_, D>> =
             moving.iter().filter(|lane| lane.curve.part == part).collect();
         for bundle in of_part.chunks(LANES) {

@@ -2,7 +2,9 @@
 //! and scatters them to their joints.
 
 use super::format::{Layout, word};
-use super::section::{Constants, Head, JOINTS, LANES, ROTATION, Row, Section, Stream, unit};
+use super::section::{
+    Constants, Head, JOINTS, LANES, ROTATION, Row, SCALE, Section, Stream, TRANSLATION, unit,
+};
 use crate::math::kernels::quat_square;
 use crate::math::quat_lanes::{Quats, Slerp};
 use crate::rig::block::{BLOCK_JOINTS, Block};
@@ -100,9 +102,9 @@ pub(super) fn decode<L: Lanes>(
         |group| {
             let at = (first + group * L::WIDTH) % BLOCK_JOINTS;
             TransformLanes {
-                translation: numbers.load(0, at),
-                rotation: unproject(numbers.load(1, at)),
-                scale: if layout.has_scales { numbers.load(2, at) } else { [L::splat(1.0); 3] },
+                translation: numbers.load(TRANSLATION, at),
+                rotation: unproject(numbers.load(ROTATION, at)),
+                scale: if layout.has_scales { numbers.load(SCALE, at) } else { [L::splat(1.0); 3] },
             }
         },
     );
@@ -292,8 +294,10 @@ fn square<L: Lanes>([x, y, z]: [L; 3]) -> L {
     x * x + (y * y + z * z)
 }
 
-/// Asks for the tables of the first section, since a few clips already outgrow the first cache.
+/// Asks for the tables at the two ends, since a few clips already outgrow the first cache.
 #[inline(always)]
 pub(super) fn prefetch(bytes: &[u8], layout: &Layout) {
-    simd::prefetch(bytes, layout.body_at, 512);
+    const TABLES: usize = 512;
+    simd::prefetch(bytes, layout.body_at, TABLES);
+    simd::prefetch(bytes, bytes.len().saturating_sub(TABLES), TABLES);
 }

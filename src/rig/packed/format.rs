@@ -91,7 +91,14 @@ impl Times<'_> {
         if guess < last && self.of(guess) <= time && time < self.of(guess + 1) {
             return guess;
         }
-        crate::motion::bisect(0, self.count(), |key| self.of(key) <= time)
+        // In a crowd no branch on the time can be predicted, so this has none.
+        let (mut key, mut count) = (0, self.count());
+        while count > 1 {
+            let half = count / 2;
+            key += half * usize::from(self.of(key + half) <= time);
+            count -= half;
+        }
+        key
     }
 }
 

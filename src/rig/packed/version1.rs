@@ -91,8 +91,8 @@ pub(super) fn decode<L: Lanes>(
     let (lane, mut constants_at) = (first % GROUP, to_index(word(entry, 0)));
 
     // Each number between the keys, at the first and at the second.
-    let mut numbers = [[L::splat(0.0); 9]; 3];
-    for index in 0..9 {
+    let mut numbers = [[L::splat(0.0); 3]; 9];
+    for (index, number) in numbers.iter_mut().enumerate() {
         let row = Row::read(entry, index);
         let base = match row.base_size {
             0 if index >= 6 => L::splat(1.0),
@@ -102,7 +102,7 @@ pub(super) fn decode<L: Lanes>(
                 integers::<L>(&bytes[constants_at..], size, lane) * fraction * L::splat(row.unit)
             }
         };
-        [numbers[0][index], numbers[1][index], numbers[2][index]] = if row.key_size == 0 {
+        *number = if row.key_size == 0 {
             [base; 3]
         } else {
             let extents = &bytes[constants_at + GROUP * row.base_size..];
@@ -115,11 +115,11 @@ pub(super) fn decode<L: Lanes>(
         };
         constants_at += row.constants_size();
     }
-    let [[tx, ty, tz, x, y, z, sx, sy, sz], a, b] = numbers;
+    let [[tx, ..], [ty, ..], [tz, ..], x, y, z, [sx, ..], [sy, ..], [sz, ..]] = numbers;
     let rotation = if entry[CURVED_AT] == 0 {
-        unproject([x, y, z])
+        unproject([x[0], y[0], z[0]])
     } else {
-        let (a, b) = (unproject([a[3], a[4], a[5]]), unproject([b[3], b[4], b[5]]));
+        let (a, b) = (unproject([x[1], y[1], z[1]]), unproject([x[2], y[2], z[2]]));
         Slerp::<L, TERMS>::at(L::splat(t)).between(a, b)
     };
     TransformLanes { translation: [tx, ty, tz], rotation, scale: [sx, sy, sz] }
