@@ -142,10 +142,16 @@ pub(crate) trait Lanes: Arithmetic {
     }
 
     /// Runs one stage of a large kernel. An unoptimised build gives every inlined temporary its own
-    /// stack slot, so there each stage gets a frame of its own.
+    /// stack slot, so there each stage gets a frame of its own. So it does on a chip, whose stack is small.
     #[inline(always)]
     fn stage(work: impl FnOnce()) {
-        if cfg!(debug_assertions) { Self::call(work) } else { work() }
+        if cfg!(target_os = "none") {
+            Self::apart(work)
+        } else if cfg!(debug_assertions) {
+            Self::call(work)
+        } else {
+            work()
+        }
     }
 
     /// The same four values in every quad.

@@ -24,11 +24,13 @@ pub fn find_clip<'a>(model: &'a Model, wanted: &str) -> Result<&'a OwnedClip3> {
 impl Pose {
     pub fn solve(model: &Model, locals: &[Transform3]) -> Result<Self> {
         let mut worlds = vec![Affine3::IDENTITY; locals.len()];
-        solver::solve(model.skeleton().parents(), locals, &mut worlds)?;
+        let solved = solver::solve(model.skeleton().parents(), locals, &mut worlds);
+        // The solver finds that a world overflowed, and leaves it there to be named.
         if let Some(node) = model.node_joints().iter().position(|&joint| !worlds[joint].is_finite())
         {
             Err(format!("the world of node {node} is too large for f32"))?;
         }
+        solved?;
         let mut palettes = Vec::new();
         for (i, skin) in model.skins().iter().enumerate() {
             let mut palette = vec![Affine3::IDENTITY; skin.joints().len()];

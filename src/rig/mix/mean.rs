@@ -74,10 +74,15 @@ impl<'a> Mean<'a> {
                     for (layer, block) in self.averaged().zip(&mut kept) {
                         layer.sample(first, count, block);
                     }
-                    mixed.refill(
-                        count,
+                    L::stage(
                         #[inline(always)]
-                        |group| self.many(first + group * L::WIDTH, &mut kept, group),
+                        || {
+                            _ = mixed.refill(
+                                count,
+                                #[inline(always)]
+                                |group| self.many(first + group * L::WIDTH, &mut kept, group),
+                            )
+                        },
                     );
                 },
             ),
@@ -158,7 +163,10 @@ fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed
     // Where both move the same parts, every joint has the same share.
     if a.covers() && b.covers() && at == bt && ar == br && (a_scales == b_scales || !is_scaled) {
         let t = share(L::splat(a.weight), L::splat(b.weight));
-        return fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled);
+        return L::stage(
+            #[inline(always)]
+            || fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled),
+        );
     }
     L::apart(
         #[inline(always)]

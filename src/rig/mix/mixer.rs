@@ -70,7 +70,7 @@ impl Mixer<'_> {
         mixed: &mut [TransformLanes<L>],
         moved: &mut [Parts<L>],
     ) {
-        let (mut block, mut references) = (Block::new(), Block::new());
+        let mut block = Block::new();
         let mean =
             if let Source::Mean(layers) = layer.source { Some(Mean::of(layers)) } else { None };
         match &mean {
@@ -80,6 +80,23 @@ impl Mixer<'_> {
             ),
             None => _ = layer.sample(first, mixed.len(), &mut block),
         }
+        L::stage(
+            #[inline(always)]
+            || self.combine(layer, mean.as_ref(), first, (mixed, moved), &mut block),
+        );
+    }
+
+    /// The rest of [`apply`](Self::apply), once the layer's joints are in `block`.
+    #[inline(always)]
+    fn combine<L: Lanes>(
+        &self,
+        layer: &Layer<'_>,
+        mean: Option<&Mean<'_>>,
+        first: usize,
+        (mixed, moved): (&mut [TransformLanes<L>], &mut [Parts<L>]),
+        block: &mut Block<L>,
+    ) {
+        let mut references = Block::new();
         if let Mode::Additive(reference) = layer.mode {
             reference.load(first, mixed.len(), &mut references);
         } else if layer.is_uniform() && !self.extrapolates {
@@ -93,7 +110,7 @@ impl Mixer<'_> {
         for (group, (mixed, to)) in mixed.iter_mut().zip(block.as_mut_slice()).enumerate() {
             let first = first + group * L::WIDTH;
             let mut weights = layer.weights::<L>(first, Rest::Ignored);
-            if let Some(mean) = &mean {
+            if let Some(mean) = mean {
                 for (weight, is_moved) in
                     weights.iter_mut().zip(mean.moved::<L>(first, Rest::Ignored))
                 {
@@ -141,9 +158,15 @@ impl Kernel for Run<'_, '_> {
         while first < mixer.joints {
             let count = (mixer.joints - first).min(BLOCK_JOINTS).div_ceil(L::WIDTH);
             match if mixer.mean.is_covered { None } else { output.fallback() } {
-                Some(pose) if mixer.mean.is_empty() => pose.load(first, count, &mut block),
+                Some(pose) if mixer.mean.is_empty() => L::stage(
+                    #[inline(always)]
+                    || pose.load(first, count, &mut block),
+                ),
                 fallback => {
-                    mixer.mean.sample(first, count, &mut block);
+                    L::stage(
+                        #[inline(always)]
+                        || mixer.mean.sample(first, count, &mut block),
+                    );
                     if let Some(pose) = fallback {
                         L::apart(
                             #[inline(always)]
@@ -171,7 +194,10 @@ impl Kernel for Run<'_, '_> {
                 }
             }
             if let Output::Worlds(parents, BySpace::Spatial(worlds)) = output {
-                solver::solve_groups(first, mixed, parents, worlds);
+                L::stage(
+                    #[inline(always)]
+                    || solver::solve_groups(first, mixed, parents, worlds),
+                );
             } else if !L::apart(
                 #[inline(always)]
                 || output.write(first, mixer.joints, mixed, moved),

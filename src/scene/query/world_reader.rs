@@ -4,8 +4,8 @@ use crate::scene::store::links::NONE;
 use crate::scene::{Scene, Storage};
 use crate::space::Space;
 
-/// Each level remembers nodes four times as far apart as the one before.
-const LEVELS: u32 = 8;
+/// Each level remembers nodes four times as far apart as the one before. A chip's scenes are small, and so is its stack.
+const LEVELS: u32 = if cfg!(target_os = "none") { 2 } else { 8 };
 const REMEMBERED: usize = 3 * LEVELS as usize + 1;
 
 /// Multiplies down from the nearest ancestor that it remembers.

@@ -123,6 +123,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// More than the length of any world's axis, and than the distance between any two nodes.
+    #[inline(never)]
     fn extent<E: Exported<D>>(&self) -> f64 {
         let (links, mut reader) = (self.links(), self.reader());
         let share = |slot| {
@@ -138,6 +139,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     ///
     /// Distance spoils only a world's translation. So this keeps the axes of the origin's ancestors,
     /// and adds up the steps between parents and children anew, outwards from the origin.
+    #[inline(never)]
     fn visit_from<E: Exported<D>>(&self, origin: u32, mut visit: impl FnMut(u32, D::Affine)) {
         let (links, mut upwards, mut downwards) = (self.links(), self.reader(), self.reader());
         let (mut below, mut offset) = (NONE, DVec3::ZERO);

@@ -40,6 +40,7 @@ pub fn in_3d(h: &mut Hasher) {
     });
 }
 
+#[inline(never)]
 fn edits<D: Space>(
     h: &mut Hasher,
     parts: impl Fn(&mut Hasher, f64) -> (D::Transform, D::Vector, D::Rotation),
