@@ -136,7 +136,7 @@ impl<D: Space> Hierarchy<D> for Pose<'_, D, &mut [D::Transform]> {
 }
 
 /// A rig has its own name for a value that is not finite.
-fn refusal(error: SceneError) -> RigError {
+pub(super) fn refusal(error: SceneError) -> RigError {
     if error == SceneError::NonFinite { RigError::NonFinite } else { error.into() }
 }
 

@@ -32,7 +32,8 @@ pub use clip::{
 pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
 pub use error::RigError;
 pub use ik::{
-    Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, Reach, TwoBoneIk, TwoBoneIk2, TwoBoneIk3,
+    Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, FootIk, FootIk2, FootIk3, Reach, TwoBoneIk,
+    TwoBoneIk2, TwoBoneIk3,
 };
 pub use info::{Body, ClipInfo, Travel};
 pub use joint_world::{set_world_rotation, set_world_translation, world, world_rotation};

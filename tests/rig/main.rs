@@ -8,6 +8,7 @@ mod aim;
 mod assets;
 mod blend;
 mod clip;
+mod feet;
 #[path = "../motion/floats.rs"]
 mod floats;
 mod ik;
@@ -28,5 +29,6 @@ mod packed;
 mod palette;
 #[cfg(feature = "alloc")]
 mod root_motion;
+mod skeleton_nodes;
 mod strand;
 mod timeline;

@@ -6,6 +6,7 @@
 mod aim;
 mod ancestors;
 mod chain_ik;
+mod foot_ik;
 mod joint_space;
 mod reach;
 mod target_space;
@@ -14,5 +15,6 @@ mod wide_rotation;
 
 pub use aim::{Aim, Aim2, Aim3};
 pub use chain_ik::{ChainIk, ChainIk2, ChainIk3};
+pub use foot_ik::{FootIk, FootIk2, FootIk3};
 pub use reach::Reach;
 pub use two_bone::{TwoBoneIk, TwoBoneIk2, TwoBoneIk3};

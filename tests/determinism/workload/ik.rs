@@ -1,6 +1,8 @@
-//! The options of aim and IK, chains, and the worlds of a pose's joints.
+//! The options of aim and IK, chains, feet, and the worlds of a pose's joints.
 
-use kinetree::rig::{Aim2, Aim3, ChainIk2, ChainIk3, Reach, TwoBoneIk2, TwoBoneIk3};
+use kinetree::rig::{
+    Aim2, Aim3, ChainIk2, ChainIk3, FootIk2, FootIk3, Reach, TwoBoneIk2, TwoBoneIk3,
+};
 use kinetree::solver::NO_PARENT;
 use kinetree::{Vec2, Vec3, rig};
 
@@ -37,6 +39,25 @@ pub fn chains(h: &mut Hasher) {
         let mut pose = PARENTS.map(|_| h.transform2().with_scale(Vec2::ONE));
         let ik = ChainIk2::new().with_weight(weight);
         add!(h: ik.apply(&PARENTS, &mut pose, [0, 4], target.truncate()).map(Reach::is_reached), pose);
+    }
+}
+
+pub fn feet(h: &mut Hasher) {
+    const PARENTS: [u32; 7] = [NO_PARENT, 0, 1, 2, 0, 4, 5];
+    const LEGS: [[usize; 3]; 2] = [[1, 2, 3], [4, 5, 6]];
+    for round in 0..12 {
+        let (weight, slope) = ([1.0, 0.6][round % 2], h.vec3() * 0.1);
+        let mut pose = PARENTS.map(|_| h.transform3().with_scale(Vec3::ONE));
+        let ik = FootIk3::new(Vec3::Y, Vec3::Z).with_weight(weight);
+        let ground = |foot: Vec3| Some(Vec3::new(foot.x, foot.dot(slope), foot.z));
+        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform3(), 0, LEGS, ground).unwrap();
+        add!(h: left, right, pose);
+
+        let mut pose = PARENTS.map(|_| h.transform2().with_scale(Vec2::ONE));
+        let ik = FootIk2::new(Vec2::Y, Vec2::X).with_weight(weight);
+        let ground = |foot: Vec2| Some(Vec2::new(foot.x, foot.x * slope.x));
+        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform2(), 0, LEGS, ground).unwrap();
+        add!(h: left, right, pose);
     }
 }
 

@@ -53,6 +53,7 @@ const AREAS: &[Area] = &[
     ("ik", rig::aim_and_ik),
     ("ik-options", ik::options),
     ("ik-chains", ik::chains),
+    ("ik-feet", ik::feet),
     ("pose-worlds", ik::pose_worlds),
     ("packed-clips", playback::packed_clips),
     ("packed-clips-2", playback::packed_clips_2),

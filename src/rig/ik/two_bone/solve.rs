@@ -27,12 +27,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
         }
         let limb = Limb::measure(hierarchy, joints, frame)?;
         let goal = self.goal(&limb, target)?;
-        let distance = goal.target.offset.length();
-        let softened = self.softened(distance, limb.length);
-        let fold = self.fold(&limb, &goal, softened.unwrap_or(distance))?;
-        let (swing, tip) = swing(&limb, &goal, fold);
-        let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
-        let elbow = self.elbow(&limb, fold)?;
+        let ([shoulder, elbow], reach) = self.locals(&limb, &goal)?;
         hierarchy.set_local(joints[0], shoulder)?;
         hierarchy.set_local(joints[1], elbow)?;
         if self.weight < 1.0 {
@@ -40,11 +35,34 @@ impl<D: RigSpace> TwoBoneIk<D> {
                 .is_ok_and(|posed| verdict(&limb, &goal, posed.present_tip()).is_reached());
             return Ok(if is_hit { Reach::Reached } else { Reach::Partial });
         }
+        Ok(reach)
+    }
+
+    /// What [`solve`](Self::solve) would write and return, for a solver at full weight.
+    pub(in crate::rig::ik) fn propose(
+        &self,
+        joints: [usize; 3],
+        frame: Option<usize>,
+        target: D::Vector,
+        hierarchy: &dyn Hierarchy<D>,
+    ) -> Result<([D::Transform; 2], Reach), RigError> {
+        let limb = Limb::measure(hierarchy, joints, frame)?;
+        self.locals(&limb, &self.goal(&limb, target)?)
+    }
+
+    /// The locals of the shoulder and the elbow, and the reach at full weight.
+    fn locals(&self, limb: &Limb<D>, goal: &Goal) -> Result<([D::Transform; 2], Reach), RigError> {
+        let distance = goal.target.offset.length();
+        let softened = self.softened(distance, limb.length);
+        let fold = self.fold(limb, goal, softened.unwrap_or(distance))?;
+        let (swing, tip) = swing(limb, goal, fold);
+        let shoulder = self.weighted(limb.shoulder, swing.applied_to::<D>(limb.shoulder)?)?;
         let is_held_back = softened.is_some() && tip.length() < limb.length * (1.0 - ROUNDING);
-        Ok(match verdict(&limb, &goal, tip) {
+        let reach = match verdict(limb, goal, tip) {
             Reach::TooFar if is_held_back => Reach::Partial,
             reach => reach,
-        })
+        };
+        Ok(([shoulder, self.elbow(limb, fold)?], reach))
     }
 
     /// The tip's distance for a target in the soft range. It nears `length` exponentially.
