@@ -14,6 +14,7 @@ macro_rules! links {
             "[motion]: crate::guide::motion\n",
             "[animation]: crate::guide::animation\n",
             "[characters]: crate::guide::characters\n",
+            "[player]: crate::guide::player\n",
             "[packed]: crate::guide::packed\n",
             "[gltf]: crate::guide::gltf\n",
             "[ik]: crate::guide::ik\n",
@@ -56,6 +57,8 @@ pages! {
     animation,
     /// Compressed clips, and mixing many layers.
     characters,
+    /// A whole character: fades, layers, blends in step, root motion and events.
+    player,
     /// The bytes of a packed clip, and how the packer chooses them.
     packed,
     /// Loading skeletons, skins and clips with `kinetree-gltf`.

@@ -2,6 +2,9 @@ use core::fmt;
 
 use crate::space::SceneError;
 
+/// How far rounding may take a weight outside 0 to 1.
+pub(super) const WEIGHT_ROUNDING: f32 = 1e-6;
+
 /// Why a call on a rig was refused. Nothing was changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -58,6 +61,34 @@ pub enum RigError {
     AlreadyInPlace,
     /// Extracting a clip's travel would take over 2²³ keys, or its events' names take over 4 GB.
     TooLarge,
+    /// No joint has the name.
+    UnknownJoint,
+    /// A clip's index is past the end of its [`ClipSet`](crate::rig::ClipSet), or above 65,534.
+    ClipOutOfRange {
+        /// The index.
+        clip: usize,
+        /// The number of clips that can be played.
+        count: usize,
+    },
+    /// The set has no such layer, or the player has no room for it.
+    LayerOutOfRange {
+        /// The index.
+        layer: usize,
+        /// The number of layers.
+        count: usize,
+    },
+    /// A fade or a step is negative, or a step or a seek spans more than 2⁴⁰ laps.
+    InvalidTime,
+    /// A blend has no clip, or more than nine.
+    InvalidBlend,
+    /// Two clips of a blend have marks, but not the same names in the same order round their loops.
+    /// Or one has more than 255.
+    MarksDiffer {
+        /// The index of the later one in the set.
+        clip: usize,
+    },
+    /// A speed is negative, or a blend was asked for a speed and none of its clips has any.
+    InvalidSpeed,
 }
 
 impl RigError {
@@ -72,6 +103,23 @@ impl RigError {
     pub(super) fn check_weight(weight: f32) -> Result<(), Self> {
         Self::check_finite(weight.is_finite())?;
         if (0.0..=1.0).contains(&weight) { Ok(()) } else { Err(Self::InvalidWeight) }
+    }
+
+    /// A weight within rounding of zero, such as `1.0 - 0.6 - 0.4`, counts as zero.
+    pub(super) fn rounded_weight(weight: f32) -> Result<f32, Self> {
+        Self::check_finite(weight.is_finite())?;
+        if weight < -WEIGHT_ROUNDING {
+            return Err(Self::InvalidWeight);
+        }
+        Ok(if weight > 0.0 { weight } else { 0.0 })
+    }
+
+    /// A weight from 0 to 1, with rounding forgiven at both ends.
+    pub(super) fn unit_weight(weight: f32) -> Result<f32, Self> {
+        match Self::rounded_weight(weight)? {
+            weight if weight > 1.0 + WEIGHT_ROUNDING => Err(Self::InvalidWeight),
+            weight => Ok(if weight > 1.0 { 1.0 } else { weight }),
+        }
     }
 
     pub(super) fn check_finite(is_finite: bool) -> Result<(), Self> {
@@ -124,6 +172,21 @@ impl fmt::Display for RigError {
             }
             Self::AlreadyInPlace => f.write_str("the clip's travel has been extracted already"),
             Self::TooLarge => f.write_str("the clip would have too many keys or events"),
+            Self::UnknownJoint => f.write_str("no joint has that name"),
+            Self::ClipOutOfRange { clip, count } => {
+                write!(f, "there is no clip {clip} among {count}")
+            }
+            Self::LayerOutOfRange { layer, count } => {
+                write!(f, "there is no layer {layer} among {count}")
+            }
+            Self::InvalidTime => f.write_str("a time is negative, or spans too many laps"),
+            Self::InvalidBlend => f.write_str("a blend takes from one to nine clips"),
+            Self::MarksDiffer { clip } => {
+                write!(f, "the marks of clip {clip} do not match those of the others in its blend")
+            }
+            Self::InvalidSpeed => f.write_str(
+                "a clip's speed is negative, or no clip of the blend travels or was given a speed",
+            ),
         }
     }
 }

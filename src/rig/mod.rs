@@ -5,7 +5,8 @@
 //! aim and IK each have a twin that works on the nodes of a [`Scene`](crate::Scene). [`mix`] and
 //! its shorthands, [`blend`] and [`add_layer`], work on poses only: pass the result to [`Scene::set_locals`](crate::Scene::set_locals).
 //!
-//! For characters, pack each clip into a [`PackedClip`] and play any number of them with [`mix`] or [`mix_to_worlds`].
+//! For characters, pack each clip into a [`PackedClip`] and play them with a [`Player`]. Below it, [`mix`] and
+//! [`mix_to_worlds`] blend any number of clips at times and weights of your own.
 //!
 //! Only building an asset allocates, and a call that refuses its input has changed nothing.
 
@@ -20,6 +21,7 @@ mod mix;
 #[cfg(feature = "alloc")]
 mod pack;
 mod packed;
+mod player;
 mod skeleton;
 mod skinning;
 mod space;
@@ -39,6 +41,7 @@ pub use info::{Body, ClipInfo, Travel};
 pub use joint_world::{set_world_rotation, set_world_translation, world, world_rotation};
 pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
+pub use player::{Action, ActiveClip, Blend, ClipEvent, ClipSet, Layer, Player, Step};
 pub use skeleton::{
     BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3, GenericSkeleton, SkeletonStorage,
 };

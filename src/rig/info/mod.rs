@@ -12,7 +12,6 @@ mod tests;
 mod travel;
 mod view;
 
-#[cfg(feature = "alloc")]
 pub(super) use named_times::NamedTimes;
 #[cfg(feature = "alloc")]
 pub(super) use route::{Route, RouteKey};

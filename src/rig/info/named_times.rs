@@ -28,15 +28,15 @@ impl<'a> NamedTimes<'a> {
         })
     }
 
-    pub(super) fn len(self) -> usize {
+    pub(in crate::rig) fn len(self) -> usize {
         word(self.0, 0) as usize
     }
 
-    pub(super) fn time(self, index: usize) -> f32 {
+    pub(in crate::rig) fn time(self, index: usize) -> f32 {
         float(self.0, 1 + 2 * index)
     }
 
-    pub(super) fn get(self, index: usize) -> (f32, &'a str) {
+    pub(in crate::rig) fn get(self, index: usize) -> (f32, &'a str) {
         (self.time(index), self.name(index).unwrap_or_default())
     }
 

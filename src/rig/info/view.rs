@@ -8,6 +8,7 @@ use core::marker::PhantomData;
 use super::section::Section;
 use super::travel::Travel;
 use crate::math::Angle;
+use crate::motion::Wrap;
 use crate::rig::skeleton::Fingerprint;
 use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage, Timeline};
 
@@ -101,6 +102,14 @@ impl<'a, D: RigSpace> ClipInfo<'a, D> {
     pub fn marks(&self) -> impl ExactSizeIterator<Item = (f32, &'a str)> + Clone + use<'a, D> {
         let marks = self.section().marks;
         (0..marks.len()).map(move |index| marks.get(index))
+    }
+
+    pub(in crate::rig) const fn with_wrap(self, wrap: Wrap) -> Self {
+        Self { timeline: self.timeline.with_wrap(wrap), ..self }
+    }
+
+    pub(in crate::rig) fn has_travel(&self) -> bool {
+        !self.section().route.0.is_empty()
     }
 
     #[inline(always)]

@@ -152,6 +152,22 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
         self
     }
 
+    pub(in crate::rig) const fn with_claim(mut self, claim: f32) -> Self {
+        self.layer.claim = claim;
+        self
+    }
+
+    /// Whether both are packed clips that move the same parts.
+    pub(in crate::rig) fn is_packed_like(&self, other: &Self) -> bool {
+        let (Source::Keys(a), Source::Keys(b)) = (&self.layer.source, &other.layer.source) else {
+            return false;
+        };
+        let parts = if a.layout.has_scales || b.layout.has_scales { 3 } else { 2 };
+        (0..a.layout.joint_count)
+            .step_by(u64::BITS as usize)
+            .all(|first| a.moved(first)[..parts] == b.moved(first)[..parts])
+    }
+
     #[inline]
     fn of(source: Source<'a>) -> Self {
         Self {
@@ -159,6 +175,7 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
                 source,
                 mode: Mode::Mean,
                 weight: 1.0,
+                claim: 1.0,
                 mask: None,
                 skeleton: Fingerprint::UNKNOWN,
             },
@@ -226,6 +243,8 @@ pub(super) struct Layer<'a> {
     pub source: Source<'a>,
     pub mode: Mode<'a>,
     pub weight: f32,
+    /// In a mean that goes over others, a part gets the sum of the claims of those that move it, up to 1.
+    pub claim: f32,
     pub mask: Option<&'a [f32]>,
     pub skeleton: Fingerprint,
 }

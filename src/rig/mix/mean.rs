@@ -6,6 +6,7 @@ use super::pose::{Parts, mark};
 use super::rotation_mean::{Arcs, Moments};
 use crate::math::quat_lanes as quats;
 use crate::rig::block::Block;
+use crate::rig::error::WEIGHT_ROUNDING;
 use crate::simd::Lanes;
 use crate::solver::TransformLanes;
 
@@ -57,6 +58,28 @@ impl<'a> Mean<'a> {
                     mark(&mut moved, layer.weights(first, rest));
                 }
                 moved
+            },
+        )
+    }
+
+    /// How much of each part it takes when it goes over others, from 0 to 1.
+    #[inline(always)]
+    pub fn claims<L: Lanes>(&self, first: usize) -> Parts<L> {
+        L::apart(
+            #[inline(always)]
+            || {
+                let mut claims = [L::splat(0.0); 3];
+                for layer in self.averaged() {
+                    for (sum, weight) in
+                        claims.iter_mut().zip(layer.weights::<L>(first, Rest::Ignored))
+                    {
+                        *sum = *sum + L::splat(0.0).below(weight).and(L::splat(layer.claim));
+                    }
+                }
+                for sum in &mut claims {
+                    *sum = sum.below(L::splat(1.0 - WEIGHT_ROUNDING)).select(*sum, L::splat(1.0));
+                }
+                claims
             },
         )
     }

@@ -35,6 +35,8 @@ impl<'a> PerSpace for Worlds<'a> {
 pub(super) enum Output<'a> {
     Pose(PoseMut<'a>),
     Worlds(&'a [u32], Worlds<'a>),
+    /// A visit to each joint from this one on.
+    Each(usize, &'a mut dyn FnMut(usize, Transform3)),
     /// A dry run, over the pose that it would write.
     Nowhere(Option<Pose<'a>>),
 }
@@ -111,10 +113,8 @@ impl Mixer<'_> {
             let first = first + group * L::WIDTH;
             let mut weights = layer.weights::<L>(first, Rest::Ignored);
             if let Some(mean) = mean {
-                for (weight, is_moved) in
-                    weights.iter_mut().zip(mean.moved::<L>(first, Rest::Ignored))
-                {
-                    *weight = is_moved.and(*weight);
+                for (weight, claim) in weights.iter_mut().zip(mean.claims::<L>(first)) {
+                    *weight = L::splat(0.0).below(claim).and(*weight * claim);
                 }
             }
             if let Some(reference) = references.as_mut_slice().get(group) {
@@ -154,7 +154,11 @@ impl Kernel for Run<'_, '_> {
     fn run<L: Lanes>(self) -> bool {
         let Self { mixer, output } = self;
         let (mut block, mut moved) = (Block::<L>::new(), StackList::<Parts<L>, BLOCK>::new());
-        let mut first = 0;
+        let mut first = if let Output::Each(start, _) = output {
+            *start / BLOCK_JOINTS * BLOCK_JOINTS
+        } else {
+            0
+        };
         while first < mixer.joints {
             let count = (mixer.joints - first).min(BLOCK_JOINTS).div_ceil(L::WIDTH);
             match if mixer.mean.is_covered { None } else { output.fallback() } {
@@ -217,7 +221,7 @@ impl Output<'_> {
         match self {
             Self::Pose(pose) => Some(pose.as_pose()),
             Self::Nowhere(pose) => *pose,
-            Self::Worlds(..) => None,
+            Self::Worlds(..) | Self::Each(..) => None,
         }
     }
 
@@ -243,6 +247,10 @@ impl Output<'_> {
                 if let Self::Worlds(parents, BySpace::Planar(worlds)) = self {
                     let parent = worlds.get(to_index(parents[joint])).unwrap_or(&Affine2::IDENTITY);
                     worlds[joint] = *parent * Dim2::from_3d(local).to_affine();
+                } else if let Self::Each(start, visit) = self {
+                    if joint >= *start {
+                        visit(joint, local);
+                    }
                 } else {
                     is_finite &= local.is_finite();
                 }

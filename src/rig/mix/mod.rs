@@ -7,6 +7,7 @@ mod blend;
 mod checks;
 mod entry;
 mod fade;
+mod joints;
 mod layer;
 mod mean;
 mod mixer;
@@ -15,4 +16,5 @@ mod rotation_mean;
 
 pub use blend::{add_layer, blend};
 pub use entry::{mix, mix_to_worlds};
+pub(super) use joints::{claims_at, for_each_joint};
 pub use layer::{Playable, PoseLayer};

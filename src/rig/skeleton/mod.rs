@@ -3,6 +3,7 @@
 mod borrowed;
 mod fingerprint;
 mod generic;
+mod mask;
 mod nodes;
 #[cfg(feature = "alloc")]
 mod owned;

@@ -2,7 +2,7 @@
 
 mod crossings;
 #[cfg(feature = "serde")]
-mod saved;
+pub(super) mod saved;
 
 use super::RigError;
 use crate::float;

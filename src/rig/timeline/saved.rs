@@ -23,7 +23,7 @@ struct Saved {
 /// Binary formats store the position in this list.
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Wrap", rename = "Wrap")]
-enum SavedWrap {
+pub(in crate::rig) enum SavedWrap {
     Clamp,
     Loop,
     PingPong,
