@@ -53,7 +53,7 @@ pages! {
     f64,
     /// Keyframe tracks, paths, belts, smoothing and springs.
     motion,
-    /// Clips, blending, skinning, phase, events and root motion.
+    /// Clips, blending, skinning, events and root motion.
     animation,
     /// Compressed clips, and mixing many layers.
     characters,

@@ -28,6 +28,8 @@ mod mixing;
 mod packed;
 mod palette;
 #[cfg(feature = "alloc")]
+mod player;
+#[cfg(feature = "alloc")]
 mod root_motion;
 mod skeleton_nodes;
 mod strand;

@@ -6,6 +6,7 @@ use super::mixer::{Mixer, Output};
 use super::pose::Pose;
 use crate::float;
 use crate::rig::RigError;
+use crate::rig::error::WEIGHT_ROUNDING;
 use crate::rig::skeleton::Fingerprint;
 use crate::simd::{Lanes, Quad};
 
@@ -95,8 +96,10 @@ fn check_weights(layer: &Layer<'_>, joints: usize) -> Result<bool, RigError> {
         return Ok(true);
     }
     RigError::check_finite(are_within(layer, f32::MIN, f32::MAX))?;
+    let is_negative =
+        layer.weight < -WEIGHT_ROUNDING || !are_within(layer, -WEIGHT_ROUNDING, f32::MAX);
     match layer.mode {
-        Mode::Mean if !are_within(layer, 0.0, f32::MAX) => Err(RigError::InvalidWeight),
+        Mode::Mean if is_negative => Err(RigError::InvalidWeight),
         _ => Ok(false),
     }
 }

@@ -64,6 +64,7 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
     }
 
     /// This layer with another weight. In a mean only the ratios between weights count, so they need not add up to 1.
+    /// There a weight that rounding took just below zero, by up to 1e-6, is zero.
     #[must_use]
     #[doc(alias("setEffectiveWeight", "SetLayerWeight"))]
     pub const fn with_weight(mut self, weight: f32) -> Self {
@@ -299,7 +300,7 @@ impl Layer<'_> {
     /// Whether it takes part in the weighted mean.
     #[inline(always)]
     pub fn is_averaged(&self) -> bool {
-        matches!(self.mode, Mode::Mean) && self.weight != 0.0
+        matches!(self.mode, Mode::Mean) && self.weight > 0.0
     }
 
     /// Whether every part of every joint has the layer's own weight.
@@ -333,6 +334,10 @@ impl Layer<'_> {
                 None => factors[..mask.len() - first].copy_from_slice(&mask[first..]),
             }
             weight = weight * L::load(&factors);
+            if matches!(self.mode, Mode::Mean) {
+                // Rounding may have taken a factor just below zero.
+                weight = weight.below(L::splat(0.0)).select(L::splat(0.0), weight);
+            }
         }
         if let Source::Keys(keys) = &self.source {
             let (least, faint) = (L::splat(f32::from_bits(1)), weight * L::splat(FAINT));

@@ -8,6 +8,9 @@ use crate::float;
 use crate::motion::Wrap;
 use crate::rig::{Playable, RigError, RigSpace};
 
+/// A clip slower than this part of the fastest is an idle.
+const IDLE: f32 = 0.01;
+
 /// Up to nine clips that play in step, from [`ClipSet::blend`]. It is a plain value, which borrows nothing.
 ///
 /// [`with_weights`](Self::with_weights) and [`at_speed`](Self::at_speed) each give a looping [`Action`] to play.
@@ -156,7 +159,9 @@ impl Blend {
             (slow, fast) => {
                 let only = slow.or(fast).unwrap_or_default();
                 weights[only] = 1.0;
-                float::min(wanted / speeds[only], f32::MAX)
+                // An idle that creeps must not freeze when it is asked to stand.
+                let is_idle = speeds.iter().any(|&speed| speed * IDLE > speeds[only]);
+                if is_idle { 1.0 } else { float::min(wanted / speeds[only], f32::MAX) }
             }
         };
         Ok(self.action(weights, if speed < 0.0 { -rate } else { rate }))

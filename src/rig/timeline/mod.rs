@@ -98,10 +98,7 @@ impl Timeline {
     pub fn phase_step(weighted: &[(Self, f32)], dt: impl Into<f64>) -> Result<f64, RigError> {
         let (dt, mut weights, mut durations) = (dt.into(), 0.0, 0.0);
         for &(timeline, weight) in weighted {
-            RigError::check_finite(weight.is_finite())?;
-            if weight < 0.0 {
-                return Err(RigError::InvalidWeight);
-            }
+            let weight = RigError::rounded_weight(weight)?;
             if timeline.duration() > 0.0 {
                 weights += f64::from(weight);
                 durations += f64::from(weight) * timeline.duration();

@@ -10,6 +10,7 @@ mod math;
 mod math64;
 mod motion;
 mod playback;
+mod player;
 mod rig;
 mod scene;
 mod scene64;
@@ -57,6 +58,7 @@ const AREAS: &[Area] = &[
     ("pose-worlds", ik::pose_worlds),
     ("packed-clips", playback::packed_clips),
     ("packed-clips-2", playback::packed_clips_2),
+    ("player", player::scripts),
     ("chains", kinematics::chains),
     ("shm", lessons::shm),
     ("heading", lessons::heading),
