@@ -1,4 +1,4 @@
-//! Loads a character, blends its walk into its run in phase, and prints its skinning matrices.
+//! Loads a character, blends its walk into its run in step, and prints its skinning matrices.
 //!
 //! `walk_to_run FILE [WALK RUN]`, where the clips are those of KayKit's Knight unless they are named.
 
@@ -7,9 +7,10 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use kinetree::Affine3;
-use kinetree::motion::Wrap;
-use kinetree::rig::{self, PackedClip, PoseLayer, Timeline};
+use kinetree::rig::{self, ClipSet, PackedClip, Player};
 use kinetree_gltf::{Model, Skin};
+
+pub const CLIPS: [&str; 2] = ["Walking_A", "Running_A"];
 
 /// The first skin that the default scene shows, or else the file's first.
 pub fn main_skin(model: &Model) -> Result<&Skin, &'static str> {
@@ -22,24 +23,20 @@ pub fn main_skin(model: &Model) -> Result<&Skin, &'static str> {
 pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
     let (skeleton, skin) = (model.skeleton(), main_skin(model)?);
     let pack = |name| -> Result<_, Box<dyn Error>> {
-        let looping = model.clip_named(name)?.clone().with_wrap(Wrap::Loop);
-        Ok(PackedClip::pack(&looping, skeleton, 1e-3)?)
+        Ok(PackedClip::pack(model.clip_named(name)?, skeleton, 1e-3)?)
     };
-    let (walk, run) = (pack(clips[0])?, pack(clips[1])?);
+    let packed = [pack(clips[0])?, pack(clips[1])?];
+    let clips = ClipSet::new(skeleton, &packed)?;
+    let (gait, mut player) = (clips.blend(&[0, 1])?, Player::new());
 
     let mut worlds = vec![Affine3::IDENTITY; skeleton.parents().len()];
     let mut frames = vec![vec![Affine3::IDENTITY; skin.joints().len()]; 240];
-    let mut phase = 0.0;
     for (frame, matrices) in frames.iter_mut().enumerate() {
         let weight = ((frame as f32 - 60.0) / 120.0).clamp(0.0, 1.0);
-        let gaits = [(&walk, 1.0 - weight), (&run, weight)];
-        let layers = gaits.map(|(clip, weight)| {
-            PoseLayer::clip(clip, clip.timeline().time_at(phase)).with_weight(weight)
-        });
-        rig::mix_to_worlds(&layers, skeleton.parents(), &mut worlds)?;
+        player.play(&clips, gait.with_weights(&[1.0 - weight, weight])?, 0.0)?;
+        player.pose_to_worlds(&clips, &mut worlds)?;
         rig::palette(&worlds, skin.joints(), skin.inverse_binds(), matrices)?;
-        let paces = gaits.map(|(clip, weight)| (clip.timeline(), weight));
-        phase += Timeline::phase_step(&paces, 1.0 / 60.0)?;
+        player.advance(&clips, 1.0 / 60.0)?;
     }
     Ok(frames)
 }
@@ -47,14 +44,14 @@ pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>,
 const USAGE: &str = "FILE [WALK RUN]: a .gltf or .glb, and the names of two of its clips";
 
 /// The model and the two clips that the command line names.
-pub fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
+fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let (path, clips) = match &arguments[..] {
         [flag] if flag == "--help" || flag == "-h" => {
             println!("usage: {USAGE}");
             std::process::exit(0)
         }
-        [path] => (path, ["Walking_A", "Running_A"].map(String::from)),
+        [path] => (path, CLIPS.map(String::from)),
         [path, walk, run] => (path, [walk, run].map(|name| name.to_string_lossy().into_owned())),
         _ => Err(format!("give {USAGE}"))?,
     };
@@ -74,16 +71,12 @@ fn print() -> Result<(), Box<dyn Error>> {
     Ok(out.flush()?)
 }
 
-/// Reports an error, unless it is only that the reader has had enough, as `head` does.
-pub fn finish(result: Result<(), Box<dyn Error>>) -> ExitCode {
-    let Err(error) = result else { return ExitCode::SUCCESS };
+fn main() -> ExitCode {
+    let Err(error) = print() else { return ExitCode::SUCCESS };
+    // The reader has had enough, as `head` does.
     if error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
     eprintln!("error: {error}");
     ExitCode::FAILURE
-}
-
-fn main() -> ExitCode {
-    finish(print())
 }

@@ -1,47 +1,34 @@
 //! Reads a `.gltf` or `.glb` file, poses it with kinetree, and prints where its nodes are.
 
 mod options;
-mod packing;
 mod pose;
 mod print;
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
 use kinetree::rig::{self, PoseLayer};
 use kinetree_gltf::Model;
+use kinetree_gltf_example::packing::Packer;
+use kinetree_gltf_example::play::{self, Performance};
+use kinetree_gltf_example::{Context, Result, finish};
 use options::{Format, Options};
-use packing::Packer;
 use pose::{Pose, find_clip};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
-
-trait Context<T> {
-    /// Puts the place at fault in front of an error.
-    fn context(self, place: impl std::fmt::Display) -> Result<T>;
-}
-
-impl<T, E: std::fmt::Display> Context<T> for std::result::Result<T, E> {
-    fn context(self, place: impl std::fmt::Display) -> Result<T> {
-        self.map_err(|error| format!("{place}: {error}").into())
-    }
-}
-
-fn load_and_pose(options: &Options, packer: Option<&mut Packer>) -> Result<(Model, Pose)> {
-    let model = Model::from_path(&options.path)?;
-    let skeleton = model.skeleton();
+/// The rest pose, or that of `--clip`.
+fn still(model: &Model, options: &Options, packer: &mut Packer) -> Result<Pose> {
+    let (skeleton, is_packed) = (model.skeleton(), options.tolerance.is_some());
     let mut locals = skeleton.rest().to_vec();
     if let Some(wanted) = &options.clip {
-        let (clip, place) = (find_clip(&model, wanted)?, format!("clip {wanted}"));
-        let played = match packer {
-            Some(packer) => {
-                let packed = packer.pack(clip, skeleton).context(&place)?;
-                rig::mix(&[PoseLayer::clip(&packed, options.time)], &mut locals)
-            }
-            None => clip.sample(options.time, &mut locals),
+        let (clip, place) = (find_clip(model, wanted)?, format!("clip {wanted}"));
+        let played = if is_packed {
+            let packed = packer.pack(clip, skeleton).context(&place)?;
+            rig::mix(&[PoseLayer::clip(&packed, options.time)], &mut locals)
+        } else {
+            clip.sample(options.time, &mut locals)
         };
         played.context(place)?;
-    } else if let Some(packer) = packer {
+    } else if is_packed {
         for index in 0..model.clip_names().len() {
             match model.clip(index) {
                 Ok(clip) => {
@@ -51,40 +38,45 @@ fn load_and_pose(options: &Options, packer: Option<&mut Packer>) -> Result<(Mode
             }
         }
     }
-    let pose = Pose::solve(&model, &locals)?;
-    Ok((model, pose))
+    Pose::solve(model, &locals)
+}
+
+fn show(options: &Options, out: &mut impl Write) -> Result<()> {
+    let file = options.path.display();
+    let model = Model::from_path(&options.path).context(&file)?;
+    let mut packer = Packer::new(options.tolerance.unwrap_or(play::TOLERANCE));
+    let print = match options.format {
+        Format::Tree => print::tree,
+        Format::Trace => print::trace,
+    };
+    if options.play.script.is_none() {
+        let pose = still(&model, options, &mut packer).context(&file)?;
+        print_notes(&model, options, &packer)?;
+        return print(&model, &pose, out);
+    }
+    let performance = Performance::new(&model, &options.play, &mut packer).context(&file)?;
+    print_notes(&model, options, &packer)?;
+    performance.play(options.play.every.unwrap_or(performance.steps()), |frame, _, worlds| {
+        let pose = Pose::from_worlds(&model, worlds.to_vec()).context(&file)?;
+        writeln!(out, "frame {frame}")?;
+        print(&model, &pose, out)
+    })
+}
+
+fn print_notes(model: &Model, options: &Options, packer: &Packer) -> io::Result<()> {
+    model.warnings().try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"))?;
+    options.tolerance.map_or(Ok(()), |_| writeln!(io::stderr(), "{packer}"))
 }
 
 fn run() -> Result<()> {
     let mut out = BufWriter::new(io::stdout().lock());
-    match Options::parse(std::env::args_os().skip(1))? {
-        None => out.write_all(options::HELP.as_bytes())?,
-        Some(options) => {
-            let mut packer = options.tolerance.map(Packer::new);
-            let (model, pose) =
-                load_and_pose(&options, packer.as_mut()).context(options.path.display())?;
-            for warning in model.warnings() {
-                writeln!(io::stderr(), "warning: {warning}")?;
-            }
-            if let Some(sizes) = packer {
-                writeln!(io::stderr(), "{sizes}")?;
-            }
-            match options.format {
-                Format::Tree => print::tree(&model, &pose, &mut out)?,
-                Format::Trace => print::trace(&model, &pose, &mut out)?,
-            }
-        }
+    match Options::parse()? {
+        None => out.write_all(options::HELP.concat().as_bytes())?,
+        Some(options) => show(&options, &mut out)?,
     }
     Ok(out.flush()?)
 }
 
 fn main() -> ExitCode {
-    let Err(error) = run() else { return ExitCode::SUCCESS };
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
-    {
-        return ExitCode::SUCCESS;
-    }
-    // If standard error is closed too, the exit code is all that is left to say.
-    let _ = writeln!(io::stderr(), "error: {}", print::one_line(&error.to_string()));
-    ExitCode::FAILURE
+    finish(run())
 }

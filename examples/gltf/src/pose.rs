@@ -3,8 +3,7 @@
 use kinetree::rig::{self, OwnedClip3};
 use kinetree::{Affine3, Transform3, solver};
 use kinetree_gltf::Model;
-
-use crate::{Context, Result};
+use kinetree_gltf_example::{Context, Result};
 
 pub struct Pose {
     /// One for each joint of the skeleton.
@@ -26,11 +25,15 @@ impl Pose {
         let mut worlds = vec![Affine3::IDENTITY; locals.len()];
         let solved = solver::solve(model.skeleton().parents(), locals, &mut worlds);
         // The solver finds that a world overflowed, and leaves it there to be named.
+        let pose = Self::from_worlds(model, worlds)?;
+        Ok(solved.map(|()| pose)?)
+    }
+
+    pub fn from_worlds(model: &Model, worlds: Vec<Affine3>) -> Result<Self> {
         if let Some(node) = model.node_joints().iter().position(|&joint| !worlds[joint].is_finite())
         {
             Err(format!("the world of node {node} is too large for f32"))?;
         }
-        solved?;
         let mut palettes = Vec::new();
         for (i, skin) in model.skins().iter().enumerate() {
             let mut palette = vec![Affine3::IDENTITY; skin.joints().len()];

@@ -4,17 +4,12 @@ use std::io::Write;
 
 use kinetree::Affine3;
 use kinetree_gltf::Model;
+use kinetree_gltf_example::{Result, one_line};
 
-use crate::Result;
 use crate::pose::Pose;
 
 /// Deeper nodes state their depth instead, so that a long chain's output stays linear.
 const MOST_INDENTS: usize = 40;
-
-/// Names and paths may hold line breaks and terminal codes.
-pub fn one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
 
 pub fn tree(model: &Model, pose: &Pose, out: &mut impl Write) -> Result<()> {
     let skeleton = model.skeleton();

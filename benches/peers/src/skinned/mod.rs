@@ -3,6 +3,7 @@
 mod cast;
 mod ours;
 mod with_glam;
+mod with_player;
 
 use std::hint::black_box;
 use std::path::Path;
@@ -58,6 +59,15 @@ fn workload(
     let passes = COMPARED_POSES.div_ceil(characters).max(3);
     let mut all = Workload::new(1).with_points_from("glam-slerp", passes);
     add(&mut all, cast, "kinetree", ours::Packed::new(cast), packed_bound);
+    if file == KNIGHT && characters == 1 {
+        add(
+            &mut all,
+            cast,
+            "kinetree-player",
+            with_player::Playing::new(cast, "hips"),
+            packed_bound,
+        );
+    }
     add(&mut all, cast, "kinetree-scene", ours::InScene::new(cast), packed_bound);
     add(&mut all, cast, "kinetree-clip", ours::Unpacked::new(cast), rounding);
     add(&mut all, cast, "glam", with_glam::Animator::<false>::new(cast), nlerp_bound);

@@ -97,12 +97,8 @@ impl InScene {
     pub fn new(cast: &Cast) -> Self {
         let (mut scene, skeleton) = (Scene3::new(), &cast.skeleton);
         let insert_character = |_| {
-            let (body, mut nodes) = (scene.insert(None, Transform3::IDENTITY).unwrap(), Vec::new());
-            for (&parent, &rest) in skeleton.parents().iter().zip(skeleton.rest()) {
-                let parent = *nodes.get(parent as usize).unwrap_or(&body);
-                nodes.push(scene.insert(Some(parent), rest).unwrap());
-            }
-            nodes
+            let body = scene.insert(None, Transform3::IDENTITY).unwrap();
+            skeleton.insert_into(&mut scene, Some(body)).unwrap()
         };
         let nodes: Vec<Vec<NodeId>> = (0..cast.characters()).map(insert_character).collect();
         let skin_nodes = (nodes.iter())

@@ -3,5 +3,6 @@
 mod asset;
 mod faults;
 mod packed;
+mod play;
 mod poses;
 mod wireframe;
