@@ -1,6 +1,6 @@
 //! Feet on uneven ground, against closed forms.
 
-use kinetree::rig::{self, BorrowedSkeleton3, FootIk2, FootIk3, RigError};
+use kinetree::rig::{self, BorrowedSkeleton2, BorrowedSkeleton3, FootIk2, FootIk3, RigError};
 use kinetree::solver::NO_PARENT;
 use kinetree::{
     Affine3, Angle, FixedScene3, NodeId, Quat, SceneError, Transform2, Transform3, Vec2, Vec3,
@@ -9,7 +9,6 @@ use kinetree::{
 const PARENTS: [u32; 8] = [NO_PARENT, 0, 1, 2, 3, 1, 5, 6];
 const HIPS: usize = 1;
 const LEGS: [[usize; 3]; 2] = [[2, 3, 4], [5, 6, 7]];
-const FEET: FootIk3 = FootIk3::new(Vec3::Y, Vec3::Z);
 
 type Pose = [Transform3; 8];
 
@@ -38,6 +37,14 @@ fn rigged(places: [Vec3; 8], mirror: f32) -> Pose {
     })
 }
 
+fn feet_of(rest: &Pose, hips: usize, legs: [[usize; 3]; 2]) -> Result<FootIk3, RigError> {
+    FootIk3::new(&BorrowedSkeleton3::new(&PARENTS, rest)?, hips, legs, Vec3::Y, Vec3::Z)
+}
+
+fn feet(rest: &Pose) -> FootIk3 {
+    feet_of(rest, HIPS, LEGS).unwrap()
+}
+
 fn world(pose: &Pose, joint: usize) -> Affine3 {
     rig::world(&PARENTS, pose, joint).unwrap()
 }
@@ -58,7 +65,7 @@ fn steps(body: Transform3, heights: [f32; 2]) -> impl Fn(Vec3) -> Option<Vec3> {
 
 fn plant(ik: FootIk3, pose: &mut Pose, heights: [f32; 2]) -> Result<[bool; 2], RigError> {
     let body = Transform3::IDENTITY;
-    ik.apply(&PARENTS, pose, body, HIPS, LEGS, steps(body, heights))
+    ik.apply(&PARENTS, pose, body, steps(body, heights))
 }
 
 fn in_scene(body: Transform3, pose: &Pose) -> (FixedScene3<9>, NodeId, [NodeId; 8]) {
@@ -83,9 +90,8 @@ fn the_hips_go_with_the_lower_foot_and_the_other_knee_bends_as_it_did() {
             let (places, ground) = (standing(knee), steps(body, [-0.15, 0.05]));
             let before = rigged(places, mirror);
             let (mut pose, (mut scene, node, nodes)) = (before, in_scene(body, &before));
-            assert_eq!(FEET.apply(&PARENTS, &mut pose, body, HIPS, LEGS, &ground), Ok([true; 2]));
-            let legs = LEGS.map(|leg| leg.map(|joint| nodes[joint]));
-            let planted = FEET.apply_to_scene(&mut scene, node, nodes[HIPS], legs, &ground);
+            assert_eq!(feet(&before).apply(&PARENTS, &mut pose, body, &ground), Ok([true; 2]));
+            let planted = feet(&before).apply_to_scene(&mut scene, &nodes, node, &ground);
             assert_eq!((planted, scene.transform(node)), (Ok([true; 2]), Ok(body)));
 
             for pose in [pose, nodes.map(|id| scene.transform(id).unwrap())] {
@@ -111,8 +117,8 @@ fn a_lifted_foot_keeps_its_height_above_a_slope() {
     (places[6], places[7]) = (Vec3::new(0.2, 0.6, 0.4), Vec3::new(0.2, 0.3, 0.8));
     let slope = |foot: Vec3| Some(Vec3::new(foot.x, 0.25 * foot.z - 0.05, foot.z));
     for weight in [1.0, 0.5] {
-        let (mut pose, ik) = (rigged(places, 1.0), FEET.with_weight(weight));
-        let planted = ik.apply(&PARENTS, &mut pose, Transform3::IDENTITY, HIPS, LEGS, slope);
+        let (mut pose, ik) = (rigged(places, 1.0), feet(&rigged(places, 1.0)).with_weight(weight));
+        let planted = ik.apply(&PARENTS, &mut pose, Transform3::IDENTITY, slope);
         assert_eq!(planted, Ok([true; 2]));
         assert_at(&pose, 4, Vec3::new(-0.2, 0.1 - 0.05 * weight, 0.0));
         assert_at(&pose, 7, Vec3::new(0.2, 0.3 + 0.15 * weight, 0.8));
@@ -123,35 +129,57 @@ fn a_lifted_foot_keeps_its_height_above_a_slope() {
 fn level_ground_bends_no_leg() {
     let before = rigged(standing(0.0), 1.0);
     let mut pose = before;
-    assert_eq!((plant(FEET, &mut pose, [0.0; 2]), pose), (Ok([true; 2]), before));
-    plant(FEET.with_weight(0.0), &mut pose, [0.1, -0.2]).unwrap();
+    assert_eq!((plant(feet(&before), &mut pose, [0.0; 2]), pose), (Ok([true; 2]), before));
+    plant(feet(&before).with_weight(0.0), &mut pose, [0.1, -0.2]).unwrap();
     assert_eq!(pose, before);
-    plant(FEET, &mut pose, [0.25; 2]).unwrap();
+    plant(feet(&before), &mut pose, [0.25; 2]).unwrap();
     assert_eq!(pose[2..], before[2..]);
     assert_at(&pose, HIPS, Vec3::Y * 1.35);
 }
 
 #[test]
 fn a_cliff_does_not_pull_the_character_down() {
-    let before = rigged(standing(0.3), 1.0);
+    let before = rigged(standing(0.1), 1.0);
     let mut pose = before;
-    assert_eq!(plant(FEET, &mut pose, [-100.0, 0.0]), Ok([false, true]));
+    assert_eq!(plant(feet(&before), &mut pose, [-100.0, 0.0]), Ok([false, true]));
     assert_at(&pose, 4, Vec3::new(-0.2, -0.4, 0.0));
     assert_at(&pose, 7, Vec3::new(0.2, 0.1, 0.0));
 
     let (mut pose, body) = (before, Transform3::IDENTITY);
     let ledge = |foot: Vec3| (foot.x > 0.0).then_some(Vec3::new(foot.x, -0.1, foot.z));
-    assert_eq!(FEET.apply(&PARENTS, &mut pose, body, HIPS, LEGS, ledge), Ok([false, true]));
+    assert_eq!(feet(&before).apply(&PARENTS, &mut pose, body, ledge), Ok([false, true]));
     assert_at(&pose, 4, Vec3::new(-0.2, 0.1, 0.0));
     assert_at(&pose, 7, Vec3::new(0.2, 0.0, 0.0));
+}
+
+#[test]
+fn a_foot_that_swings_under_its_thigh_does_not_spin_the_leg() {
+    let mut knees = (-100..=100).map(|step| {
+        // The clip swings the foot past, 0.6 below the thigh. The ground would lift it by 0.5.
+        let (mut places, ahead) = (standing(0.3), step as f32 * 0.002);
+        let to_foot = Vec3::new(0.0, -0.6, ahead);
+        let out = to_foot.cross(Vec3::X).normalize_or(Vec3::ZERO)
+            * (0.25 - to_foot.length_squared() / 4.0).sqrt();
+        (places[6], places[7]) = (places[5] + to_foot / 2.0 + out, places[5] + to_foot);
+        let mut pose = rigged(places, 1.0);
+        assert_eq!(plant(feet(&pose), &mut pose, [0.0, 0.5]), Ok([true, false]));
+        assert_at(&pose, 7, places[5] + Vec3::new(0.0, ahead.abs() - 0.4, ahead));
+        world(&pose, 6).translation()
+    });
+    let first = knees.next().unwrap();
+    knees.fold(first, |last, knee| {
+        assert!(knee.distance(last) < 0.01, "{last:?} to {knee:?}");
+        knee
+    });
 }
 
 #[test]
 fn far_from_the_origin_the_legs_lose_no_precision() {
     let body = Transform3::from_xyz(0.0, 0.0, 1e7);
     let (mut scene, node, nodes) = in_scene(body, &rigged(standing(0.3), 1.0));
-    let legs = LEGS.map(|leg| leg.map(|joint| nodes[joint]));
-    FEET.apply_to_scene(&mut scene, node, nodes[HIPS], legs, steps(body, [0.0, 0.2])).unwrap();
+    feet(&rigged(standing(0.3), 1.0))
+        .apply_to_scene(&mut scene, &nodes, node, steps(body, [0.0, 0.2]))
+        .unwrap();
     assert_at(&nodes.map(|id| scene.transform(id).unwrap()), 6, Vec3::new(0.2, 0.6, 0.4));
 }
 
@@ -167,8 +195,9 @@ fn in_2d_a_knee_follows_the_way_that_the_body_faces() {
         });
         let body = Transform2::from_scale(Vec2::new(facing, 1.0));
         let slope = |foot: Vec2| Some(Vec2::new(foot.x, 0.5 * foot.x / facing));
-        let planted =
-            FootIk2::new(Vec2::Y, Vec2::X).apply(&PARENTS, &mut pose, body, HIPS, LEGS, slope);
+        let skeleton = BorrowedSkeleton2::new(&PARENTS, &pose).unwrap();
+        let feet = FootIk2::new(&skeleton, HIPS, LEGS, Vec2::Y, Vec2::X).unwrap();
+        let planted = feet.apply(&PARENTS, &mut pose, body, slope);
         assert_eq!(planted, Ok([true; 2]));
         let half = (places[5].y - places[7].y - 0.2) / 2.0;
         let knee = Vec2::new(0.2 + side * (0.25 - half * half).sqrt(), 0.2 + half);
@@ -181,42 +210,67 @@ fn in_2d_a_knee_follows_the_way_that_the_body_faces() {
 }
 
 #[test]
+fn a_straight_knee_bends_about_its_own_hinge_however_the_thigh_is_twisted() {
+    let quarter = Quat::from_rotation_y(Angle::QUARTER_TURN);
+    // Straight at rest, or bent backward there. The pose turns the kneecap from z to x.
+    for (at_rest, side) in [(0.0, 1.0), (-0.3, -1.0)] {
+        let plain = |places: [Vec3; 8]| -> Pose {
+            core::array::from_fn(|joint| {
+                let above = *places.get(PARENTS[joint] as usize).unwrap_or(&Vec3::ZERO);
+                Transform3::from_translation(places[joint] - above)
+            })
+        };
+        let mut pose = plain(standing(0.0));
+        pose[5].rotation = quarter;
+        assert_eq!(plant(feet(&plain(standing(at_rest))), &mut pose, [0.0, 0.2]), Ok([true; 2]));
+        assert_at(&pose, 6, Vec3::new(0.2 + 0.3 * side, 0.7, 0.0));
+    }
+}
+
+#[test]
 fn a_refused_call_changes_nothing() {
     let (good, body) = (rigged(standing(0.3), 1.0), Transform3::IDENTITY);
-    let refusal = |ik: FootIk3, before: Pose, body, hips, legs: [[usize; 3]; 2], height| {
+    let refusal = |ik: FootIk3, before: Pose, body, height| {
         let ground = steps(Transform3::IDENTITY, [-0.1, height]);
         let (mut pose, (mut scene, node, nodes)) = (before, in_scene(body, &before));
-        let error = ik.apply(&PARENTS, &mut pose, body, hips, legs, &ground).unwrap_err();
-        let (checksum, legs) = (scene.checksum(), legs.map(|leg| leg.map(|joint| nodes[joint])));
-        assert_eq!(ik.apply_to_scene(&mut scene, node, nodes[hips], legs, &ground), Err(error));
+        let error = ik.apply(&PARENTS, &mut pose, body, &ground).unwrap_err();
+        let checksum = scene.checksum();
+        assert_eq!(ik.apply_to_scene(&mut scene, &nodes, node, &ground), Err(error));
         assert_eq!((pose, scene.checksum()), (before, checksum));
         error
     };
-    assert_eq!(refusal(FEET, good, body, HIPS, LEGS, f32::NAN), RigError::NonFinite);
-    assert_eq!(
-        refusal(FEET.with_weight(2.0), good, body, HIPS, LEGS, 0.1),
-        RigError::InvalidWeight
-    );
-    for [up, forward] in [[Vec3::ZERO, Vec3::Z], [Vec3::Y, Vec3::ZERO], [Vec3::Y, -Vec3::Y]] {
-        let ik = FootIk3::new(up, forward);
-        assert_eq!(refusal(ik, good, body, HIPS, LEGS, 0.1), RigError::InvalidAxis);
-    }
+    let ik = feet(&good);
+    assert_eq!(refusal(ik, good, body, f32::NAN), RigError::NonFinite);
+    assert_eq!(refusal(ik.with_weight(2.0), good, body, 0.1), RigError::InvalidWeight);
     for (hips, second) in [(2, LEGS[1]), (HIPS, LEGS[0]), (HIPS, [5, 7, 6]), (HIPS, [5, 3, 4])] {
-        assert_eq!(refusal(FEET, good, body, hips, [LEGS[0], second], 0.1), RigError::NotALimb);
+        let ik = feet_of(&good, hips, [LEGS[0], second]).unwrap();
+        assert_eq!(refusal(ik, good, body, 0.1), RigError::NotALimb);
     }
     let (mut stump, mut flat) = (good, good);
     (stump[7].translation, flat[6].scale.x) = (Vec3::ZERO, 0.0);
-    assert_eq!(refusal(FEET, stump, body, HIPS, LEGS, 0.1), RigError::ZeroLengthBone);
+    assert_eq!(refusal(ik, stump, body, 0.1), RigError::ZeroLengthBone);
     // This one shows only in the last step, when the second foot is levelled.
     let singular = RigError::Scene(SceneError::SingularParent);
-    assert_eq!(refusal(FEET, flat, body, HIPS, LEGS, 0.1), singular);
-    assert_eq!(refusal(FEET, good, body.with_scale(Vec3::X), HIPS, LEGS, 0.1), singular);
+    assert_eq!(refusal(ik, flat, body, 0.1), singular);
+    assert_eq!(refusal(ik, good, body.with_scale(Vec3::X), 0.1), singular);
 
-    let beyond = FEET.apply(&PARENTS, &mut { good }, body, HIPS, [[5, 6, 8]], Some);
-    assert_eq!(beyond, Err(RigError::JointOutOfRange { joint: 8, count: 8 }));
     let (mut scene, node, nodes) = in_scene(body, &good);
+    let short = ik.apply_to_scene(&mut scene, &nodes[..7], node, Some);
+    assert_eq!(short, Err(RigError::JointOutOfRange { joint: 7, count: 7 }));
     scene.remove(nodes[7]).unwrap();
-    let stale =
-        FEET.apply_to_scene(&mut scene, node, nodes[1], [[nodes[5], nodes[6], nodes[7]]], Some);
+    let stale = ik.apply_to_scene(&mut scene, &nodes, node, Some);
     assert_eq!(stale, Err(SceneError::StaleId(nodes[7]).into()));
+}
+
+#[test]
+fn bad_joints_and_directions_are_refused() {
+    let rest = rigged(standing(0.3), 1.0);
+    let skeleton = BorrowedSkeleton3::new(&PARENTS, &rest).unwrap();
+    for [up, forward] in [[Vec3::ZERO, Vec3::Z], [Vec3::Y, Vec3::ZERO], [Vec3::Y, -Vec3::Y]] {
+        assert_eq!(FootIk3::new(&skeleton, HIPS, LEGS, up, forward), Err(RigError::InvalidAxis));
+    }
+    let beyond = Err(RigError::JointOutOfRange { joint: 8, count: 8 });
+    assert_eq!(feet_of(&rest, 8, LEGS), beyond);
+    assert_eq!(feet_of(&rest, HIPS, [LEGS[0], [5, 6, 8]]), beyond);
+    assert_eq!(feet_of(&rest, HIPS, [LEGS[0], [5, 6, 6]]), Err(RigError::ZeroLengthBone));
 }

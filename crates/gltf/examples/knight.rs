@@ -46,14 +46,16 @@ pub fn play(model: &Model, mut show: impl FnMut(&Scene3, &Knight) -> Result<()>)
     let arms = clips.add_layer(Layer::over().with_mask(&upper_body))?;
     let gait = clips.blend(&[0, 1, 2])?.with_speeds(&SPEEDS)?;
 
+    let joint = |name: &str| skeleton.find(name).ok_or(format!("it has no joint {name}"));
+    let left = [joint("upperleg.l")?, joint("lowerleg.l")?, joint("foot.l")?];
+    let right = [joint("upperleg.r")?, joint("lowerleg.r")?, joint("foot.r")?];
+    let feet = FootIk3::new(skeleton, joint("hips")?, [left, right], Vec3::Y, Vec3::Z)?;
+
     let mut scene = Scene3::new();
     let body = scene.insert(None, Transform3::IDENTITY)?;
     let joints = skeleton.insert_into(&mut scene, Some(body))?;
-    let node = |name: &str| skeleton.find(name).map(|i| joints[i]).ok_or(format!("no {name}"));
-    let left = [node("upperleg.l")?, node("lowerleg.l")?, node("foot.l")?];
-    let right = [node("upperleg.r")?, node("lowerleg.r")?, node("foot.r")?];
-    let (hips, feet) = (node("hips")?, FootIk3::new(Vec3::Y, Vec3::Z));
-    let sword_tip = scene.insert(Some(node("handslot.r")?), Transform3::from_xyz(0.0, 1.2, 0.0))?;
+    let hand = joints[joint("handslot.r")?];
+    let sword_tip = scene.insert(Some(hand), Transform3::from_xyz(0.0, 1.2, 0.0))?;
 
     let knight = Knight { body, joints, sword_tip };
     let (mut player, mut pose) = (Player::new(), skeleton.rest().to_vec());
@@ -68,7 +70,7 @@ pub fn play(model: &Model, mut show: impl FnMut(&Scene3, &Knight) -> Result<()>)
         scene.set_locals(&knight.joints, &pose)?;
         let ahead = scene.transform(body)?.translation + Vec3::Z * speed * DT;
         scene.set_translation(body, ground(ahead))?;
-        feet.apply_to_scene(&mut scene, body, hips, [left, right], |foot| Some(ground(foot)))?;
+        feet.apply_to_scene(&mut scene, &knight.joints, body, |foot| Some(ground(foot)))?;
         show(&scene, &knight)?;
     }
     Ok(())

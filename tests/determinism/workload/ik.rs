@@ -48,15 +48,17 @@ pub fn feet(h: &mut Hasher) {
     for round in 0..12 {
         let (weight, slope) = ([1.0, 0.6][round % 2], h.vec3() * 0.1);
         let mut pose = PARENTS.map(|_| h.transform3().with_scale(Vec3::ONE));
-        let ik = FootIk3::new(Vec3::Y, Vec3::Z).with_weight(weight);
+        let skeleton = rig::BorrowedSkeleton3::new(&PARENTS, &pose).unwrap();
+        let ik = FootIk3::new(&skeleton, 0, LEGS, Vec3::Y, Vec3::Z).unwrap().with_weight(weight);
         let ground = |foot: Vec3| Some(Vec3::new(foot.x, foot.dot(slope), foot.z));
-        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform3(), 0, LEGS, ground).unwrap();
+        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform3(), ground).unwrap();
         add!(h: left, right, pose);
 
         let mut pose = PARENTS.map(|_| h.transform2().with_scale(Vec2::ONE));
-        let ik = FootIk2::new(Vec2::Y, Vec2::X).with_weight(weight);
+        let skeleton = rig::BorrowedSkeleton2::new(&PARENTS, &pose).unwrap();
+        let ik = FootIk2::new(&skeleton, 0, LEGS, Vec2::Y, Vec2::X).unwrap().with_weight(weight);
         let ground = |foot: Vec2| Some(Vec2::new(foot.x, foot.x * slope.x));
-        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform2(), 0, LEGS, ground).unwrap();
+        let [left, right] = ik.apply(&PARENTS, &mut pose, h.transform2(), ground).unwrap();
         add!(h: left, right, pose);
     }
 }

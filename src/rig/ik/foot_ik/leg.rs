@@ -1,5 +1,9 @@
 //! One leg, measured in the body's coordinates, and the locals that move its foot.
 
+use core::f64::consts::SQRT_2;
+
+use super::hinge;
+use crate::float::in_f64;
 use crate::math::{Vec3, WideVec};
 use crate::rig::hierarchy::{Hierarchy, refusal};
 use crate::rig::ik::joint_space::JointSpace;
@@ -9,11 +13,8 @@ use crate::rig::{RigError, RigSpace};
 use crate::scene::ParentFrame;
 use crate::space::{Local, Numbers};
 
-/// The sine of 2°. The side of a slighter bend may be only the error of a packed clip.
-const NEARLY_STRAIGHT: f64 = 0.0349;
-
-/// How strongly a nearly straight knee prefers to go forward. At this, it keeps a backward bend from 1.8° on.
-const FORWARD_PULL: f64 = 9.0;
+/// A foot stays this fraction of its leg's length below the thigh, and √2 times the leg's shortest reach.
+const CLEARANCE: f64 = 0.4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Leg {
@@ -21,6 +22,8 @@ pub(super) struct Leg {
     body: Option<usize>,
     pub foot: WideVec,
     pub length: f64,
+    from_thigh: WideVec,
+    clearance: f64,
     /// The knee's hinge, in the space of its local.
     bend_axis: Option<Vec3>,
 }
@@ -38,13 +41,13 @@ pub(super) fn space_in_body<D: RigSpace>(
 }
 
 impl Leg {
-    /// A straight knee bends about `across`. It refuses what bending would, so that a fault in
+    /// A straight knee bends about `usual_hinge`. It refuses what bending would, so that a fault in
     /// the rig shows on flat ground too.
     pub fn measure<D: RigSpace>(
         hierarchy: &dyn Hierarchy<D>,
         body: Option<usize>,
         joints: [usize; 3],
-        across: WideVec,
+        usual_hinge: WideVec,
     ) -> Result<Self, RigError> {
         let place = |joint| -> Result<_, RigError> {
             let origin = D::widen_transform(&hierarchy.link(joint)?.rotatable()?).translation;
@@ -60,17 +63,19 @@ impl Leg {
         let length = upper.length() + lower.length();
         RigError::check_finite(length.is_finite())?;
 
-        // Directions cross into the knee's space, and not axes, which a mirror would reverse.
         let inward = |vector| inner.vector_below(vector).map(WideVec::try_normalize);
         let (along, shin) = inward(upper)?.zip(inward(lower)?).ok_or(RigError::ZeroLengthBone)?;
-        let mut axis = along.cross(shin);
-        let straightness = NEARLY_STRAIGHT - axis.length();
-        if straightness > 0.0 {
-            let backward = inward(across.cross(upper))?.unwrap_or(WideVec::ZERO);
-            axis = axis + along.cross(backward) * (FORWARD_PULL * straightness);
-        }
-        let bend_axis = axis.direction_across(along).map(|axis| axis.narrow());
-        Ok(Self { joints, body, foot, length, bend_axis })
+        let bend_axis = hinge::of_bend(along, shin, usual_hinge).map(|axis| axis.narrow());
+        let shortest = (upper.length() - lower.length()).abs();
+        let clearance = in_f64::max(CLEARANCE * length, SQRT_2 * shortest);
+        Ok(Self { joints, body, foot, length, from_thigh: foot - thigh, clearance, bend_axis })
+    }
+
+    /// How far the foot can rise before it meets a cone of 45° round the thigh. A foot that passed
+    /// close to the thigh would spin the leg round.
+    pub fn headroom(&self, up: WideVec) -> f64 {
+        let (height, aside) = (self.from_thigh.dot(up), self.from_thigh.cross(up).length());
+        in_f64::max(aside - self.clearance - height, 0.0)
     }
 
     /// The locals of the three joints that move the foot by `offset`, and do not rotate it.

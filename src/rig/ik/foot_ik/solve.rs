@@ -2,33 +2,35 @@
 
 use super::FootIk;
 use super::leg::{Leg, space_in_body};
-use super::stance::Stance;
+use crate::float::in_f64;
 use crate::math::{WideAffine, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::target_space::finite_vector;
 use crate::rig::{RigError, RigSpace};
 use crate::space::{Numbers, SceneError};
 
-impl<D: RigSpace> FootIk<D> {
-    pub(super) fn solve<const N: usize>(
+impl<D: RigSpace, const N: usize> FootIk<D, N> {
+    /// With no `body`, its coordinates are those that the roots are in.
+    pub(super) fn solve(
         &self,
-        stance: &Stance<D, N>,
+        body: Option<usize>,
+        body_world: D::Affine,
         ground: &mut dyn FnMut(D::Vector) -> Option<D::Vector>,
         hierarchy: &mut dyn Hierarchy<D>,
     ) -> Result<[bool; N], RigError> {
         RigError::check_weight(self.weight)?;
-        let [up, across] = self.axes()?;
-        RigError::check_finite(stance.body_world.is_finite())?;
-        let body_world = D::widen_affine(&stance.body_world);
-        let mut hips = hierarchy.link(stance.hips)?.rotatable()?;
-        let hips_up = space_in_body(hierarchy, stance.body, stance.hips)?.vector_below(up)?;
+        let up = self.up;
+        RigError::check_finite(body_world.is_finite())?;
+        let body_world = D::widen_affine(&body_world);
+        let mut hips = hierarchy.link(self.hips)?.rotatable()?;
+        let hips_up = space_in_body(hierarchy, body, self.hips)?.vector_below(up)?;
 
         let (mut legs, mut lifts, mut is_planted) = ([None; N], [0.0; N], [false; N]);
-        for (i, &joints) in stance.legs.iter().enumerate() {
-            let leg = legs[i].insert(Leg::measure(hierarchy, stance.body, joints, across)?);
-            stance.check_place(hierarchy, i)?;
+        for (i, &joints) in self.legs.iter().enumerate() {
+            let leg = legs[i].insert(Leg::measure(hierarchy, body, joints, self.hinges[i])?);
+            self.check_place(hierarchy, i)?;
             if let Some(height) = ground_height::<D>(&body_world, leg.foot, up, ground)? {
-                // Any further, and one foot could rise past the hips while they go down with the other.
+                // The foot of a cliff must not pull the character down.
                 let most = 0.5 * leg.length;
                 lifts[i] = height.clamp(-most, most) * f64::from(self.weight);
                 is_planted[i] = height.abs() <= most;
@@ -38,17 +40,18 @@ impl<D: RigSpace> FootIk<D> {
         let lowest = lifts.into_iter().reduce(|a, b| if b < a { b } else { a }).unwrap_or(0.0);
         let mut bent = [None; N];
         for (i, leg) in legs.iter().flatten().enumerate().filter(|&(i, _)| lifts[i] > lowest) {
-            let (locals, reach) = leg.moved(hierarchy, up * (lifts[i] - lowest))?;
+            let (rise, room) = (lifts[i] - lowest, leg.headroom(up));
+            let (locals, reach) = leg.moved(hierarchy, up * in_f64::min(rise, room))?;
             bent[i] = Some(locals);
-            is_planted[i] &= reach.is_reached();
+            is_planted[i] &= rise <= room && reach.is_reached();
         }
         if lowest != 0.0 {
             let translation = D::parts(&mut hips).0;
             *translation = D::narrow_vector(D::widen_vector(*translation) + hips_up * lowest);
             RigError::check_finite(hips.is_finite())?;
-            hierarchy.set_local(stance.hips, hips)?;
+            hierarchy.set_local(self.hips, hips)?;
         }
-        for (joints, locals) in stance.legs.into_iter().zip(bent) {
+        for (joints, locals) in self.legs.into_iter().zip(bent) {
             for (joint, local) in joints.into_iter().zip(locals.into_iter().flatten()) {
                 hierarchy.set_local(joint, local)?;
             }
@@ -56,11 +59,17 @@ impl<D: RigSpace> FootIk<D> {
         Ok(is_planted)
     }
 
-    /// Unit vectors: up, and the axis about which a knee bends forward.
-    fn axes(&self) -> Result<[WideVec; 2], RigError> {
-        let (up, forward) = (finite_vector::<D>(self.up)?, finite_vector::<D>(self.forward)?);
-        let up = up.try_normalize().ok_or(RigError::InvalidAxis)?;
-        Ok([up, up.cross(forward.direction_across(up).ok_or(RigError::InvalidAxis)?)])
+    /// The hips must carry the leg, and no earlier leg may carry it or be carried by it.
+    fn check_place(&self, hierarchy: &dyn Hierarchy<D>, leg: usize) -> Result<(), RigError> {
+        let thigh = self.legs[leg][0];
+        hierarchy.space_in(self.hips, WideVec::ZERO, thigh)?;
+        for &[other, ..] in &self.legs[..leg] {
+            let fork = hierarchy.common_ancestor([Some(thigh), Some(other)])?;
+            if fork == Some(thigh) || fork == Some(other) {
+                return Err(RigError::NotALimb);
+            }
+        }
+        Ok(())
     }
 }
 
