@@ -154,12 +154,20 @@ impl<'a> Mean<'a> {
                     .lerp(*mean, value);
             }
             let share = weights[1] / greatest[1] / sum;
-            moments.add(joints.rotation, share);
+            L::stage(
+                #[inline(always)]
+                || moments.add(joints.rotation, share),
+            );
             if let Some(place) = shares.get_mut(index) {
                 *place = share;
             }
         }
-        let mut arcs = Arcs::around(moments.main_axis());
+        let mut axis = quats::identity();
+        L::stage(
+            #[inline(always)]
+            || axis = moments.main_axis(),
+        );
+        let mut arcs = Arcs::around(axis);
         for (index, layer) in self.averaged().enumerate() {
             let (rotation, share) = if index < KEPT {
                 (kept[index].as_mut_slice()[group].rotation, shares[index])
@@ -170,9 +178,18 @@ impl<'a> Mean<'a> {
                     layer.weights::<L>(first, Rest::Faint)[1] / greatest[1] / sum,
                 )
             };
-            arcs.add(rotation, share);
+            L::stage(
+                #[inline(always)]
+                || arcs.add(rotation, share),
+            );
         }
-        mixed.rotation = quats::select(zero.below(greatest[1]), arcs.end(), quats::identity());
+        L::stage(
+            #[inline(always)]
+            || {
+                mixed.rotation =
+                    quats::select(zero.below(greatest[1]), arcs.end(), quats::identity())
+            },
+        );
         mixed
     }
 }
