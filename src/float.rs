@@ -92,7 +92,7 @@ fn short_remainder(value: f64, period: f64) -> Option<f64> {
     let is_short =
         cfg!(target_pointer_width = "64") && (period..period * f64::from(1 << 26)).contains(&value);
     is_short.then(|| {
-        let laps = f64::from((value / period) as i32);
+        let laps = round_f64(value / period).0;
         let high = f64::from_bits(period.to_bits() & u64::MAX << 27);
         (value - laps * high) - laps * (period - high)
     })

@@ -167,8 +167,15 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// [`between`](Self::between) before it is normalised, from their [`signed_arc`].
     #[inline(always)]
     pub fn direction(&self, a: Quats<L>, b: Quats<L>, arc: L) -> Quats<L> {
+        let [p, q] = self.shares(arc);
+        combine(a, p, b, q)
+    }
+
+    /// How much of each end goes into the [`direction`](Self::direction).
+    #[inline(always)]
+    pub fn shares(&self, arc: L) -> [L; 2] {
         let [p, q] = self.weights(self.fraction(arc.abs()));
-        combine(a, p, b, q.xor(arc.and(L::splat(-0.0))))
+        [p, q.xor(arc.and(L::splat(-0.0)))]
     }
 
     #[inline(always)]

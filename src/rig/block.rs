@@ -1,5 +1,6 @@
 //! A block of joints in lanes: what a packed clip decodes and the mixer works on.
 
+use crate::math::kernels::quat_square;
 use crate::math::quat_lanes::{self as quats, Slerp};
 use crate::simd::{self, Lanes};
 use crate::solver::TransformLanes;
@@ -19,16 +20,21 @@ pub(super) fn slerp_all<L: Lanes, const TERMS: usize>(
     from: &mut [TransformLanes<L>],
     to: &[TransformLanes<L>],
 ) {
-    let (mut arcs, to) = (simd::StackList::<L, BLOCK>::new(), &to[..from.len()]);
-    let arcs = arcs.refill(
+    let (mut carried, to) = (simd::StackList::<[L; 2], BLOCK>::new(), &to[..from.len()]);
+    let carried = carried.refill(
         from.len(),
         #[inline(always)]
-        |i| quats::signed_arc(from[i].rotation, to[i].rotation),
+        |i| [quats::signed_arc(from[i].rotation, to[i].rotation); 2],
     );
-    for ((a, b), &mut arc) in from.iter_mut().zip(to).zip(arcs) {
-        a.rotation = slerp.direction(a.rotation, b.rotation, arc);
+    for carried in &mut *carried {
+        *carried = slerp.shares(carried[0]);
     }
-    for a in from {
-        a.rotation = quats::normalize(a.rotation);
+    for ((a, b), carried) in from.iter_mut().zip(to).zip(&mut *carried) {
+        a.rotation = quats::combine(a.rotation, carried[0], b.rotation, carried[1]);
+        carried[0] = quat_square(a.rotation);
+    }
+    for (a, carried) in from.iter_mut().zip(carried) {
+        let ([x, y, z, w], factor) = (a.rotation, L::splat(1.0) / carried[0].sqrt());
+        a.rotation = [x * factor, y * factor, z * factor, w * factor];
     }
 }

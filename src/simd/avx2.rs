@@ -169,8 +169,6 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
         let bounds = &bounds[..9];
-        // A quad's fields lie within 16 bytes, so one shuffle gives each lane the four around its own.
-        let high = usize::from(bounds[4] / 8 % 16);
         // SAFETY: the type proves AVX2, and each load reads the 8 or 16 bytes of a slice, unaligned.
         unsafe {
             let starts = _mm256_cvtepu8_epi32(_mm_loadl_epi64(bounds[..8].as_ptr().cast()));
@@ -179,16 +177,28 @@ impl Lanes for Avx2 {
             let widths = _mm256_and_si256(_mm256_sub_epi32(ends, starts), _mm256_set1_epi32(31));
             let beyond = _mm256_sllv_epi32(_mm256_set1_epi32(-1), widths);
             let shifts = _mm256_and_si256(starts, _mm256_set1_epi32(7));
-            let at = _mm256_srli_epi32::<3>(starts);
-            let at = _mm256_sub_epi32(at, _mm256_shuffle_epi32::<0>(at));
+            let mut at = _mm256_srli_epi32::<3>(starts);
+            // A quad's fields lie within 16 bytes, so one shuffle gives each lane the four around
+            // its own. Nearly always those of both quads lie within the same 16.
+            let mut bytes = [_mm256_setzero_si256(); 2];
+            if bounds[8] <= 128 {
+                for (bytes, window) in bytes.iter_mut().zip(windows) {
+                    *bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(window.as_ptr().cast()));
+                }
+            } else {
+                let high = usize::from(bounds[4] / 8 % 16);
+                at = _mm256_sub_epi32(at, _mm256_shuffle_epi32::<0>(at));
+                for (bytes, window) in bytes.iter_mut().zip(windows) {
+                    let high = window[high..high + 16].as_ptr();
+                    *bytes = _mm256_loadu2_m128i(high.cast(), window.as_ptr().cast());
+                }
+            }
             let low_bytes = _mm_setr_epi32(0, 0x0404_0404, 0x0808_0808, 0x0c0c_0c0c);
             let at = _mm256_shuffle_epi8(at, _mm256_set_m128i(low_bytes, low_bytes));
             let order = _mm256_add_epi32(at, _mm256_set1_epi32(0x0302_0100));
             let mut lanes = [Self::splat(0.0); 2];
-            for (lanes, window) in lanes.iter_mut().zip(windows) {
-                let (high, low) = (window[high..high + 16].as_ptr(), window[..16].as_ptr());
-                let words =
-                    _mm256_shuffle_epi8(_mm256_loadu2_m128i(high.cast(), low.cast()), order);
+            for (lanes, bytes) in lanes.iter_mut().zip(bytes) {
+                let words = _mm256_shuffle_epi8(bytes, order);
                 let fields = _mm256_andnot_si256(beyond, _mm256_srlv_epi32(words, shifts));
                 *lanes = Self(_mm256_cvtepi32_ps(fields));
             }

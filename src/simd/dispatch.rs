@@ -6,11 +6,20 @@ use super::{scalar, tests};
 
 either! {
     if (all(target_arch = "x86_64", target_feature = "sse2", not(target_env = "sgx"), not(kinetree_no_avx2))) {
-        use super::avx2::try_run as try_run_avx2;
-    } else {
         #[inline(always)]
-        fn try_run_avx2<K: Kernel>(kernel: K) -> Result<K::Output, K> {
-            Err(kernel)
+        fn run_widest<K: Kernel>(kernel: K) -> K::Output {
+            /// Not inline, or every caller would set up its stack frame.
+            #[inline(never)]
+            fn narrow<K: Kernel>(kernel: K) -> K::Output {
+                kernel.run::<Quad>()
+            }
+
+            super::avx2::try_run(kernel).unwrap_or_else(narrow)
+        }
+    } else {
+        #[inline]
+        fn run_widest<K: Kernel>(kernel: K) -> K::Output {
+            kernel.run::<Quad>()
         }
     }
 }
@@ -24,7 +33,7 @@ pub(crate) fn run<K: Kernel>(kernel: K) -> K::Output {
         Some(tests::BackEnd::Quad) => return kernel.run::<Quad>(),
         None => {}
     }
-    try_run_avx2(kernel).unwrap_or_else(Kernel::run::<Quad>)
+    run_widest(kernel)
 }
 
 /// Runs a plain loop compiled for the fastest back end, so that the compiler may vectorise it.

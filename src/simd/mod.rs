@@ -11,6 +11,7 @@ pub(crate) use self::{
     dispatch::{run, vectorized},
     lanes::{Arithmetic, Kernel, Lanes, MAX_QUADS, MAX_WIDTH, WWWW, XXXX, YYYY, ZZZZ, pick},
     lanes::{FIELD_WINDOW, MAX_FIELD_BITS, minifloat},
+    sheet::{Corner, Sheet},
     stack::StackList,
 };
 
@@ -75,6 +76,7 @@ pub(crate) mod lanes_f64;
 mod neon;
 #[allow(dead_code, reason = "where the target has SIMD, only the tests use it")]
 mod scalar;
+mod sheet;
 #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"))]
 mod sse2;
 mod stack;

@@ -10,16 +10,12 @@ use crate::rig::error::WEIGHT_ROUNDING;
 use crate::rig::skeleton::Fingerprint;
 use crate::simd::{Lanes, Quad};
 
-/// Parts with no weight come from `fallback`, and are refused if there is none.
+/// Completes `mixer`, in place because moving it stalls the processor. Parts with no weight come
+/// from `fallback`, and are refused if there is none.
 #[inline(always)]
-pub(super) fn checked<'a>(
-    layers: Layers<'a>,
-    joints: usize,
-    fallback: Option<Pose<'_>>,
-) -> Result<Mixer<'a>, RigError> {
-    let mean = Mean::of(layers);
-    let moves_all = mean.is_covered || fallback.is_none();
-    let mut mixer = Mixer { mean, joints, has_upper: false, moves_all, extrapolates: false };
+pub(super) fn prepare(mixer: &mut Mixer<'_>, fallback: Option<Pose<'_>>) -> Result<(), RigError> {
+    let (layers, joints, is_covered) = (mixer.mean.layers, mixer.joints, mixer.mean.is_covered);
+    mixer.moves_all = is_covered || fallback.is_none();
     let mut can_overflow = false;
     for layer in layers.iter() {
         let interpolates = check(layer, joints)?;
@@ -32,14 +28,14 @@ pub(super) fn checked<'a>(
         }
     }
     match fallback {
-        _ if mean.is_covered => {}
+        _ if is_covered => {}
         Some(pose) => pose.check(joints)?,
-        None => check_covered(&mean, joints)?,
+        None => check_covered(&mixer.mean, joints)?,
     }
     if can_overflow {
-        check_results(&mixer, fallback.filter(|_| !mean.is_covered))?;
+        check_results(mixer, fallback.filter(|_| !is_covered))?;
     }
-    Ok(mixer)
+    Ok(())
 }
 
 /// The skeleton that all the clips are for, as far as they know.

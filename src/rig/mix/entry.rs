@@ -1,8 +1,8 @@
 //! The public ways to mix.
 
-use super::checks::{checked, shared_skeleton, worlds_fit};
+use super::checks::{prepare, shared_skeleton, worlds_fit};
 use super::layer::{Layers, PoseLayer};
-use super::mixer::{Output, Worlds};
+use super::mixer::{Mixer, Output, Worlds};
 use super::pose::PoseMut;
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
@@ -45,7 +45,9 @@ pub fn mix<D: RigSpace>(
     let joints = pose.len();
     shared_skeleton(D::by_space::<Layers<'_>>(layers))?;
     let mut output = Output::Pose(D::by_space::<PoseMut<'_>>(pose));
-    checked(D::by_space::<Layers<'_>>(layers), joints, output.fallback())?.run(&mut output);
+    let mut mixer = Mixer::new(D::by_space::<Layers<'_>>(layers), joints);
+    prepare(&mut mixer, output.fallback())?;
+    mixer.run(&mut output);
     Ok(())
 }
 
@@ -75,7 +77,8 @@ pub fn mix_to_worlds<D: RigSpace>(
     worlds: &mut [D::Affine],
 ) -> Result<(), RigError> {
     RigError::check_length(parents.len(), worlds.len())?;
-    let mixer = checked(D::by_space::<Layers<'_>>(layers), parents.len(), None)?;
+    let mut mixer = Mixer::new(D::by_space::<Layers<'_>>(layers), parents.len());
+    prepare(&mut mixer, None)?;
     solver::check_order(parents)?;
     shared_skeleton(D::by_space::<Layers<'_>>(layers))?.check_parents(parents)?;
     mixer.run(&mut Output::Worlds(parents, D::by_space::<Worlds<'_>>(worlds)));

@@ -17,6 +17,8 @@ pub(super) fn fade<L: Lanes, const TERMS: usize>(
     t: Parts<L>,
     is_scaled: bool,
 ) {
+    // The lerps fill the wait for its last step.
+    slerp_all(&Slerp::<L, TERMS>::at(t[1]), from, to);
     let fraction = Fraction::new(t[0]);
     for (from, to) in from.iter_mut().zip(to) {
         from.translation = fraction.lerp(from.translation, to.translation);
@@ -27,7 +29,6 @@ pub(super) fn fade<L: Lanes, const TERMS: usize>(
             from.scale = fraction.lerp(from.scale, to.scale);
         }
     }
-    slerp_all(&Slerp::<L, TERMS>::at(t[1]), from, to);
 }
 
 /// A fraction, for a lerp that is exact at both ends and between equal numbers. From 0 to 1 it

@@ -2,10 +2,10 @@
 
 use core::ops::Range;
 
-use super::checks::checked;
+use super::checks::prepare;
 use super::layer::{Layers, PoseLayer};
 use super::mean::Mean;
-use super::mixer::Output;
+use super::mixer::{Mixer, Output};
 use crate::math::Transform3;
 use crate::rig::{RigError, RigSpace};
 use crate::simd::{Lanes, Quad};
@@ -17,7 +17,8 @@ pub(in crate::rig) fn for_each_joint<D: RigSpace>(
     joints: Range<usize>,
     visit: &mut dyn FnMut(usize, Transform3),
 ) -> Result<(), RigError> {
-    let mut mixer = checked(D::by_space::<Layers<'_>>(layers), count, None)?;
+    let mut mixer = Mixer::new(D::by_space::<Layers<'_>>(layers), count);
+    prepare(&mut mixer, None)?;
     mixer.joints = joints.end;
     mixer.run(&mut Output::Each(joints.start, visit));
     Ok(())

@@ -26,15 +26,15 @@ pub(super) struct Mean<'a> {
 impl<'a> Mean<'a> {
     #[inline(always)]
     pub fn of(layers: Layers<'a>) -> Self {
-        let mut mean = Self { layers, first_two: [None; 2], count: 0, is_covered: false };
-        for layer in mean.averaged() {
-            if let Some(place) = mean.first_two.get_mut(mean.count) {
-                *place = Some(layer);
-            }
-            mean.count += 1;
-            mean.is_covered |= layer.covers();
+        let (mut first_two, mut count, mut is_covered) = ([None; 2], 0, false);
+        for layer in layers.iter().filter(|layer| layer.is_averaged()) {
+            // With no index, all this stays in registers.
+            first_two =
+                [first_two[0].or(Some(layer)), first_two[1].or(first_two[0].and(Some(layer)))];
+            count += 1;
+            is_covered |= layer.covers();
         }
-        mean
+        Self { layers, first_two, count, is_covered }
     }
 
     #[inline(always)]
@@ -196,13 +196,14 @@ impl<'a> Mean<'a> {
 
 #[inline(always)]
 fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed: &mut Block<L>) {
+    // Sampling hides the wait for its divisions.
+    let t = share(L::splat(a.weight), L::splat(b.weight));
     let mut other = Block::new();
     let is_scaled = a.sample(first, count, mixed) | b.sample(first, count, &mut other);
     let (mixed, other) = (mixed.as_mut_slice(), other.as_mut_slice());
     let ([at, ar, a_scales], [bt, br, b_scales]) = (a.moved_bits(first), b.moved_bits(first));
     // Where both move the same parts, every joint has the same share.
     if a.covers() && b.covers() && at == bt && ar == br && (a_scales == b_scales || !is_scaled) {
-        let t = share(L::splat(a.weight), L::splat(b.weight));
         return L::stage(
             #[inline(always)]
             || fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled),

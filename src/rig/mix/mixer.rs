@@ -2,7 +2,7 @@
 
 use super::additive::add;
 use super::fade::fade;
-use super::layer::{Layer, Mode, Rest, Source};
+use super::layer::{Layer, Layers, Mode, Rest, Source};
 use super::mean::Mean;
 use super::pose::{Parts, Pose, PoseMut, mark, select};
 use crate::math::quat_lanes::{self as quats, FULL_TERMS};
@@ -14,7 +14,7 @@ use crate::simd::{self, Kernel, Lanes, MAX_WIDTH, StackList};
 use crate::solver::{self, TransformLanes};
 use crate::space::{Dim2, to_index};
 
-/// Layers that have passed their checks.
+/// Layers, and what their checks found.
 pub(super) struct Mixer<'a> {
     pub mean: Mean<'a>,
     pub joints: usize,
@@ -41,7 +41,19 @@ pub(super) enum Output<'a> {
     Nowhere(Option<Pose<'a>>),
 }
 
-impl Mixer<'_> {
+impl<'a> Mixer<'a> {
+    /// It may run once [`prepare`](super::checks::prepare) has passed it.
+    #[inline(always)]
+    pub fn new(layers: Layers<'a>, joints: usize) -> Self {
+        Self {
+            mean: Mean::of(layers),
+            joints,
+            has_upper: false,
+            moves_all: false,
+            extrapolates: false,
+        }
+    }
+
     /// False if a dry run meets a number that is not finite.
     #[inline(never)]
     pub fn run(&self, output: &mut Output<'_>) -> bool {
@@ -161,6 +173,12 @@ impl Kernel for Run<'_, '_> {
         };
         while first < mixer.joints {
             let count = (mixer.joints - first).min(BLOCK_JOINTS).div_ceil(L::WIDTH);
+            if let Output::Worlds(_, BySpace::Spatial(worlds)) = output {
+                // In a crowd the cache has lost them, and sampling hides the wait.
+                for group in 0..count {
+                    simd::prefetch(worlds, first + group * L::WIDTH, L::WIDTH);
+                }
+            }
             match if mixer.mean.is_covered { None } else { output.fallback() } {
                 Some(pose) if mixer.mean.is_empty() => L::stage(
                     #[inline(always)]

@@ -1,14 +1,15 @@
 //! The kernel that plays version 2: it decodes only the numbers that are stored, eight at a time,
 //! and scatters them to their joints.
 
-use super::format::{Layout, word};
+use super::format::{Layout, rough_index, word};
 use super::section::{
-    Constants, Head, JOINTS, LANES, ROTATION, Row, SCALE, Section, Stream, TRANSLATION, unit,
+    Constants, Head, JOINTS, LANES, ROTATION, Row, SCALE, Section, Stream, TRANSLATION,
+    bundle_size, reach, unit,
 };
 use crate::math::kernels::quat_square;
 use crate::math::quat_lanes::{Quats, Slerp};
 use crate::rig::block::{BLOCK_JOINTS, Block};
-use crate::simd::{self, FIELD_WINDOW, Lanes, MAX_WIDTH, StackList};
+use crate::simd::{self, Corner, FIELD_WINDOW, Lanes, MAX_WIDTH, Sheet, StackList};
 use crate::solver::TransformLanes;
 
 /// The terms of the slerp between keys. The packer adds keys where these are too few.
@@ -18,15 +19,15 @@ pub(in crate::rig) const TERMS: usize = 3;
 /// adjacent quads of them.
 const MOST_TURNS: usize = if BLOCK_JOINTS == JOINTS { JOINTS / 4 } else { BLOCK_JOINTS / 4 + 1 };
 
-/// A block's numbers: a row for each axis of its translations, rotations and scales. One more row
-/// lets any byte be a slot, which spares a check for each.
-struct Numbers<'a> {
-    rows: &'a mut [[f32; BLOCK_JOINTS]],
+/// A block's numbers: a row for each axis of its translations, rotations and scales. Four more rows
+/// let any byte be a slot and any two bits a part, which spares a check for each.
+struct Numbers<'a, L> {
+    sheet: Corner<'a, L, 13, BLOCK_JOINTS>,
     /// The block's first joint within its section.
     first: usize,
 }
 
-impl Numbers<'_> {
+impl<L: Lanes> Numbers<'_, L> {
     /// A chip's block is a small part of a section, and most slots are outside it.
     const IS_WHOLE: bool = BLOCK_JOINTS == JOINTS;
 
@@ -35,44 +36,53 @@ impl Numbers<'_> {
         (usize::from(slot) % JOINTS).wrapping_sub(self.first)
     }
 
-    /// Whether the lanes from `lane` on need decoding. Spare lanes repeat the one before them.
+    /// The slots of the lanes from `lane` on, if they need decoding. Spare lanes repeat the one before them.
     #[inline(always)]
-    fn wants<L: Lanes>(&self, head: Head<'_>, lane: usize) -> bool {
-        let mut slots = head.slots[lane..lane + L::WIDTH].iter();
-        (lane == 0 || head.slots[lane] != head.slots[lane - 1])
-            && (Self::IS_WHOLE || slots.any(|&slot| self.joint(slot) < BLOCK_JOINTS))
+    fn wanted<'h>(&self, head: Head<'h>, lane: usize) -> Option<&'h [u8]> {
+        let slots = &head.slots[lane..lane + L::WIDTH];
+        let is_wanted = (lane == 0 || head.slots[lane] != head.slots[lane - 1])
+            && (Self::IS_WHOLE || slots.iter().any(|&slot| self.joint(slot) < BLOCK_JOINTS));
+        is_wanted.then_some(slots)
     }
 
-    /// Writes `N` axes of each lane, from the one that its slot names on. The first lane with a slot wins.
+    /// Writes `N` axes of the first lanes, from the one that each slot names on. The first lane with a slot wins.
     #[inline(always)]
-    fn scatter<L: Lanes, const N: usize>(&mut self, head: Head<'_>, lane: usize, values: [L; N]) {
-        let slots = &head.slots[lane..lane + L::WIDTH];
-        let mut floats = [[[0.0; 4]; MAX_WIDTH / 4]; N];
+    fn scatter<const N: usize>(&mut self, part: usize, slots: &[u8], values: &[L; N]) {
+        let (row, mut floats) = (3 * (part % 4), [[[0.0; 4]; MAX_WIDTH / 4]; N]);
         for axis in 0..N {
             floats[axis] = values[axis].to_quads();
         }
-        if Self::IS_WHOLE {
-            let numbers = &mut self.rows[3 * head.part..][..4].as_flattened_mut()[..4 * JOINTS];
-            for (i, &slot) in slots.iter().enumerate().rev() {
-                let slot = if N == 1 { usize::from(slot) } else { usize::from(slot) % JOINTS };
-                for axis in 0..N {
-                    numbers[slot + JOINTS * axis] = floats[axis].as_flattened()[i];
+        for (lane, &slot) in slots.iter().enumerate().rev() {
+            for (row, floats) in (row..).zip(&floats) {
+                let value = floats.as_flattened()[lane];
+                if Self::IS_WHOLE {
+                    self.sheet.set(row, slot.into(), value);
+                } else if self.joint(slot) < BLOCK_JOINTS {
+                    self.sheet.set(row + usize::from(slot) / JOINTS, self.joint(slot), value);
                 }
-            }
-            return;
-        }
-        for (i, &slot) in slots.iter().enumerate().rev() {
-            let (row, joint) = (3 * head.part + usize::from(slot) / JOINTS, self.joint(slot));
-            for axis in (0..N).filter(|_| joint < BLOCK_JOINTS) {
-                self.rows[row + axis][joint] = floats[axis].as_flattened()[i];
             }
         }
     }
 
     #[inline(always)]
-    fn load<L: Lanes>(&self, part: usize, at: usize) -> [L; 3] {
-        let rows = &self.rows[3 * part..][..3];
-        [L::load(&rows[0][at..]), L::load(&rows[1][at..]), L::load(&rows[2][at..])]
+    fn load(&self, part: usize, group: usize) -> [L; 3] {
+        self.sheet.load(3 * part, group)
+    }
+
+    /// Rotations are in the order of their joints, which are often adjacent.
+    #[inline(always)]
+    fn put_rotations(&mut self, slots: &[u8], values: &[L; 3]) {
+        let (first, last) = (usize::from(slots[0]), slots[L::WIDTH - 1]);
+        let is_full = last != slots[L::WIDTH - 2];
+        if Self::IS_WHOLE && is_full && usize::from(last) == first + L::WIDTH - 1 {
+            for (row, &lanes) in (3 * ROTATION..).zip(values) {
+                self.sheet.store(row, first, lanes);
+            }
+        } else if L::QUADS == 2 && last == slots[3] {
+            self.scatter(ROTATION, &slots[..4], values);
+        } else {
+            self.scatter(ROTATION, slots, values);
+        }
     }
 }
 
@@ -85,44 +95,96 @@ pub(super) fn decode<L: Lanes>(
     (first, count): (usize, usize),
     block: &mut Block<L>,
 ) {
-    let mut rows = StackList::<[f32; BLOCK_JOINTS], 10>::new();
-    let rows = if layout.has_scales {
-        rows.refill(10, |row| [if row < 6 { 0.0 } else { 1.0 }; BLOCK_JOINTS])
-    } else {
-        rows.refill(7, |_| [0.0; BLOCK_JOINTS])
-    };
-    let mut numbers = Numbers { rows, first: first % JOINTS };
+    let (mut sheet, skipped) = (Sheet::new(), first % BLOCK_JOINTS / L::WIDTH);
+    let mut numbers = Numbers { sheet: sheet.corner(skipped + count), first: first % JOINTS };
+    numbers.sheet.add_rows::<6>(0.0);
+    if layout.has_scales {
+        numbers.sheet.add_rows::<3>(1.0);
+    }
     if let Some(section) = Section::of(bytes, layout, first) {
         // The bytes were checked, so none are missing.
-        _ = read_section::<L>(section, layout, time, &mut numbers);
+        _ = read_section::<L>(section, first < JOINTS, layout, time, &mut numbers);
     }
-    block.refill(
+    let groups = block.refill(
         count,
         #[inline(always)]
-        |group| {
-            let at = (first + group * L::WIDTH) % BLOCK_JOINTS;
-            TransformLanes {
-                translation: numbers.load(TRANSLATION, at),
-                rotation: unproject(numbers.load(ROTATION, at)),
-                scale: if layout.has_scales { numbers.load(SCALE, at) } else { [L::splat(1.0); 3] },
-            }
+        |group| TransformLanes {
+            translation: numbers.load(TRANSLATION, skipped + group),
+            rotation: unproject(numbers.load(ROTATION, skipped + group)),
+            scale: [L::splat(1.0); 3],
         },
     );
+    if layout.has_scales {
+        for (group, joints) in (skipped..).zip(groups) {
+            joints.scale = numbers.load(SCALE, group);
+        }
+    }
 }
 
 #[inline(always)]
 fn read_section<L: Lanes>(
     section: Section<'_>,
+    is_first: bool,
     layout: &Layout,
     time: f64,
-    numbers: &mut Numbers<'_>,
+    numbers: &mut Numbers<'_, L>,
 ) -> Option<()> {
+    let mut bytes = section.rest;
+    if section.stream_count == 0 {
+        return read_constants(&section, numbers);
+    }
+    if is_first {
+        bytes = bytes.get(layout.first_constants..)?;
+    } else {
+        for _ in 0..section.constant_count {
+            let head = Head::take(&mut bytes)?;
+            Constants::take(&mut bytes, head)?;
+        }
+    }
+    for index in 0..section.stream_count {
+        let stream = Stream::take(&mut bytes)?;
+        let (key, fraction) = locate(&stream, layout, time);
+        let (mut keys, t) = (KeyPair::of(&stream, key)?, L::splat(fraction));
+        if index == 0 {
+            // They fill the wait for the key.
+            read_constants(&section, numbers)?;
+        }
+        let mut turns = StackList::<Turn<L>, MOST_TURNS>::new();
+        for _ in 0..stream.bundle_count {
+            if usize::from(*bytes.first()?) == ROTATION {
+                let (head, rows) = keys.next::<3>(&mut bytes)?;
+                let unit = L::splat(unit(head.exponent));
+                for lane in (0..LANES).step_by(L::WIDTH) {
+                    if let Some(slots) = numbers.wanted(head, lane) {
+                        let [ax, bx] = rows[0].ends(lane, unit);
+                        let [ay, by] = rows[1].ends(lane, unit);
+                        let [az, bz] = rows[2].ends(lane, unit);
+                        turns.push(Turn::new(slots, [ax, ay, az], [bx, by, bz]));
+                    }
+                }
+            } else {
+                let (head, [row]) = keys.next(&mut bytes)?;
+                let unit = L::splat(unit(head.exponent));
+                for lane in (0..LANES).step_by(L::WIDTH) {
+                    if let Some(slots) = numbers.wanted(head, lane) {
+                        numbers.scatter(head.part, slots, &[row.between(lane, unit, t)]);
+                    }
+                }
+            }
+        }
+        slerp_all(&Slerp::at(t), turns.as_mut_slice(), numbers);
+    }
+    Some(())
+}
+
+#[inline(always)]
+fn read_constants<L: Lanes>(section: &Section<'_>, numbers: &mut Numbers<'_, L>) -> Option<()> {
     let mut bytes = section.rest;
     for _ in 0..section.constant_count {
         let head = Head::take(&mut bytes)?;
         let constants = Constants::take(&mut bytes, head)?;
         for lane in (0..LANES).step_by(L::WIDTH) {
-            if numbers.wants::<L>(head, lane) {
+            if let Some(slots) = numbers.wanted(head, lane) {
                 let values = match constants {
                     Constants::Units(units) => {
                         L::from_integers::<2>(&units[2 * lane..]) * L::splat(unit(head.exponent))
@@ -134,39 +196,9 @@ fn read_section<L: Lanes>(
                         )[lane..],
                     ),
                 };
-                numbers.scatter(head, lane, [values]);
+                numbers.scatter(head.part, slots, &[values]);
             }
         }
-    }
-    for _ in 0..section.stream_count {
-        let stream = Stream::take(&mut bytes)?;
-        let (key, fraction) = locate(&stream, layout, time);
-        let from = &stream.keys[key * stream.key_size..];
-        let (mut keys, t) = (KeyPair { from, size: stream.key_size }, L::splat(fraction));
-        let mut turns = StackList::<Turn<'_, L>, MOST_TURNS>::new();
-        for _ in 0..stream.bundle_count {
-            let head = Head::take(&mut bytes)?;
-            let unit = L::splat(unit(head.exponent));
-            if head.part == ROTATION {
-                let rows = [keys.next(&mut bytes)?, keys.next(&mut bytes)?, keys.next(&mut bytes)?];
-                for lane in (0..LANES).step_by(L::WIDTH) {
-                    if numbers.wants::<L>(head, lane) {
-                        let [ax, bx] = rows[0].ends(lane, unit);
-                        let [ay, by] = rows[1].ends(lane, unit);
-                        let [az, bz] = rows[2].ends(lane, unit);
-                        turns.push(Turn { head, lane, ends: [[ax, ay, az], [bx, by, bz]] });
-                    }
-                }
-            } else {
-                let row = keys.next(&mut bytes)?;
-                for lane in (0..LANES).step_by(L::WIDTH) {
-                    if numbers.wants::<L>(head, lane) {
-                        numbers.scatter(head, lane, [row.between(lane, unit, t)]);
-                    }
-                }
-            }
-        }
-        slerp_all(&Slerp::at(t), turns.as_mut_slice(), numbers);
     }
     Some(())
 }
@@ -175,7 +207,13 @@ fn read_section<L: Lanes>(
 #[inline(always)]
 fn locate(stream: &Stream<'_>, layout: &Layout, time: f64) -> (usize, f32) {
     let (times, rounded) = (stream.times, time as f32);
-    let (mut key, mut time) = (times.find(rounded, layout.timeline), time);
+    let fraction = |time: f64, [from, to]: [f32; 2]| {
+        ((time - f64::from(from)) / (f64::from(to) - f64::from(from))) as f32
+    };
+    if let Some((key, span)) = times.guess(rounded, layout.timeline) {
+        return (key, fraction(time, span));
+    }
+    let (mut key, mut time) = (times.find(rounded), time);
     if times.of(key) == rounded {
         // As in a `Track`, a key of the source holds for as long as the time rounds to its own.
         if stream.keys[key * stream.key_size] & 1 == 1 {
@@ -183,26 +221,49 @@ fn locate(stream: &Stream<'_>, layout: &Layout, time: f64) -> (usize, f32) {
         }
         key -= usize::from(time < f64::from(rounded) || key + 1 == times.count());
     }
-    let (from, to) = (f64::from(times.of(key)), f64::from(times.of(key + 1)));
-    (key, ((time - from) / (to - from)) as f32)
+    (key, fraction(time, [times.of(key), times.of(key + 1)]))
 }
 
-/// Two keys, from the next row's bytes on.
+/// Two keys and all that follows them. The two are equally long, so that one check serves both.
 struct KeyPair<'a> {
-    from: &'a [u8],
-    size: usize,
+    keys: [&'a [u8]; 2],
+    /// The byte from which the next row counts.
+    at: usize,
 }
 
 impl<'a> KeyPair<'a> {
     #[inline(always)]
-    fn next(&mut self, bundle: &mut &'a [u8]) -> Option<KeyedRow<'a>> {
-        let row = Row::take(bundle)?;
-        let windows = [self.from.first_chunk()?, self.from.get(self.size..)?.first_chunk()?];
-        self.from = &self.from[row.advance()..];
-        Some(KeyedRow { row, windows })
+    fn of(stream: &Stream<'a>, key: usize) -> Option<Self> {
+        let from = stream.keys.get(key * stream.key_size..)?;
+        let to = from.get(stream.key_size..)?;
+        Some(Self { keys: [&from[..to.len()], to], at: 0 })
+    }
+
+    /// A bundle of `N` rows. Its size and its reach into the keys are checked once, for all of them.
+    #[inline(always)]
+    fn next<const N: usize>(
+        &mut self,
+        bytes: &mut &'a [u8],
+    ) -> Option<(Head<'a>, [KeyedRow<'a>; N])> {
+        let mut bundle;
+        (bundle, *bytes) = bytes.split_at_checked(bundle_size(N))?;
+        let [from, to] = self.keys;
+        let (from, to) =
+            (from.get(self.at..)?.get(..reach(N))?, to.get(self.at..)?.get(..reach(N))?);
+        let (head, mut at) = (Head::take(&mut bundle)?, 0);
+        let windows = [from.first_chunk()?, to.first_chunk()?];
+        let mut rows = [KeyedRow { row: Row::take(&mut bundle)?, windows }; N];
+        for next in 1..N {
+            at += rows[next - 1].row.advance();
+            let windows = [from[at..].first_chunk()?, to[at..].first_chunk()?];
+            rows[next] = KeyedRow { row: Row::take(&mut bundle)?, windows };
+        }
+        self.at += at + rows[N - 1].row.advance();
+        Some((head, rows))
     }
 }
 
+#[derive(Clone, Copy)]
 struct KeyedRow<'a> {
     row: Row<'a>,
     windows: [&'a [u8; FIELD_WINDOW]; 2],
@@ -239,53 +300,75 @@ pub(super) fn unproject<L: Lanes>([x, y, z]: [L; 3]) -> Quats<L> {
     [x * factor, y * factor, z * factor, factor - one]
 }
 
-/// Rotations on their way from two keys to their slerp.
+/// Rotations on their way from two keys to their slerp. Each step overwrites what it has used.
 #[derive(Clone, Copy)]
-struct Turn<'a, L> {
-    head: Head<'a>,
-    lane: usize,
-    ends: [[L; 3]; 2],
+struct Turn<L> {
+    slots: [u8; LANES],
+    /// The numbers at the first key, and in the end those of the slerp.
+    from: [L; 3],
+    to: [L; 3],
+    /// What one step hands to the next.
+    carried: [L; 3],
+}
+
+impl<L: Lanes> Turn<L> {
+    #[inline(always)]
+    fn new(own: &[u8], from: [L; 3], to: [L; 3]) -> Self {
+        let (one, mut slots) = (L::splat(1.0), [0; LANES]);
+        slots[..L::WIDTH].copy_from_slice(own);
+        let apart = square([to[0] - from[0], to[1] - from[1], to[2] - from[2]]);
+        // The quaternion of p is (2p, 2 − n) / n, where n is its norm here.
+        Self { slots, from, to, carried: [one + square(from), one + square(to), apart] }
+    }
+
+    /// Finds how much of each end the slerp takes, and its w.
+    #[inline(always)]
+    fn weigh(&mut self, slerp: &Slerp<L, TERMS>) {
+        let [from_norm, to_norm, apart] = self.carried;
+        // `apart` is to this as 1 − cosine is to 1 + cosine.
+        let together = from_norm * to_norm - apart;
+        let is_opposite = together.below(apart);
+        let [p, q] = slerp
+            .weights_for(is_opposite.select(together, apart), is_opposite.select(apart, together));
+        let (one, half, sign) = (L::splat(1.0), L::splat(0.5), L::splat(-0.0));
+        let (p, q) = (p * to_norm, q * from_norm.xor(is_opposite.and(sign)));
+        self.carried = [p, q, (one - half * from_norm) * p + (one - half * to_norm) * q];
+    }
+
+    /// Finds the slerp's quaternion, at some length, and the square of that.
+    #[inline(always)]
+    fn combine(&mut self) {
+        let (a, b, [p, q, w]) = (self.from, self.to, self.carried);
+        let [x, y, z] = [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q];
+        (self.from, self.carried[0]) = ([x, y, z], quat_square([x, y, z, w]));
+    }
+
+    #[inline(always)]
+    fn project(&mut self) {
+        let ([x, y, z], [square, _, w]) = (self.from, self.carried);
+        let factor = L::splat(1.0) / (w + square.sqrt().xor(w.and(L::splat(-0.0))));
+        self.from = [x * factor, y * factor, z * factor];
+    }
 }
 
 /// Slerps and scatters `turns`. The steps of one wait for each other, so all take each step together.
 #[inline(always)]
-fn slerp_all<L: Lanes>(slerp: &Slerp<L, TERMS>, turns: &[Turn<'_, L>], numbers: &mut Numbers<'_>) {
-    let (one, half, sign) = (L::splat(1.0), L::splat(0.5), L::splat(-0.0));
-    let (mut arcs, mut directions) =
-        (StackList::<_, MOST_TURNS>::new(), StackList::<_, MOST_TURNS>::new());
-    let arcs = arcs.refill(
-        turns.len(),
-        #[inline(always)]
-        |i| {
-            // The quaternion of p is (2p, 2 − n) / n, where n is this norm.
-            let [a, b] = turns[i].ends;
-            let (a_norm, b_norm) = (one + square(a), one + square(b));
-            // These are as 1 − cosine is to 1 + cosine.
-            let apart = square([b[0] - a[0], b[1] - a[1], b[2] - a[2]]);
-            [a_norm, b_norm, apart, a_norm * b_norm - apart]
-        },
-    );
-    let directions = directions.refill(
-        turns.len(),
-        #[inline(always)]
-        |i| {
-            let ([a, b], [a_norm, b_norm, apart, together]) = (turns[i].ends, arcs[i]);
-            let is_opposite = together.below(apart);
-            let [p, q] = slerp.weights_for(
-                is_opposite.select(together, apart),
-                is_opposite.select(apart, together),
-            );
-            let (p, q) = (p * b_norm, q * a_norm.xor(is_opposite.and(sign)));
-            let w = (one - half * a_norm) * p + (one - half * b_norm) * q;
-            [a[0] * p + b[0] * q, a[1] * p + b[1] * q, a[2] * p + b[2] * q, w]
-        },
-    );
-    for direction in &mut *directions {
-        let w = direction[3];
-        direction[3] = one / (w + quat_square(*direction).sqrt().xor(w.and(sign)));
+fn slerp_all<L: Lanes>(
+    slerp: &Slerp<L, TERMS>,
+    turns: &mut [Turn<L>],
+    numbers: &mut Numbers<'_, L>,
+) {
+    for turn in &mut *turns {
+        turn.weigh(slerp);
     }
-    for (turn, &mut [x, y, z, factor]) in turns.iter().zip(directions) {
-        numbers.scatter(turn.head, turn.lane, [x * factor, y * factor, z * factor]);
+    for turn in &mut *turns {
+        turn.combine();
+    }
+    for turn in &mut *turns {
+        turn.project();
+    }
+    for turn in turns {
+        numbers.put_rotations(&turn.slots[..L::WIDTH], &turn.from);
     }
 }
 
@@ -294,10 +377,15 @@ fn square<L: Lanes>([x, y, z]: [L; 3]) -> L {
     x * x + (y * y + z * z)
 }
 
-/// Asks for the tables at the two ends, since a few clips already outgrow the first cache.
+/// Asks for the tables at the two ends and the keys near `time`, since a few clips already outgrow the first cache.
 #[inline(always)]
-pub(super) fn prefetch(bytes: &[u8], layout: &Layout) {
+pub(super) fn prefetch(bytes: &[u8], layout: &Layout, time: f64) {
     const TABLES: usize = 512;
     simd::prefetch(bytes, layout.body_at, TABLES);
-    simd::prefetch(bytes, bytes.len().saturating_sub(TABLES), TABLES);
+    simd::prefetch(bytes, bytes.len().wrapping_sub(TABLES), TABLES);
+    if bytes.len() > 4 * TABLES {
+        let (at, bytes_a_second) = layout.first_keys;
+        let along = rough_index((time as f32 - layout.timeline.start()) * bytes_a_second);
+        simd::prefetch(bytes, (at + along).wrapping_sub(64), 256);
+    }
 }

@@ -21,11 +21,17 @@ pub(in crate::rig) struct Layout {
     pub joint_count: usize,
     /// Where the offsets of the sections begin or, in version 1, the keys.
     pub body_at: usize,
+    /// Where the first stream's keys begin, and their mean bytes a second. It serves only to prefetch.
+    pub first_keys: (usize, f32),
     /// No translation or scale is larger.
     pub magnitude: f32,
     pub has_scales: bool,
     /// For translations, rotations and scales: whether the clip moves that of every joint.
     pub moves_all: [bool; 3],
+    /// And whether it moves that of each of the first 64 joints, which every mix asks.
+    pub first_moved: [u64; 3],
+    /// The bytes in the first section's constants.
+    pub first_constants: usize,
     pub is_version_1: bool,
 }
 
@@ -59,6 +65,14 @@ pub(in crate::rig) fn word(bytes: &[u8], at: usize) -> u32 {
     bytes[at..at + 4].try_into().map_or(0, u32::from_le_bytes)
 }
 
+/// About the whole part of a number from 0 to 2²², and below that for any other. No cast is as quick.
+#[inline(always)]
+pub(super) fn rough_index(number: f32) -> usize {
+    // In a float of this size, the low bits are a whole number.
+    const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+    to_index(((number - 0.499) + ROUNDER).to_bits() % (1 << 22))
+}
+
 /// The times of some keys, as f32s.
 #[derive(Clone, Copy)]
 pub(super) struct Times<'a>(pub &'a [u8]);
@@ -81,17 +95,28 @@ impl Times<'_> {
         Timeline::new(self.of(0), self.of(last), wrap).ok().filter(|_| increase)
     }
 
-    /// The last key at or before `time`. Most keys are evenly spaced, so it first tries a guess.
+    /// The key before `time`, with its time and the next key's, if `time` is strictly between them
+    /// and the keys are about evenly spaced, as most are.
     #[inline(always)]
-    pub fn find(self, time: f32, range: Timeline) -> usize {
-        let (start, last) = (range.start(), self.count() - 1);
+    pub fn guess(self, time: f32, range: Timeline) -> Option<(usize, [f32; 2])> {
+        let span = |key: usize| {
+            let both = self.0.get(4 * key..4 * key + 8)?;
+            Some([f32::from_bits(word(both, 0)), f32::from_bits(word(both, 4))])
+        };
         // The division does not wait for the time, and 32 bits convert in fewer steps than a usize.
-        let guess =
-            to_index(((time - start) * (last as u32 as f32 / (range.end() - start))) as u32);
-        if guess < last && self.of(guess) <= time && time < self.of(guess + 1) {
-            return guess;
+        let rate = (self.count() - 1) as i32 as f32 / (range.end() - range.start());
+        let key = rough_index((time - range.start()) * rate);
+        let [from, to] = span(key)?;
+        if from < time && time < to {
+            return Some((key, [from, to]));
         }
-        // In a crowd no branch on the time can be predicted, so this has none.
+        let key = if time < from { key.checked_sub(1)? } else { key + 1 };
+        span(key).filter(|&[from, to]| from < time && time < to).map(|span| (key, span))
+    }
+
+    /// The last key at or before `time`.
+    #[inline(always)]
+    pub fn find(self, time: f32) -> usize {
         let (mut key, mut count) = (0, self.count());
         while count > 1 {
             let half = count / 2;

@@ -21,7 +21,7 @@ impl<'a> Keys<'a> {
     #[inline]
     pub(super) fn at(bytes: &'a [u8], layout: &'a Layout, time: f64) -> Self {
         // The mixer's checks hide the wait.
-        decode::prefetch(bytes, layout);
+        decode::prefetch(bytes, layout, time);
         Self { bytes, layout, time }
     }
 
@@ -52,6 +52,10 @@ impl<'a> Keys<'a> {
     /// For each part, a bit for each joint from `first` to the end of its block: whether the clip moves it.
     #[inline(always)]
     pub fn moved(&self, first: usize) -> [u64; 3] {
+        if first < JOINTS && !self.layout.is_version_1 {
+            let [t, r, s] = self.layout.first_moved;
+            return [t >> first, r >> first, s >> first];
+        }
         let section = if self.layout.is_version_1 {
             None
         } else {

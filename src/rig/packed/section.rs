@@ -26,8 +26,18 @@ const MOST_UNITS: f32 = 131_072.0;
 
 const HEAD_SIZE: usize = 2 + LANES;
 const ROW_SIZE: usize = LANES + 1 + 2 * LANES + LANES;
-// A key is read through a window, which may reach into the bundle that follows the last key.
-const _: () = assert!(HEAD_SIZE + ROW_SIZE >= FIELD_WINDOW);
+
+pub(super) const fn bundle_size(rows: usize) -> usize {
+    HEAD_SIZE + rows * ROW_SIZE
+}
+
+/// The bytes of a key that reading a bundle may touch, whatever its bounds.
+pub(super) const fn reach(rows: usize) -> usize {
+    (rows - 1) * (u8::MAX as usize / 8) + FIELD_WINDOW
+}
+
+// From the last key they reach into the bundles, which follow it.
+const _: () = assert!(bundle_size(1) >= reach(1) && bundle_size(3) >= reach(3));
 
 #[inline(always)]
 fn take<'a, const N: usize>(bytes: &mut &'a [u8]) -> Option<&'a [u8; N]> {
@@ -131,6 +141,7 @@ impl<'a> Stream<'a> {
 }
 
 /// How eight numbers are stored in each key.
+#[derive(Clone, Copy)]
 pub(super) struct Row<'a> {
     /// The bit at which each begins, and the one at which the last ends.
     pub bounds: &'a [u8; LANES + 1],
@@ -171,9 +182,12 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap, is_planar: bool) -> Option<Layout>
         timeline: Timeline::new(start, end, wrap).ok()?,
         joint_count: to_index(word(bytes, 12)),
         body_at: INFO_AT + info.len(),
+        first_keys: (0, 0.0),
         magnitude: 1.0,
         has_scales: false,
         moves_all: [true; 3],
+        first_moved: [0; 3],
+        first_constants: 0,
         is_version_1: false,
     };
     info::Section::is_valid(info, is_planar).then_some(())?;
@@ -187,12 +201,22 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap, is_planar: bool) -> Option<Layout>
         for part in 0..3 {
             layout.moves_all[part] &= section.moved(part) == all;
         }
+        if first == 0 {
+            layout.first_moved = [0, 1, 2].map(|part| section.moved(part));
+        }
         rest = section.rest;
         for _ in 0..section.constant_count {
             check_constants(&mut rest, &mut layout)?;
         }
+        if first == 0 {
+            layout.first_constants = section.rest.len() - rest.len();
+        }
         for _ in 0..section.stream_count {
-            check_stream(&mut rest, &mut layout)?;
+            let stream = check_stream(&mut rest, &mut layout)?;
+            if layout.first_keys.0 == 0 {
+                let size = (stream.times.count() - 1) * stream.key_size;
+                layout.first_keys = (bytes.len() - stream.keys.len(), size as f32 / (end - start));
+            }
         }
     }
     rest.is_empty().then_some(layout)
@@ -208,7 +232,7 @@ fn check_constants(bytes: &mut &[u8], layout: &mut Layout) -> Option<()> {
     }
 }
 
-fn check_stream(bytes: &mut &[u8], layout: &mut Layout) -> Option<()> {
+fn check_stream<'a>(bytes: &mut &'a [u8], layout: &mut Layout) -> Option<Stream<'a>> {
     let (stream, mut at) = (Stream::take(bytes)?, 0);
     let mut is_valid = stream.times.timeline(layout.timeline.wrap()) == Some(layout.timeline)
         && stream.times.count() > 1
@@ -236,5 +260,5 @@ fn check_stream(bytes: &mut &[u8], layout: &mut Layout) -> Option<()> {
             at += row.advance();
         }
     }
-    is_valid.then_some(())
+    is_valid.then_some(stream)
 }

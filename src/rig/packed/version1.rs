@@ -47,9 +47,12 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap) -> Option<Layout> {
         timeline: Times(times).timeline(wrap)?,
         joint_count,
         body_at: TIMES_AT + times.len() + entries.len(),
+        first_keys: (0, 0.0),
         magnitude: 1.0,
         has_scales: false,
         moves_all: [true; 3],
+        first_moved: [u64::MAX; 3],
+        first_constants: 0,
         is_version_1: true,
     };
     for entry in entries.chunks_exact(ENTRY_SIZE) {
@@ -80,7 +83,9 @@ pub(super) fn decode<L: Lanes>(
 ) -> TransformLanes<L> {
     let (times, rest) = bytes[TIMES_AT..].split_at(4 * to_index(word(bytes, 16)));
     let (times, entry) = (Times(times), &rest[first / GROUP * ENTRY_SIZE..]);
-    let key = times.find(time as f32, layout.timeline);
+    let key = times
+        .guess(time as f32, layout.timeline)
+        .map_or_else(|| times.find(time as f32), |(key, _)| key);
     let next = (key + 1).min(times.count() - 1);
     let (from, to) = (f64::from(times.of(key)), f64::from(times.of(next)));
     let is_at_key = times.of(key) == time as f32 || next == key;

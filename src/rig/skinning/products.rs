@@ -73,12 +73,28 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
         let Some((as_affine3, from_affine3)) = D::look_up::<AsAffine3>() else { return false };
         let (worlds, inverse_binds) = (as_affine3(self.worlds), as_affine3(self.inverse_binds));
         let (mut room, mut odd) = (StackList::<[L; 3], VECTORS>::new(), [L::splat(0.0); 3]);
-        let mut is_rehearsal = inverse_binds.len() > ROOM;
+        if inverse_binds.len() <= ROOM {
+            let mut joints = self.joints;
+            let is_sound =
+                multiply(worlds, &mut joints, inverse_binds, self.out, &mut room, &mut odd)
+                    && joints.next().is_none();
+            if is_sound {
+                store(
+                    room.as_mut_slice(),
+                    &odd,
+                    self.out,
+                    #[inline(always)]
+                    |product| M::from(from_affine3(product)),
+                );
+            }
+            return is_sound;
+        }
+        let mut is_rehearsal = true;
         loop {
             let (mut joints, mut left) = (self.joints.clone(), inverse_binds.len());
             for (binds, out) in inverse_binds.chunks(ROOM).zip(self.out.chunks_mut(ROOM)) {
                 left -= binds.len();
-                if !multiply(worlds, &mut joints, binds, &mut room, &mut odd)
+                if !multiply(worlds, &mut joints, binds, out, &mut room, &mut odd)
                     || (left == 0 && joints.next().is_some())
                 {
                     return false;
@@ -102,31 +118,41 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
 
 /// Says whether the products are surely finite. A factor that is not leaves its mark on its product.
 #[inline(always)]
-fn multiply<L: Lanes, const VECTORS: usize>(
+fn multiply<L: Lanes, M, const VECTORS: usize>(
     worlds: &[Affine3],
     joints: &mut impl Iterator<Item = usize>,
     binds: &[Affine3],
+    out: &[M],
     products: &mut StackList<[L; 3], VECTORS>,
     odd: &mut [L; 3],
 ) -> bool {
-    let (mut sum, whole) = (L::splat(0.0), binds.len() / L::QUADS);
-    let mut next_world = || match joints.next().and_then(|joint| worlds.get(joint)) {
-        Some(world) => world,
-        None => missing(),
-    };
+    let (mut sum, mut chunks) = ([L::splat(0.0); 3], binds.chunks_exact(L::QUADS));
+    let rest = chunks.remainder();
     products.refill(
-        whole,
+        chunks.len(),
         #[inline(always)]
         |vector| {
-            let (binds, low) = (&binds[vector * L::QUADS..][..L::QUADS], next_world());
-            let high = if L::QUADS == 2 { next_world() } else { low };
+            // In a crowd, the cache has lost these entries since the last frame.
+            simd::prefetch(out, vector * L::QUADS, L::QUADS);
+            let (Some(binds), low) = (chunks.next(), next_world(worlds, joints)) else {
+                unreachable!()
+            };
+            let high = if L::QUADS == 2 { next_world(worlds, joints) } else { low };
             product([low, high], [&binds[0], &binds[L::QUADS - 1]], &mut sum)
         },
     );
-    if let [bind] = &binds[whole * L::QUADS..] {
-        *odd = product([next_world(); 2], [bind; 2], &mut sum);
+    if let [bind] = rest {
+        *odd = product([next_world(worlds, joints); 2], [bind; 2], &mut sum);
     }
-    sum.abs().all_below(L::splat(f32::INFINITY))
+    (sum[0] + sum[1] + sum[2]).abs().all_below(L::splat(f32::INFINITY))
+}
+
+#[inline(always)]
+fn next_world<'a>(worlds: &'a [Affine3], joints: &mut impl Iterator<Item = usize>) -> &'a Affine3 {
+    match worlds.get(joints.next().unwrap_or(usize::MAX)) {
+        Some(world) => world,
+        None => missing(),
+    }
 }
 
 /// Stands for a joint that is missing or out of range, and spoils the sum.
@@ -137,11 +163,11 @@ fn missing() -> &'static Affine3 {
 }
 
 #[inline(always)]
-fn product<L: Lanes>(worlds: [&Affine3; 2], binds: [&Affine3; 2], sum: &mut L) -> [L; 3] {
+fn product<L: Lanes>(worlds: [&Affine3; 2], binds: [&Affine3; 2], sum: &mut [L; 3]) -> [L; 3] {
     let ([a, b, c], bind) = (side_by_side::<L>(worlds), side_by_side(binds));
     let rows =
         [spread_product_row(a, bind), spread_product_row(b, bind), spread_product_row(c, bind)];
-    *sum = *sum + rows[0] + (rows[1] + rows[2]);
+    *sum = [sum[0] + rows[0], sum[1] + rows[1], sum[2] + rows[2]];
     rows
 }
 
