@@ -135,11 +135,15 @@ impl<'a> Member<'a> {
         f64::from(marks.time(first + mark)) + laps as f64 * self.lap
     }
 
-    /// A number of whole laps, and the time after them. The number is even, to keep a ping-pong's direction.
+    /// A number of whole laps, and the time after them. In a ping-pong it is even, to keep the direction.
     #[inline]
     fn laps_and_time(&self, clock: Clock) -> (i64, f64) {
         if self.stretches == 1 && self.marks.is_none() {
-            let laps = if self.timeline.wrap() == Wrap::Clamp { 0 } else { clock.stretches & !1 };
+            let laps = match self.timeline.wrap() {
+                Wrap::Clamp => 0,
+                Wrap::Loop => clock.stretches,
+                Wrap::PingPong => clock.stretches & !1,
+            };
             let phase = (clock.stretches - laps) as f64 + clock.fraction;
             let shifted = phase + f64::from(self.shift) / 256.0;
             return (laps, f64::from(self.timeline.start()) + shifted * self.lap);

@@ -62,12 +62,11 @@ impl<const LAYERS: usize> Player<LAYERS> {
             }
         }
         // Only a rare frame pays for the stack that the fullest player needs.
-        let count =
-            |deck: &Deck| deck.slots().map(|slot| slot.action.weighted().count()).sum::<usize>();
-        if self.decks.iter().all(|deck| count(deck) <= 4) {
-            self.write_layers::<D, 4>(set, output)
-        } else {
-            self.write_layers::<D, { SLOTS * MEMBERS }>(set, output)
+        let slots = self.decks.iter().flat_map(Deck::slots);
+        match slots.map(|slot| slot.action.weighted().count()).sum::<usize>().div_ceil(LAYERS) {
+            ..=4 => self.write_layers::<D, 4>(set, output),
+            5..=8 => self.write_layers::<D, 8>(set, output),
+            _ => self.write_layers::<D, { SLOTS * MEMBERS }>(set, output),
         }
     }
 
@@ -80,9 +79,11 @@ impl<const LAYERS: usize> Player<LAYERS> {
         let rest = PoseLayer::pose(set.rest);
         let mut voices = [[rest; VOICES]; LAYERS];
         let mut shown = [Shown { voices: &[], weight: 0.0 }; LAYERS];
-        for ((deck, voices), shown) in self.decks.iter().zip(&mut voices).zip(&mut shown) {
-            let (count, weight) = fill(set, deck, voices).unwrap_or_default();
-            *shown = Shown { voices: &voices[..count], weight };
+        let mut free = voices.as_flattened_mut();
+        for (deck, shown) in self.decks.iter().zip(&mut shown) {
+            let (count, weight) = fill(set, deck, free).unwrap_or_default();
+            let (voices, after) = free.split_at_mut(count);
+            (*shown, free) = (Shown { voices, weight }, after);
         }
 
         // Two for the base and one for each other layer. The first is the rest pose, unless the base hides it.
@@ -145,17 +146,22 @@ fn is_whole<D: RigSpace, C>(
 }
 
 /// Lists a deck's clips. Gives their number and the weight of their mean, or `None` if they do not fit.
-#[inline]
+#[inline(always)]
 fn fill<'a, D: RigSpace>(
     set: &ClipSet<'a, D, impl Playable<D>>,
     deck: &Deck,
     voices: &mut [PoseLayer<'a, D>],
 ) -> Option<(usize, f32)> {
-    let (total, mut count) = (deck.shares().map(|(_, share)| share).sum::<f64>(), 0);
-    for (slot, share) in deck.shares().filter(|&(_, share)| share > 0.0) {
+    let (mut shares, mut total, mut count) = ([0.0; SLOTS], 0.0, 0);
+    for (place, (_, share)) in shares.iter_mut().zip(deck.shares()) {
+        (*place, total) = (share, total + share);
+    }
+    for (slot, share) in deck.slots.iter().zip(shares) {
+        let Some(slot) = slot.as_ref().filter(|_| share > 0.0) else { continue };
         let (action, share) = (&slot.action, (share / total) as f32);
         // Clips of equal weight in a blend each play whole where the others move nothing.
-        let heaviest = action.weighted().map(|(.., weight)| weight).fold(0.0, float::max);
+        let weights = &action.weights[..action.members.clips().len()];
+        let heaviest = weights.iter().copied().fold(0.0, float::max);
         for (position, clip, weight) in action.weighted() {
             let (clip, mut time) =
                 (&set.clips[clip], Member::of(set, action, position).time(slot.clock));

@@ -213,7 +213,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
     ///
     /// # Errors
     /// [`RigError::NonFinite`] and [`RigError::InvalidTime`] for `dt`, and those of [`active`](Self::active).
-    #[inline]
+    #[inline(always)]
     #[doc(alias("update", "tick"))]
     pub fn advance<'s, D: RigSpace, C: Playable<D>>(
         &mut self,

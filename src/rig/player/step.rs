@@ -85,8 +85,9 @@ impl<'s, D: RigSpace, C: Playable<D>, const LAYERS: usize> Step<'s, D, C, LAYERS
     }
 
     /// Moves and turns `body` by the [`travel`](Self::travel), as [`Travel::move_body`] does, and with its errors.
+    #[inline]
     pub fn move_body(&self, body: &mut impl Body<D>) -> Result<(), RigError> {
-        self.travel()?.move_body(body)
+        if self.set.has_travel { self.travel()?.move_body(body) } else { Ok(()) }
     }
 
     /// The events that were crossed, each exactly once: layer by layer, clip by clip, and then in

@@ -67,6 +67,7 @@ fn script<D: RigSpace<Transform: Bits, Affine: Bits, Vector: Bits>>(
         .unwrap();
         advance(h, &mut player, set);
         pose(h, &player, set);
+        worlds(h, &player, set);
     }
 }
 
@@ -83,14 +84,25 @@ fn advance<D: RigSpace<Vector: Bits>>(
     player.active(set).unwrap().for_each(|active| h.add((active.time, active.weight)));
 }
 
+/// Apart from [`worlds`], so that the stack holds only one of them.
 #[inline(never)]
-fn pose<D: RigSpace<Transform: Bits, Affine: Bits>>(
+fn pose<D: RigSpace<Transform: Bits>>(
     h: &mut Hasher,
     player: &Player<2>,
     set: &ClipSet<'_, D, impl Playable<D>>,
 ) {
-    let (mut pose, mut worlds) = ([D::Transform::default(); 10], [D::Affine::default(); 10]);
+    let mut pose = [D::Transform::default(); 10];
     player.pose(set, &mut pose).unwrap();
+    h.add(&pose[..]);
+}
+
+#[inline(never)]
+fn worlds<D: RigSpace<Affine: Bits>>(
+    h: &mut Hasher,
+    player: &Player<2>,
+    set: &ClipSet<'_, D, impl Playable<D>>,
+) {
+    let mut worlds = [D::Affine::default(); 10];
     player.pose_to_worlds(set, &mut worlds).unwrap();
-    add!(h: &pose, &worlds);
+    h.add(&worlds[..]);
 }
