@@ -86,8 +86,13 @@ fn add<World: Copy + Default + 'static>(
                 frame(time_of(*frames + 37 * character), black_box(WEIGHT), worlds);
             }
         },
-        move |(_, crowd)| flatten(crowd.as_flattened(), columns),
+        move |(_, crowd)| flatten(crowd.as_flattened(), |world| points(columns(world))),
     );
+}
+
+/// The points that packing holds within its tolerance: one on each of a joint's axes, and its origin.
+fn points(columns: [f32; 12]) -> [f32; 12] {
+    from_fn(|i| columns[9 + i % 3] + if i < 9 { 100.0 * TOLERANCE * columns[i] } else { 0.0 })
 }
 
 /// The key before a looped time, and the fraction of the way to the next.
