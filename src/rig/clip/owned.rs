@@ -187,7 +187,8 @@ impl<D: RigSpace> OwnedClip<D> {
     /// [`RigError::NonFinite`] and [`RigError::TooLarge`].
     #[doc(alias = "AddEvent")]
     pub fn with_events(mut self, events: &[(f32, &str)]) -> Result<Self, RigError> {
-        let events = NamedTimes(&NamedTimes::write(events)?);
+        let bytes = NamedTimes::write(events)?;
+        let events = NamedTimes(&bytes);
         self.channels.info = Section { events, ..self.info().section() }.to_bytes();
         Ok(self)
     }
@@ -198,7 +199,8 @@ impl<D: RigSpace> OwnedClip<D> {
     /// # Errors
     /// As [`with_events`](Self::with_events).
     pub fn with_marks(mut self, marks: &[(f32, &str)]) -> Result<Self, RigError> {
-        let marks = NamedTimes(&NamedTimes::write(marks)?);
+        let bytes = NamedTimes::write(marks)?;
+        let marks = NamedTimes(&bytes);
         self.channels.info = Section { marks, ..self.info().section() }.to_bytes();
         Ok(self)
     }
