@@ -61,7 +61,7 @@
 //! - Quaternions are Hamilton's, stored xyzw. These are the numbers of glam, glTF and Unity.
 //! - Only views and projections depend on handedness. Whatever aims takes its forward axis as an argument.
 //! - Nothing panics on any float, and bad input gets `None` or a typed error, which `?` turns into
-//!   an [`Error`]. Overflow in matrix products is not checked.
+//!   an [`Error`]. The `*` of matrices is plain IEEE arithmetic, and can overflow.
 //!
 //! The [Cargo features](guide::features) are `alloc`, which is on by default, `serde`, `glam`, `mint`, `bytemuck` and `approx`.
 
