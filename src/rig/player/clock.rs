@@ -200,6 +200,17 @@ impl<D: RigSpace, C: Playable<D>> ClipSet<'_, D, C> {
         first.clock_at(first.timeline.start().into()).unwrap_or(Clock::START)
     }
 
+    /// Where two loops share a clip, the clock at which `new` has it at the time that `old` has.
+    pub(super) fn shared_clock(&self, old: &Action, clock: Clock, new: &Action) -> Option<Clock> {
+        if old.members == new.members || [old.wrap(), new.wrap()] != [Wrap::Loop; 2] {
+            return None;
+        }
+        old.weighted().find_map(|(before, clip, _)| {
+            let after = new.members.clips().iter().position(|&each| usize::from(each) == clip)?;
+            Member::of(self, new, after).clock_at(Member::of(self, old, before).time(clock)).ok()
+        })
+    }
+
     /// How long a lap takes at a rate of 1. Zero if all that have weight are still poses.
     #[inline]
     pub(super) fn lap_time(&self, action: &Action) -> f64 {

@@ -101,7 +101,10 @@ impl<const LAYERS: usize> Player<LAYERS> {
         action.check_numbers()?;
         let first = action.members.clips[0].into();
         action.wrap.get_or_insert_with(|| clips.info(first).timeline().wrap());
-        self.decks[layer].play(action, clips.first_clock(&action), fade);
+        let deck = &mut self.decks[layer];
+        let shared =
+            deck.latest().and_then(|old| clips.shared_clock(&old.action, old.clock, &action));
+        deck.play(action, shared.unwrap_or_else(|| clips.first_clock(&action)), fade);
         Ok(())
     }
 

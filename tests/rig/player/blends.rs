@@ -122,3 +122,20 @@ fn one_clip_alone_puts_a_joint_where_the_clip_does_and_only_a_whole_override_tak
         assert!(found.abs_diff_eq(expected, 2e-4), "frame {frame}");
     }
 }
+
+#[test]
+fn a_walk_keeps_its_stride_as_it_joins_a_blend_and_leaves_it() {
+    let (skeleton, clips) = (skeleton(), [gait(0.7, 4.0, 0.3), gait(1.2, 1.25, 0.0)]);
+    let set = ClipSet::new(&skeleton, &clips).unwrap();
+    let blend = set.blend(&[0, 1]).unwrap().with_weights(&[0.0, 1.0]).unwrap();
+    let mut player = Player::new();
+    for (action, expected) in [(Action::looped(1), 0.25), (blend, 0.5), (Action::looped(1), 0.75)] {
+        player.play(&set, action, 1.0).unwrap();
+        player.advance(&set, 0.25).unwrap();
+        let times: Vec<f64> = player.active(&set).unwrap().map(|walk| walk.time).collect();
+        assert!(
+            !times.is_empty() && times.iter().all(|time| (time - expected).abs() < 1e-9),
+            "{times:?}"
+        );
+    }
+}

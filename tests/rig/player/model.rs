@@ -79,7 +79,11 @@ impl Play {
     }
 
     fn seek(&mut self, clips: &[Clip], time: f64) {
-        let first = &clips[self.clips[0]];
+        self.place(&clips[self.clips[0]], time);
+    }
+
+    /// Goes to where one of its clips is at `time`.
+    fn place(&mut self, first: &Clip, time: f64) {
         let (mut low, mut high) = (-1e3, 1e3);
         for _ in 0..70 {
             self.position = (low + high) / 2.0;
@@ -173,6 +177,16 @@ impl Layer {
         }
         let waited = self.waiting.as_mut().filter(is_same).map(|waiting| waiting.position);
         play.seek(clips, if play.wrap == Wrap::Clamp && play.rate < 0.0 { 99.0 } else { 0.0 });
+        let latest = self.waiting.as_ref().or(self.current.as_ref());
+        if let Some(old) = latest.filter(|old| [old.wrap, play.wrap] == [Wrap::Loop; 2]) {
+            let mut shown = old.clips.iter().zip(&old.weights);
+            if let Some((&shared, _)) =
+                shown.find(|(clip, weight)| **weight > 0.0 && play.clips.contains(clip))
+            {
+                let clip = &clips[shared];
+                play.place(clip, clip.wrapped(Wrap::Loop, old.time(clip)));
+            }
+        }
         self.waiting = Some(Play { position: waited.unwrap_or(play.position), ..play });
         self.hurry(fade);
         self.admit();
