@@ -22,6 +22,9 @@ pub trait SkeletonStorage<D: RigSpace>: Joints<D> {}
 pub(crate) trait Joints<D: RigSpace> {
     fn parents(&self) -> &[u32];
     fn rest(&self) -> &[D::Transform];
+    fn reference(&self) -> &[D::Transform] {
+        self.rest()
+    }
     fn name(&self, joint: usize) -> Option<&str>;
     fn find(&self, name: &str) -> Option<usize>;
 }
@@ -36,6 +39,13 @@ impl<D: RigSpace, S: SkeletonStorage<D>> GenericSkeleton<D, S> {
     #[doc(alias = "rest_pose")]
     pub fn rest(&self) -> &[D::Transform] {
         self.joints.rest()
+    }
+
+    /// The pose in which retargeting compares this skeleton with another, such as a T or an A.
+    /// It is the rest pose, unless `with_reference` gave another.
+    #[doc(alias = "bind_pose")]
+    pub fn reference(&self) -> &[D::Transform] {
+        self.joints.reference()
     }
 
     /// The joint's name. `None` if it has none, or there is no such joint.

@@ -39,6 +39,7 @@ pub type Skeleton<D> = GenericSkeleton<D, OwnedJoints<D>>;
 pub struct OwnedJoints<D: RigSpace> {
     parents: Vec<u32>,
     rest: Vec<D::Transform>,
+    reference: Option<Vec<D::Transform>>,
     names: Vec<String>,
     /// The named joints, in order of name and then of index.
     by_name: Vec<usize>,
@@ -61,7 +62,8 @@ impl<D: RigSpace> Skeleton<D> {
         RigError::check_finite(all_finite(&rest))?;
         solver::check_order(&parents)?;
         let fingerprint = Fingerprint::of_parents(&parents);
-        let joints = OwnedJoints { parents, rest, names: Vec::new(), by_name: Vec::new() };
+        let joints =
+            OwnedJoints { parents, rest, reference: None, names: Vec::new(), by_name: Vec::new() };
         Ok(Self { joints, fingerprint, space: PhantomData })
     }
 
@@ -81,6 +83,18 @@ impl<D: RigSpace> Skeleton<D> {
             self.fingerprint.with_names(&Vec::from_iter(names.iter().map(String::as_str)));
         Ok(Self { joints: OwnedJoints { names, by_name, ..self.joints }, fingerprint, ..self })
     }
+
+    /// This skeleton with another [`reference`](Self::reference) pose. Its clips still fit it.
+    ///
+    /// # Errors
+    /// [`RigError::LengthMismatch`] and [`RigError::NonFinite`].
+    pub fn with_reference(mut self, pose: impl Into<Vec<D::Transform>>) -> Result<Self, RigError> {
+        let pose = pose.into();
+        RigError::check_length(self.parents().len(), pose.len())?;
+        RigError::check_finite(all_finite(&pose))?;
+        self.joints.reference = Some(pose);
+        Ok(self)
+    }
 }
 
 impl<D: RigSpace> SkeletonStorage<D> for OwnedJoints<D> {}
@@ -92,6 +106,10 @@ impl<D: RigSpace> Joints<D> for OwnedJoints<D> {
 
     fn rest(&self) -> &[D::Transform] {
         &self.rest
+    }
+
+    fn reference(&self) -> &[D::Transform] {
+        self.reference.as_ref().unwrap_or(&self.rest)
     }
 
     fn name(&self, joint: usize) -> Option<&str> {
