@@ -10,7 +10,7 @@ use crate::motion::{
     BeltError, HistoryError, LookupError, OscillatorError, PathError, SmoothingError, SpringError,
     TrackError,
 };
-use crate::rig::{PackError, RigError};
+use crate::rig::{PackError, RetargetError, RigError};
 use crate::space::SceneError;
 
 macro_rules! errors {
@@ -66,6 +66,7 @@ errors! {
     Lookup(LookupError),
     Rig(RigError),
     Pack(PackError),
+    Retarget(RetargetError),
     Chain(ChainError),
     Config(ConfigError),
     Notation(NotationError),

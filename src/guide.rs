@@ -15,6 +15,7 @@ macro_rules! links {
             "[animation]: crate::guide::animation\n",
             "[characters]: crate::guide::characters\n",
             "[player]: crate::guide::player\n",
+            "[retargeting]: crate::guide::retargeting\n",
             "[packed]: crate::guide::packed\n",
             "[gltf]: crate::guide::gltf\n",
             "[ik]: crate::guide::ik\n",
@@ -59,6 +60,8 @@ pages! {
     characters,
     /// A whole character: fades, layers, blends in step, root motion and events.
     player,
+    /// Playing a clip on another skeleton, and mirroring it.
+    retargeting,
     /// The bytes of a packed clip, and how the packer chooses them.
     packed,
     /// Loading skeletons, skins and clips with `kinetree-gltf`.

@@ -22,6 +22,9 @@ mod mix;
 mod pack;
 mod packed;
 mod player;
+#[cfg(feature = "alloc")]
+mod retarget;
+mod retarget_error;
 mod skeleton;
 mod skinning;
 mod space;
@@ -42,6 +45,9 @@ pub use joint_world::{set_world_rotation, set_world_translation, world, world_ro
 pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
 pub use player::{Action, ActiveClip, Blend, ClipEvent, ClipSet, Layer, Player, Step};
+#[cfg(feature = "alloc")]
+pub use retarget::Retarget;
+pub use retarget_error::{JointNames, RetargetError};
 pub use skeleton::{
     BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3, GenericSkeleton, SkeletonStorage,
 };

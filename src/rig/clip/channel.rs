@@ -78,7 +78,7 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         self.track
     }
 
-    pub(super) const fn new(joint: usize, track: ChannelTrack<'a, D>) -> Self {
+    pub(in crate::rig) const fn new(joint: usize, track: ChannelTrack<'a, D>) -> Self {
         Self { joint, track }
     }
 

@@ -9,6 +9,8 @@ mod generic;
 mod owned;
 mod rotation_queue;
 mod sampler;
+#[cfg(feature = "alloc")]
+pub(super) mod source;
 
 pub use borrowed::{Clip, Clip2, Clip3};
 pub use channel::{Channel, Channel2, Channel3, ChannelTrack};

@@ -51,7 +51,7 @@ pub struct OwnedChannels<D: RigSpace> {
     vectors: Vec<D::Vector>,
     rotations: Vec<D::Rotation>,
     angles: Vec<Angle>,
-    pub(super) info: Vec<u8>,
+    info: Vec<u8>,
 }
 
 /// A channel with its keys taken out, and where in the pools they went.
@@ -140,6 +140,16 @@ impl<D: RigSpace> OwnedClip<D> {
     /// A clip that clamps at its ends, with a copy of the channels' keys.
     pub fn new(channels: &[Channel<'_, D>]) -> Self {
         Clip::new(channels).into()
+    }
+
+    /// `info` is a valid section.
+    pub(in crate::rig) fn from_parts(
+        channels: &[Channel<'_, D>],
+        timeline: Timeline,
+        info: Vec<u8>,
+    ) -> Self {
+        let clip = Self::new(channels);
+        Self { timeline, channels: OwnedChannels { info, ..clip.channels }, ..clip }
     }
 
     /// As [`Clip::with_range`], with the same errors.

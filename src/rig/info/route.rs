@@ -64,6 +64,29 @@ impl<'a> Route<'a> {
         bytes
     }
 
+    /// The bytes of this route once the model is placed by `map`, which scales evenly and may mirror.
+    #[cfg(feature = "alloc")]
+    pub fn mapped(self, map: &crate::math::DAffine3) -> Vec<u8> {
+        if self.0.is_empty() {
+            return Vec::new();
+        }
+        let (up, is_mirrored) = (map.transform_vector(self.up()), map.determinant() < 0.0);
+        // A 2D mirror about the plane itself must not turn up over.
+        let is_over = up.dot(self.up()) < 0.0;
+        let sense = if is_mirrored == is_over { 1.0 } else { -1.0 };
+        let key = |key| {
+            let RouteKey { offset, degrees } = self.key(key);
+            let offset = map.transform_vector(offset);
+            (self.time(key), RouteKey { offset, degrees: degrees * sense })
+        };
+        let up = if is_over { -up } else { up }.normalize_or(self.up());
+        Self::write(
+            up,
+            map.transform_point(self.vector(3)),
+            &Vec::from_iter((0..self.len()).map(key)),
+        )
+    }
+
     pub fn up(self) -> DVec3 {
         self.vector(0).normalize_or(DVec3::Z)
     }

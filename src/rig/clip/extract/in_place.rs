@@ -4,27 +4,21 @@
 //! it. All below them follow, and the still joints go with the body.
 
 use alloc::collections::BTreeMap;
-use alloc::vec;
 use alloc::vec::Vec;
 
 use super::path::{Path, ROUNDING};
-use super::source::{Source, check_size};
 use crate::float::in_f64::max;
 use crate::math::{Angle, DQuat, DVec3, WideAffine, WideVec};
 use crate::motion::{Interpolation::Linear, Track};
 use crate::rig::clip::channel::Channel;
+use crate::rig::clip::source::{Source, resample};
 use crate::rig::info::Route;
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace};
 use crate::solver::NO_PARENT;
-use crate::space::Space;
 
 /// How far a line between new keys may stray, as a part of the path's size and in radians.
 const TOLERANCE: f64 = 5e-6;
-/// The most times that the span between two knots is halved.
-const MAX_DEPTH: u32 = 12;
-
-type Key<D> = (f32, <D as Space>::Transform);
 
 pub(super) struct InPlace<D: RigSpace> {
     joints: BTreeMap<usize, NewKeys<D>>,
@@ -136,58 +130,36 @@ impl<'a, D: RigSpace> Joint<'a, D> {
         Ok(Self { source, route, index, parent, to_parent, axis, size })
     }
 
-    /// Keys at the knots, and between them wherever a line would stray. Other joints have `used` keys.
+    /// Other joints have `used` keys.
     fn keys(&self, knots: &[f32], used: usize) -> Result<NewKeys<D>, RigError> {
-        let mut keys = vec![self.key(knots[0])?];
-        let mut ends = Vec::new();
-        for &knot in &knots[1..] {
-            ends.push((self.key(knot)?, 0));
-            while let Some((to, depth)) = ends.pop() {
-                let from = keys[keys.len() - 1];
-                let middle = time_between(from.0, to.0, 0.5);
-                let can_split = depth < MAX_DEPTH && from.0 < middle && middle < to.0;
-                // The second look is off centre, where whole turns cannot hide.
-                if can_split && (self.strays(from, to, 0.5)? || self.strays(from, to, 0.31)?) {
-                    ends.extend([(to, depth + 1), (self.key(middle)?, depth + 1)]);
-                } else {
-                    keys.push(to);
-                }
-            }
-            check_size((used + keys.len()) as f64)?;
-        }
+        let (times, mut locals) =
+            resample::<D>(knots, used, |time| self.local(time), |a, b| self.is_far(a, b))?;
         Ok(NewKeys {
-            times: keys.iter().map(|&(time, _)| time).collect(),
-            translations: keys.iter_mut().map(|(_, local)| *D::parts(local).0).collect(),
-            rotations: keys.iter_mut().map(|(_, local)| *D::parts(local).1).collect(),
+            times,
+            translations: locals.iter_mut().map(|local| *D::parts(local).0).collect(),
+            rotations: locals.iter_mut().map(|local| *D::parts(local).1).collect(),
         })
     }
 
     /// The local that, on the moved body, puts the joint where the source does.
-    fn key(&self, time: f32) -> Result<Key<D>, RigError> {
+    fn local(&self, time: f32) -> Result<D::Transform, RigError> {
         let (mut local, body) = (self.source.local(self.index, time)?, self.route.at(time.into()));
         let back = |axis| DQuat::from_axis_angle(axis, Angle::from_degrees_f64(-body.degrees));
         let place = DVec3::from_array(self.place(local).0) - self.route.translation(body);
         let place = WideVec((back(self.route.up()) * place).to_array());
         *D::parts(&mut local).0 = D::narrow_vector(self.to_parent.transform_point(place));
         D::rotate(&mut local, D::from_quat(back(self.axis).as_quat()));
-        RigError::check_finite(all_finite(&[local])).map(|()| (time, local))
+        RigError::check_finite(all_finite(&[local])).map(|()| local)
     }
 
-    fn strays(&self, from: Key<D>, to: Key<D>, part: f64) -> Result<bool, RigError> {
-        let (time, wanted) = self.key(time_between(from.0, to.0, part))?;
-        let part = (f64::from(time) - f64::from(from.0)) / (f64::from(to.0) - f64::from(from.0));
-        let played = D::lerp(from.1, to.1, part);
+    fn is_far(&self, wanted: D::Transform, played: D::Transform) -> bool {
         let [a, b] = [wanted, played].map(|local| D::into_3d(local).rotation);
         let (wanted, played) = (self.place(wanted), self.place(played));
-        Ok((wanted - played).length() > TOLERANCE * max(self.size, wanted.length())
-            || a.angle_between(b).to_radians_f64() > TOLERANCE)
+        (wanted - played).length() > TOLERANCE * max(self.size, wanted.length())
+            || a.angle_between(b).to_radians_f64() > TOLERANCE
     }
 
     fn place(&self, mut local: D::Transform) -> WideVec {
         self.parent.transform_point(D::widen_vector(*D::parts(&mut local).0))
     }
-}
-
-fn time_between(from: f32, to: f32, part: f64) -> f32 {
-    (f64::from(from) + (f64::from(to) - f64::from(from)) * part) as f32
 }

@@ -2,19 +2,18 @@
 
 mod in_place;
 mod path;
-mod source;
 
 use alloc::vec::Vec;
 
 use super::channel::{Channel, ChannelTrack};
 use super::generic::{ClipStorage, GenericClip};
 use super::owned::OwnedClip;
+use super::source::Source;
 use crate::math::{DVec3, Vec3};
 use crate::rig::info::{Route, Section};
 use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage};
 use in_place::InPlace;
 use path::Path;
-use source::Source;
 
 impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
     /// Root motion: a copy of this clip that plays in place, and carries its travel for
@@ -93,9 +92,7 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         };
         let mut channels: Vec<_> = self.each_channel().filter(is_kept).collect();
         in_place.add_channels(&mut channels)?;
-        let mut clip = OwnedClip::new(&channels);
-        (clip.timeline, clip.channels.info) = (self.timeline, info);
-        Ok(clip)
+        Ok(OwnedClip::from_parts(&channels, self.timeline, info))
     }
 }
 

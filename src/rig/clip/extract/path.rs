@@ -6,9 +6,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::source::Source;
 use crate::float::{self, in_f64::max, in_f64::min};
 use crate::math::{Angle, DVec3, WideAffine};
+use crate::rig::clip::source::Source;
 use crate::rig::info::{Route, RouteKey};
 use crate::rig::{RigError, RigSpace, world_rotation};
 use crate::solver::NO_PARENT;

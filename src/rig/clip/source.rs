@@ -1,23 +1,25 @@
-//! The clip that travel is taken from: its joints' locals, and the times at which to look at them.
+//! A clip that another is made from: its joints' locals, and the times at which to look at them.
 
 use alloc::vec::Vec;
 
+use super::channel::{Channel, ChannelTrack};
 use crate::float;
 use crate::math::Angle;
 use crate::motion::{Animatable, Interpolation, Track, Wrap};
-use crate::rig::clip::channel::{Channel, ChannelTrack};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace, Timeline};
 
 /// The most that a rotation changes from one knot to the next, so that whole turns can be counted.
 const DEGREES_A_PIECE: f64 = 15.0;
 const PIECES_OF_A_CUBIC: f64 = 8.0;
+/// The most times that the span between two knots is halved.
+const MAX_DEPTH: u32 = 12;
 
-pub(super) fn check_size(keys: f64) -> Result<(), RigError> {
+fn check_size(keys: f64) -> Result<(), RigError> {
     if keys <= f64::from(1 << 23) { Ok(()) } else { Err(RigError::TooLarge) }
 }
 
-pub(super) struct Source<'a, D: RigSpace> {
+pub(in crate::rig) struct Source<'a, D: RigSpace> {
     /// In order of joint.
     channels: Vec<Channel<'a, D>>,
     pub timeline: Timeline,
@@ -124,4 +126,37 @@ impl<'a, D: RigSpace> Source<'a, D> {
         }
         Ok(())
     }
+}
+
+/// Linear keys at the knots, and between them wherever `is_far(wanted, played)`. Other tracks have `used` keys.
+pub(in crate::rig) fn resample<D: RigSpace>(
+    knots: &[f32],
+    used: usize,
+    local_at: impl Fn(f32) -> Result<D::Transform, RigError>,
+    is_far: impl Fn(D::Transform, D::Transform) -> bool,
+) -> Result<(Vec<f32>, Vec<D::Transform>), RigError> {
+    let key = |time| local_at(time).map(|local| (time, local));
+    let (mut keys, mut ends) = (Vec::from([key(knots[0])?]), Vec::new());
+    for &knot in &knots[1..] {
+        ends.push((key(knot)?, 0));
+        while let Some((to, depth)) = ends.pop() {
+            let from = keys[keys.len() - 1];
+            let (start, span) = (f64::from(from.0), f64::from(to.0) - f64::from(from.0));
+            let time_at = |part: f64| (start + span * part) as f32;
+            let strays = |time: f32| {
+                let played = D::lerp(from.1, to.1, (f64::from(time) - start) / span);
+                local_at(time).map(|wanted| is_far(wanted, played))
+            };
+            let middle = time_at(0.5);
+            let can_split = depth < MAX_DEPTH && from.0 < middle && middle < to.0;
+            // The second look is off centre, where whole turns cannot hide.
+            if can_split && (strays(middle)? || strays(time_at(0.31))?) {
+                ends.extend([(to, depth + 1), (key(middle)?, depth + 1)]);
+            } else {
+                keys.push(to);
+            }
+        }
+        check_size((used + keys.len()) as f64)?;
+    }
+    Ok(keys.into_iter().unzip())
 }
