@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod accessor;
+mod bind_pose;
 mod buffers;
 mod clip;
 mod container;

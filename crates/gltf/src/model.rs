@@ -8,12 +8,12 @@ use crate::buffers::{Buffers, Fetch};
 use crate::clip::{Clip, Plan};
 use crate::container::Container;
 use crate::document::{Document, entry};
-use crate::error::{Context, Error, ErrorKind, unreadable};
+use crate::error::{Context, Error, ErrorKind, invalid, unreadable};
 use crate::hierarchy::Hierarchy;
 use crate::morph::MorphTrack;
 use crate::scene::Scene;
 use crate::skin::Skin;
-use crate::{folder, limits, warnings};
+use crate::{bind_pose, folder, limits, warnings};
 
 /// Loads what a glTF file holds for animation: a skeleton of all its nodes, its scenes, skins and clips.
 ///
@@ -95,6 +95,7 @@ impl Model {
     }
 
     /// Every node of the file, in depth-first order, with its name and its rest pose.
+    /// Its [`reference`](Skeleton3::reference) is the skins' bind pose, with other nodes at rest.
     ///
     /// Where scenes share a name, [`find`](Skeleton3::find) gives the default scene's joint.
     /// A node with a sheared matrix becomes two joints: one without a name, and its own below it.
@@ -252,9 +253,11 @@ impl Model {
 
         let buffers = &Buffers::new(document, binary, fetch);
         let Hierarchy { skeleton, node_joints, .. } = hierarchy;
-        let skins = (document.skins.iter().enumerate())
+        let skins: Vec<_> = (document.skins.iter().enumerate())
             .map(|(i, skin)| Skin::read(buffers, skin, &node_joints).within("skin", i))
             .collect::<Result<_, _>>()?;
+        let reference = bind_pose::locals(&skeleton, &skins, &joint_skins);
+        let skeleton = skeleton.with_reference(reference).map_err(invalid)?;
         let mut clips = Vec::new();
         for (plan, (name, _)) in plans.into_iter().zip(&document.animations) {
             match plan.and_then(|plan| plan.read(buffers, &skeleton)).within("clip", clips.len()) {

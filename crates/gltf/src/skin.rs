@@ -13,6 +13,7 @@ use crate::{accessor, matrix};
 pub struct Skin {
     joints: Vec<usize>,
     inverse_binds: Vec<Affine3>,
+    has_bind_pose: bool,
 }
 
 impl Skin {
@@ -26,6 +27,11 @@ impl Skin {
     #[doc(alias("bindposes", "boneInverses", "inverseBindMatrices"))]
     pub fn inverse_binds(&self) -> &[Affine3] {
         &self.inverse_binds
+    }
+
+    /// Whether the file gave the matrices.
+    pub(crate) fn has_bind_pose(&self) -> bool {
+        self.has_bind_pose
     }
 
     /// How many numbers [`read`](Self::read) decodes.
@@ -55,6 +61,6 @@ impl Skin {
         if found < needed {
             return Err(invalid(format!("{needed} joints, but {found} inverse bind matrices")));
         }
-        Ok(Self { joints, inverse_binds })
+        Ok(Self { joints, inverse_binds, has_bind_pose: skin.inverse_bind_matrices.is_some() })
     }
 }

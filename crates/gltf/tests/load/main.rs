@@ -1,5 +1,6 @@
 //! Loads files that the tests write.
 
+mod bind_pose;
 mod character;
 mod extensions;
 mod faults;
