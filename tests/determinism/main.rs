@@ -2,6 +2,8 @@
 
 #[cfg(feature = "alloc")]
 mod extraction;
+#[cfg(feature = "alloc")]
+mod retargeting;
 mod workload;
 
 #[test]

@@ -30,6 +30,8 @@ mod palette;
 #[cfg(feature = "alloc")]
 mod player;
 #[cfg(feature = "alloc")]
+mod retarget;
+#[cfg(feature = "alloc")]
 mod root_motion;
 mod skeleton_nodes;
 mod strand;
