@@ -2,11 +2,13 @@
 //!
 //! `cargo run --release -p kinetree-gltf --example check_packing -- FOLDER`
 
+mod plain;
+
 use std::error::Error;
 use std::path::{Path, PathBuf};
 
+use kinetree::Affine3;
 use kinetree::rig::{self, OwnedClip3, PackError, PackedClip3, PoseLayer, Skeleton3};
-use kinetree::{Affine3, Transform3};
 use kinetree_gltf::Model;
 
 const TOLERANCES: [f32; 3] = [1e-2, 1e-3, 1e-4];
@@ -14,8 +16,6 @@ const TOLERANCES: [f32; 3] = [1e-2, 1e-3, 1e-4];
 const TIMES: u32 = 307;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
-/// Three rows.
-type Matrix = [[f64; 4]; 3];
 
 fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     let (mut files, mut pending) = (Vec::new(), vec![path.to_owned()]);
@@ -32,25 +32,6 @@ fn files_under(path: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-fn matrix_of(local: Transform3) -> Matrix {
-    let [x, y, z, w] = local.rotation.to_array().map(f64::from);
-    let k = 2.0 / (x * x + y * y + z * z + w * w);
-    let rotation = [
-        [1.0 - k * (y * y + z * z), k * (x * y - z * w), k * (x * z + y * w)],
-        [k * (x * y + z * w), 1.0 - k * (x * x + z * z), k * (y * z - x * w)],
-        [k * (x * z - y * w), k * (y * z + x * w), 1.0 - k * (x * x + y * y)],
-    ];
-    let [s, t] = [local.scale, local.translation].map(|vector| vector.to_array().map(f64::from));
-    [0, 1, 2].map(|i| [rotation[i][0] * s[0], rotation[i][1] * s[1], rotation[i][2] * s[2], t[i]])
-}
-
-fn product(a: &Matrix, b: &Matrix) -> Matrix {
-    a.map(|row| {
-        let linear = |j: usize| (0..3).map(|i| row[i] * b[i][j]).sum::<f64>();
-        [linear(0), linear(1), linear(2), linear(3) + row[3]]
-    })
-}
-
 /// The furthest that a point strays from a float64 chain of the source's locals, in tolerances.
 fn worst_error(
     packed: &PackedClip3<Vec<u8>>,
@@ -64,10 +45,7 @@ fn worst_error(
         let time = clip.timeline().time_at(f64::from(step) / f64::from(TIMES));
         clip.sample(time, &mut pose)?;
         rig::mix_to_worlds(&[PoseLayer::clip(packed, time)], skeleton.parents(), &mut worlds)?;
-        let mut exact: Vec<Matrix> = Vec::new();
-        for ((&parent, &local), world) in skeleton.parents().iter().zip(&pose).zip(&worlds) {
-            let local = matrix_of(local);
-            let want = exact.get(parent as usize).map_or(local, |parent| product(parent, &local));
+        for (want, world) in plain::worlds(skeleton.parents(), &pose).iter().zip(&worlds) {
             let got = kinetree::Mat4::from(*world).to_cols_array();
             let gap = |i: usize, j: usize| f64::from(got[4 * j + i]) - want[i][j];
             for (axis, reach) in (0..3).flat_map(|axis| [(axis, -100.0), (axis, 100.0)]) {
@@ -75,7 +53,6 @@ fn worst_error(
                     (0..3).map(|i| (gap(i, 3) / tolerance + reach * gap(i, axis)).powi(2));
                 worst = worst.max(squares.sum::<f64>().sqrt());
             }
-            exact.push(want);
         }
     }
     Ok(worst)

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use kinetree::Affine3;
-use kinetree::rig::{self, ClipSet, PackedClip, Player};
+use kinetree::rig::{self, ClipSet, OwnedClip3, PackedClip, Player};
 use kinetree_gltf::{Model, Skin};
 
 pub const CLIPS: [&str; 2] = ["Walking_A", "Running_A"];
@@ -20,11 +20,12 @@ pub fn main_skin(model: &Model) -> Result<&Skin, &'static str> {
 }
 
 /// The skinning matrices of each frame at 60 Hz: a second of walking, two of speeding up, one of running.
-pub fn walk_to_run(model: &Model, clips: [&str; 2]) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
+pub fn walk_to_run(
+    model: &Model,
+    clips: [&OwnedClip3; 2],
+) -> Result<Vec<Vec<Affine3>>, Box<dyn Error>> {
     let (skeleton, skin) = (model.skeleton(), main_skin(model)?);
-    let pack = |name| -> Result<_, Box<dyn Error>> {
-        Ok(PackedClip::pack(model.clip_named(name)?, skeleton, 1e-3)?)
-    };
+    let pack = |clip| PackedClip::pack(clip, skeleton, 1e-3);
     let packed = [pack(clips[0])?, pack(clips[1])?];
     let clips = ClipSet::new(skeleton, &packed)?;
     let (gait, mut player) = (clips.blend(&[0, 1])?, Player::new());
@@ -63,7 +64,8 @@ fn arguments() -> Result<(Model, [String; 2]), Box<dyn Error>> {
 fn print() -> Result<(), Box<dyn Error>> {
     let (model, [walk, run]) = arguments()?;
     let mut out = io::BufWriter::new(io::stdout().lock());
-    for (frame, matrices) in walk_to_run(&model, [&walk, &run])?.iter().enumerate() {
+    let clips = [model.clip_named(&walk)?, model.clip_named(&run)?];
+    for (frame, matrices) in walk_to_run(&model, clips)?.iter().enumerate() {
         for (joint, matrix) in matrices.iter().enumerate() {
             writeln!(out, "frame {frame} joint {joint} {:?}", matrix.to_cols_array())?;
         }

@@ -1,6 +1,8 @@
-//! What `pose-gltf` and `wireframe` share: reading options, packing clips and playing a script.
+//! What `pose-gltf` and `wireframe` share: reading options, finding and packing clips, and playing a script.
 
 pub mod arguments;
+pub mod clips;
+mod map;
 pub mod packing;
 pub mod play;
 mod script;

@@ -2,20 +2,23 @@
 
 use std::path::PathBuf;
 
+use kinetree_gltf_example::clips::{self, ClipOptions};
 use kinetree_gltf_example::play::{self, PlayOptions};
 use kinetree_gltf_example::{Result, arguments};
 
-pub const HELP: [&str; 3] = [
+pub const HELP: [&str; 4] = [
     "\
 Poses a glTF 2.0 model and prints where its nodes are.
 
 Usage: pose-gltf FILE [--clip N|NAME] [--time SECONDS] [--format tree|trace] [--packed TOLERANCE]
        pose-gltf FILE --play SCRIPT [--fade SECONDS] [--root JOINT] [--every N] [--format ...] [--packed ...]
+       pose-gltf FILE --from OTHER [--map NAMES] ...
 
   FILE             a .gltf or .glb; its images need not be there
   --clip N|NAME    an animation, counted from 0 or by name; without it, the rest pose
   --time SECONDS   the time in the clip, 0 by default; it clamps to the keys
 ",
+    clips::HELP,
     play::HELP,
     "  --every N        print `frame K` and the pose after every Nth step; without it, after the last
   --format tree    the named nodes with their world positions (the default)
@@ -39,6 +42,7 @@ pub struct Options {
     pub time: f64,
     pub format: Format,
     pub tolerance: Option<f32>,
+    pub clips: ClipOptions,
     pub play: PlayOptions,
 }
 
@@ -47,6 +51,7 @@ impl Options {
     pub fn parse() -> Result<Option<Self>> {
         let (mut clip, mut time, mut format) = (None, None, Format::Tree);
         let (mut tolerance, mut play) = (None, PlayOptions::default());
+        let mut clips = ClipOptions::default();
         let files = arguments::parse(|name, value| {
             match name {
                 "--clip" => clip = Some(value()?),
@@ -59,7 +64,7 @@ impl Options {
                         other => Err(format!("unknown format `{other}`; use tree or trace"))?,
                     }
                 }
-                _ => return play.read(name, value),
+                _ => return Ok(clips.read(name, value)? || play.read(name, value)?),
             }
             Ok(true)
         })?;
@@ -71,13 +76,14 @@ impl Options {
                 Err(format!("one file at a time, but `{}` is a second", second.display()))?
             }
         };
+        clips.check()?;
         play.check()?;
         if play.script.is_some() && (clip.is_some() || time.is_some()) {
             Err("--play takes the place of --clip and --time")?;
         } else if time.is_some() && clip.is_none() {
             Err("--time needs a --clip")?;
         }
-        Ok(Some(Self { path, clip, time: time.unwrap_or(0.0), format, tolerance, play }))
+        Ok(Some(Self { path, clip, time: time.unwrap_or(0.0), format, tolerance, clips, play }))
     }
 }
 

@@ -9,6 +9,7 @@ use kinetree::{Affine3, DTransform3, Vec3};
 use kinetree_gltf::Model;
 
 use crate::arguments::Value;
+use crate::clips::Clips;
 use crate::packing::Packer;
 use crate::{Context, Result, script};
 
@@ -70,13 +71,13 @@ pub struct Performance<'a> {
 }
 
 impl<'a> Performance<'a> {
-    pub fn new(model: &'a Model, options: &PlayOptions, packer: &mut Packer) -> Result<Self> {
-        let (skeleton, words) =
-            (model.skeleton(), script::parse(options.script.as_deref().unwrap_or(""), model)?);
+    pub fn new(source: &Clips<'a>, options: &PlayOptions, packer: &mut Packer) -> Result<Self> {
+        let (model, skeleton) = (source.model, source.model.skeleton());
+        let words = script::parse(options.script.as_deref().unwrap_or(""), source.owner())?;
         let find = |name| skeleton.find(name).ok_or(format!("--root: no node is named `{name}`"));
         let root = options.root.as_deref().map(find).transpose()?;
         let mut pack = |index| {
-            let looped = model.clip(index)?.clone().with_wrap(Wrap::Loop);
+            let looped = source.get(index)?.into_owned().with_wrap(Wrap::Loop);
             match root {
                 Some(root) => {
                     packer.pack(&looped.extract_travel(skeleton, root, Vec3::Y)?, skeleton)

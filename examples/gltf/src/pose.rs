@@ -1,6 +1,6 @@
 //! A model at one moment.
 
-use kinetree::rig::{self, OwnedClip3};
+use kinetree::rig;
 use kinetree::{Affine3, Transform3, solver};
 use kinetree_gltf::Model;
 use kinetree_gltf_example::{Context, Result};
@@ -12,12 +12,10 @@ pub struct Pose {
     pub palettes: Vec<Vec<Affine3>>,
 }
 
-/// The clip with this number or, failing that, this name.
-pub fn find_clip<'a>(model: &'a Model, wanted: &str) -> Result<&'a OwnedClip3> {
-    Ok(match wanted.parse().ok().filter(|&index| index < model.clip_names().len()) {
-        Some(index) => model.clip(index)?,
-        None => model.clip_named(wanted)?,
-    })
+/// The index of the clip with this number or, failing that, this name.
+pub fn find_clip(model: &Model, wanted: &str) -> Result<usize> {
+    let number = wanted.parse().ok().filter(|&index| index < model.clip_names().len());
+    Ok(number.map_or_else(|| model.clip_index(wanted), Ok)?)
 }
 
 impl Pose {

@@ -19,7 +19,9 @@ fn the_walk_becomes_the_run_in_phase() {
     push(&mut document["animations"], run);
     document["skins"] = json!([{"joints": [1]}]);
 
-    let frames = example::walk_to_run(&load(&document).unwrap(), ["slide", "run"]).unwrap();
+    let model = load(&document).unwrap();
+    let clips = ["slide", "run"].map(|name| model.clip_named(name).unwrap());
+    let frames = example::walk_to_run(&model, clips).unwrap();
     assert_eq!(frames.len(), 240);
     let mut laps = 0.0_f64;
     for (frame, matrices) in (0..).zip(frames) {

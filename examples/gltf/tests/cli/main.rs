@@ -2,6 +2,7 @@
 
 mod asset;
 mod faults;
+mod from;
 mod packed;
 mod play;
 mod poses;

@@ -21,22 +21,25 @@ use std::process::ExitCode;
 use figure::Figure;
 use kinetree::{Affine3, NodeId, Vec3, rig};
 use kinetree_gltf::{Model, Skin};
+use kinetree_gltf_example::clips::{self, ClipOptions, Clips};
 use kinetree_gltf_example::packing::Packer;
 use kinetree_gltf_example::play::{self, Performance, PlayOptions};
 use kinetree_gltf_example::{Context, Result, arguments, finish};
 use picture::{Picture, RED, Style};
 use svg::{Film, Playback};
 
-const HELP: [&str; 3] = [
+const HELP: [&str; 4] = [
     "\
 Prints an animated SVG of a glTF character's bones.
 
 Usage: wireframe FILE [WALK RUN]
        wireframe FILE --play SCRIPT [--fade SECONDS] [--root JOINT] [--every N] [--packed TOLERANCE]
+       wireframe FILE --from OTHER [--map NAMES] ...
        wireframe Knight.glb --knight
 
   WALK RUN         two clips to blend from one to the other; by default those of KayKit's Knight
 ",
+    clips::HELP,
     play::HELP,
     "  --every N        draw every Nth step, 2 by default. A film has at most 10,000 pictures
   --packed TOLERANCE
@@ -51,8 +54,9 @@ const MOST_PICTURES: u64 = 10_000;
 /// Where the ground's lines scroll, they would glide back as each one takes its neighbour's place.
 const OVER_GROUND: Playback = Playback::Cut;
 
-fn from_walk_to_run(model: &Model, figure: &Figure, clips: [&str; 2]) -> Result<Film> {
-    let frames = walk_to_run::walk_to_run(model, clips)?;
+fn from_walk_to_run(clips: &Clips, figure: &Figure, names: [&str; 2]) -> Result<Film> {
+    let [walk, run] = names.map(|name| clips.get(clips.owner().clip_index(name)?));
+    let frames = walk_to_run::walk_to_run(clips.model, [&*walk?, &*run?])?;
     let draw = |(frame, matrices): (u64, &Vec<_>)| {
         (frame, figure.draw(Vec3::ZERO, matrices, Picture::default()))
     };
@@ -98,16 +102,17 @@ fn from_knight(model: &Model, skin: &Skin, figure: &Figure) -> Result<Film> {
 
 fn run() -> Result<()> {
     let (mut options, mut tolerance, mut is_knight) = (PlayOptions::default(), None, false);
+    let mut clip_options = ClipOptions::default();
     let others = arguments::parse(|name, value| {
         match name {
             "--knight" => is_knight = true,
             "--packed" => tolerance = Some(arguments::distance(&value()?)?),
-            _ => return options.read(name, value),
+            _ => return Ok(clip_options.read(name, value)? || options.read(name, value)?),
         }
         Ok(true)
     })?;
     let mut out = BufWriter::new(io::stdout().lock());
-    let (path, clips) = match (others.as_deref(), &options.script, is_knight) {
+    let (path, names) = match (others.as_deref(), &options.script, is_knight) {
         (None, ..) => return Ok(write!(out, "{}", HELP.concat()).and_then(|()| out.flush())?),
         (Some([path]), None, _) | (Some([path]), _, false) => {
             (path, walk_to_run::CLIPS.map(Into::into))
@@ -118,23 +123,27 @@ fn run() -> Result<()> {
         _ => Err("give a file, and then two clips, --play or --knight; see --help")?,
     };
     options.check()?;
+    clip_options.check()?;
     if tolerance.is_some() && options.script.is_none() {
         Err("--packed needs a --play")?;
+    } else if is_knight && clip_options.from.is_some() {
+        Err("--knight plays the Knight's own clips, and takes no --from")?;
     }
 
     let model = Model::from_path(path).context(path.display())?;
-    model.warnings().try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"))?;
+    let clips = Clips::new(&model, &clip_options)?;
+    clips.warnings.iter().try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"))?;
     let skin = walk_to_run::main_skin(&model)?;
-    let (figure, [walk, run]) = (Figure::new(&model, skin)?, &clips);
+    let (figure, [walk, run]) = (Figure::new(&model, skin)?, &names);
     let (film, title) = if let Some(script) = &options.script {
         let mut packer = Packer::new(tolerance.unwrap_or(play::TOLERANCE));
-        let performance = Performance::new(&model, &options, &mut packer)?;
+        let performance = Performance::new(&clips, &options, &mut packer)?;
         let every = options.every.unwrap_or(performance.steps().min(2));
         (from_script(&performance, skin, &figure, every)?, script.clone())
     } else if is_knight {
         (from_knight(&model, skin, &figure)?, "The Knight".into())
     } else {
-        (from_walk_to_run(&model, &figure, [walk, run])?, format!("{walk} to {run}"))
+        (from_walk_to_run(&clips, &figure, [walk, run])?, format!("{walk} to {run}"))
     };
     film.write(&title, &mut out)?;
     Ok(out.flush()?)
