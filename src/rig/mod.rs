@@ -49,7 +49,8 @@ pub use player::{Action, ActiveClip, Blend, ClipEvent, ClipSet, Layer, Player, S
 pub use retarget::Retarget;
 pub use retarget_error::{JointNames, RetargetError};
 pub use skeleton::{
-    BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3, GenericSkeleton, SkeletonStorage,
+    BorrowedSkeleton, BorrowedSkeleton2, BorrowedSkeleton3, GenericSkeleton, JointKey,
+    SkeletonStorage,
 };
 #[cfg(feature = "alloc")]
 pub use skeleton::{Skeleton, Skeleton2, Skeleton3};

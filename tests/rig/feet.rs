@@ -274,3 +274,14 @@ fn bad_joints_and_directions_are_refused() {
     assert_eq!(feet_of(&rest, HIPS, [LEGS[0], [5, 6, 8]]), beyond);
     assert_eq!(feet_of(&rest, HIPS, [LEGS[0], [5, 6, 6]]), Err(RigError::ZeroLengthBone));
 }
+
+#[test]
+fn names_choose_the_same_joints_as_indices() {
+    let rest = rigged(standing(0.3), 1.0);
+    let names = ["", "hips", "a", "b", "c", "d", "e", "f"];
+    let skeleton = BorrowedSkeleton3::new(&PARENTS, &rest).unwrap().with_names(&names).unwrap();
+    let named = |hips, legs| FootIk3::new(&skeleton, hips, legs, Vec3::Y, Vec3::Z);
+    assert_eq!(named("hips", [["a", "b", "c"], ["d", "e", "f"]]), Ok(feet(&rest)));
+    assert_eq!(named("", [["a", "b", "c"], ["d", "e", "f"]]), Err(RigError::UnknownJoint));
+    assert_eq!(named("hips", [["a", "b", "c"], ["d", "e", "F"]]), Err(RigError::UnknownJoint));
+}

@@ -37,8 +37,7 @@ impl<D: RigSpace, S: SkeletonStorage<D>> GenericSkeleton<D, S> {
     /// [`RigError::UnknownJoint`] and [`RigError::LengthMismatch`].
     pub fn write_mask(&self, name: &str, feather: u16, mask: &mut [f32]) -> Result<(), RigError> {
         RigError::check_length(self.parents().len(), mask.len())?;
-        let (top, steps) =
-            (self.find(name).ok_or(RigError::UnknownJoint)?, f32::from(feather) + 1.0);
+        let (top, steps) = (self.joint(name)?, f32::from(feather) + 1.0);
         for (joint, &parent) in self.parents().iter().enumerate() {
             let above = mask.get(to_index(parent)).copied().unwrap_or(0.0);
             mask[joint] =

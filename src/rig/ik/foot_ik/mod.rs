@@ -9,7 +9,7 @@ use core::marker::PhantomData;
 use super::target_space::finite_vector;
 use crate::math::WideVec;
 use crate::rig::hierarchy::{Pose, ReadHierarchy, indices};
-use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage};
+use crate::rig::{GenericSkeleton, JointKey, RigError, RigSpace, SkeletonStorage};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
 
@@ -56,21 +56,25 @@ pub struct FootIk<D: RigSpace, const LEGS: usize = 2> {
 }
 
 impl<D: RigSpace, const LEGS: usize> FootIk<D, LEGS> {
-    /// For some `legs`, each a `[thigh, knee, foot]` somewhere below `hips`. The directions are the model's.
+    /// For some `legs`, each a `[thigh, knee, foot]` somewhere below `hips`, by index or by name.
+    /// Other joints, such as for twist, may lie between them. The directions are the model's.
     ///
     /// A knee that is posed within 2° of straight bends as it does at rest or, if it is straight there too, `forward`.
     ///
     /// # Errors
-    /// [`RigError::JointOutOfRange`], [`RigError::NonFinite`], [`RigError::ZeroLengthBone`], [`RigError::Scene`]
+    /// Those of [`joint`](GenericSkeleton::joint), [`RigError::NonFinite`], [`RigError::ZeroLengthBone`], [`RigError::Scene`]
     /// for a flattened joint, and [`RigError::InvalidAxis`] if `up` and `forward` are zero or in line.
     pub fn new(
         skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
-        hips: usize,
-        legs: [[usize; 3]; LEGS],
+        hips: impl JointKey,
+        legs: [[impl JointKey; 3]; LEGS],
         up: D::Vector,
         forward: D::Vector,
     ) -> Result<Self, RigError> {
-        RigError::check_joint(hips, skeleton.rest().len())?;
+        let (hips, keys, mut legs) = (skeleton.joint(hips)?, legs, [[0; 3]; LEGS]);
+        for (joint, key) in legs.as_flattened_mut().iter_mut().zip(keys.as_flattened()) {
+            *joint = skeleton.joint(key)?;
+        }
         let up = finite_vector::<D>(up)?.try_normalize().ok_or(RigError::InvalidAxis)?;
         let forward =
             finite_vector::<D>(forward)?.direction_across(up).ok_or(RigError::InvalidAxis)?;
