@@ -40,10 +40,10 @@ fn step((scene, player, nodes): &mut State, clips: &Clips, throws: bool) -> Resu
         player.play_on(ARM_LAYER, clips, Action::once(THROW).then_fade_out(0.5), 0.1)?;
     }
     let step = player.advance(clips, 1.0 / 60.0)?;
-    let (mut place, mut pose) = (scene.transform(body)?, [Transform3::IDENTITY; 2]);
-    step.move_body(&mut place)?;
+    step.move_node(scene, body)?;
+    let mut pose = [Transform3::IDENTITY; 2];
     player.pose(clips, &mut pose)?;
-    scene.set_locals(&[body, hips, arm], &[place, pose[0], pose[1]])?;
+    scene.set_locals(&[hips, arm], &pose)?;
     for _ in step.events().filter(|event| event.name == "let go") {
         let stone = scene.insert(Some(arm), Transform3::from_xyz(0.0, 0.6, 0.0))?;
         scene.reparent(stone, None, Keep::World)?;

@@ -16,6 +16,8 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 const CLIPS: [&str; 4] = ["Idle", "Walking_A", "Running_A", "1H_Melee_Attack_Chop"];
 /// His clips stay in place, so these are the speeds of their feet on the ground.
 const SPEEDS: [f32; 3] = [0.0, 0.8, 3.5];
+const LEGS: [[&str; 3]; 2] =
+    [["upperleg.l", "lowerleg.l", "foot.l"], ["upperleg.r", "lowerleg.r", "foot.r"]];
 const DT: f32 = 1.0 / 60.0;
 
 /// The point of the ground below or above `at`.
@@ -45,21 +47,16 @@ pub fn play(model: &Model, mut show: impl FnMut(&Scene3, &Knight) -> Result<()>)
     let mut clips = ClipSet::new(skeleton, &packed)?;
     let arms = clips.add_layer(Layer::over().with_mask(&upper_body))?;
     let gait = clips.blend(&[0, 1, 2])?.with_speeds(&SPEEDS)?;
-
-    let joint = |name: &str| skeleton.find(name).ok_or(format!("it has no joint {name}"));
-    let left = [joint("upperleg.l")?, joint("lowerleg.l")?, joint("foot.l")?];
-    let right = [joint("upperleg.r")?, joint("lowerleg.r")?, joint("foot.r")?];
-    let feet = FootIk3::new(skeleton, joint("hips")?, [left, right], Vec3::Y, Vec3::Z)?;
+    let feet = FootIk3::new(skeleton, "hips", LEGS, Vec3::Y, Vec3::Z)?;
 
     let mut scene = Scene3::new();
     let body = scene.insert(None, Transform3::IDENTITY)?;
     let joints = skeleton.insert_into(&mut scene, Some(body))?;
-    let hand = joints[joint("handslot.r")?];
+    let hand = joints[skeleton.joint("handslot.r")?];
     let sword_tip = scene.insert(Some(hand), Transform3::from_xyz(0.0, 1.2, 0.0))?;
 
     let knight = Knight { body, joints, sword_tip };
     let (mut player, mut pose) = (Player::new(), skeleton.rest().to_vec());
-    player.play(&clips, gait.at_speed(0.0)?, 0.0)?;
     for (speed, chops) in (0..420).map(input) {
         player.play(&clips, gait.at_speed(speed)?, 0.1)?;
         if chops {

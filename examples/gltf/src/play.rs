@@ -122,7 +122,7 @@ impl<'a> Performance<'a> {
         // In f64, so that a long way is as exact as a short one.
         let (mut player, mut body, mut frame) = (Player::new(), DTransform3::IDENTITY, 0);
         for &(action, steps) in &self.actions {
-            player.play(&clips, action, if frame == 0 { 0.0 } else { self.fade })?;
+            player.play(&clips, action, self.fade)?;
             for _ in 0..steps {
                 player.advance(&clips, 1.0 / 60.0)?.move_body(&mut body)?;
                 frame += 1;

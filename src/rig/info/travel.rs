@@ -6,7 +6,8 @@ use crate::math::{
     Angle, DQuat, DRot2, DTransform2, DTransform3, DVec3, Transform2, Transform3, WideVec,
 };
 use crate::rig::{RigError, RigSpace};
-use crate::space::{Dim2, Dim3};
+use crate::scene::{Scene, Storage};
+use crate::space::{Dim2, Dim3, NodeId, Space};
 
 /// Root motion: how far a clip carries its body between two times, from [`ClipInfo::travel`](super::ClipInfo::travel).
 ///
@@ -49,6 +50,24 @@ impl<D: RigSpace> Travel<D> {
     pub fn move_body(&self, body: &mut impl Body<D>) -> Result<(), RigError> {
         let moved = body.moved(self.translation, self.up, self.turn);
         moved.map(|moved| *body = moved).ok_or(RigError::NonFinite)
+    }
+
+    /// As [`move_body`](Self::move_body), for a body that is a node. The scene may be in f32 or f64.
+    ///
+    /// # Errors
+    /// Also [`RigError::Scene`] for a stale id or a sheared local.
+    pub fn move_node<W: Space<Transform: Body<D>>>(
+        &self,
+        scene: &mut Scene<W, impl Storage>,
+        body: NodeId,
+    ) -> Result<(), RigError> {
+        let mut local = scene.transform(body)?;
+        // A character that stands still is no change to the scene.
+        if self.translation != DVec3::ZERO || self.turn != Angle::ZERO {
+            self.move_body(&mut local)?;
+            scene.edit_transform(body, |old| *old = local)?;
+        }
+        Ok(())
     }
 }
 

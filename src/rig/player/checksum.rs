@@ -34,6 +34,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
     #[doc(alias("hash", "desync"))]
     pub fn checksum(&self) -> u64 {
         let mut sum = Sum(1);
+        sum.add([self.has_begun]);
         for deck in &self.decks {
             sum.add([
                 deck.slots().count() as u8,

@@ -20,6 +20,7 @@ use crate::rig::timeline::saved::SavedWrap;
 struct Saved<const LAYERS: usize> {
     format: Version<1>,
     layers: List<Deck, LAYERS>,
+    begun: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -110,14 +111,15 @@ impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for List<T, N> {
 
 impl<const LAYERS: usize> Serialize for Player<LAYERS> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Saved { format: Version, layers: List(self.decks.map(Some)) }.serialize(to)
+        Saved { format: Version, layers: List(self.decks.map(Some)), begun: self.has_begun }
+            .serialize(to)
     }
 }
 
 impl<'de, const LAYERS: usize> Deserialize<'de> for Player<LAYERS> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        let List(decks) = Saved::<LAYERS>::deserialize(from)?.layers;
-        Ok(Self { decks: decks.map(|deck| deck.unwrap_or(Deck::EMPTY)) })
+        let Saved::<LAYERS> { layers: List(decks), begun, .. } = Saved::deserialize(from)?;
+        Ok(Self { decks: decks.map(|deck| deck.unwrap_or(Deck::EMPTY)), has_begun: begun })
     }
 }
 

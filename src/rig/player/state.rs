@@ -37,6 +37,8 @@ use crate::rig::{Playable, RigError, RigSpace};
 #[doc(alias("Animator", "AnimationPlayer", "AnimationMixer"))]
 pub struct Player<const LAYERS: usize = 4> {
     pub(super) decks: [Deck; LAYERS],
+    /// Whether it has advanced, or played on its base layer. Until then there is no pose to fade from.
+    pub(super) has_begun: bool,
 }
 
 /// A clip that shows in a [`Player`]'s pose, from [`Player::active`].
@@ -56,13 +58,13 @@ pub struct ActiveClip {
 impl Player {
     /// A player of four layers that plays nothing, and so gives the rest pose.
     pub const fn new() -> Self {
-        Self { decks: [Deck::EMPTY; 4] }
+        Self { decks: [Deck::EMPTY; 4], has_begun: false }
     }
 }
 
 impl<const LAYERS: usize> Default for Player<LAYERS> {
     fn default() -> Self {
-        Self { decks: [Deck::EMPTY; LAYERS] }
+        Self { decks: [Deck::EMPTY; LAYERS], has_begun: false }
     }
 }
 
@@ -84,6 +86,8 @@ impl<const LAYERS: usize> Player<LAYERS> {
     /// a blend's weights go to the new ones within `fade`. So it is safe to call in every frame.
     /// To start a clip again, [`stop`](Self::stop) it first.
     ///
+    /// The base layer's first action starts at full weight, unless the player has advanced already.
+    ///
     /// Three actions can show at once on a layer. A fourth waits, for at most `fade`, until one has faded out.
     ///
     /// # Errors
@@ -101,6 +105,8 @@ impl<const LAYERS: usize> Player<LAYERS> {
         action.check_numbers()?;
         let first = action.members.clips[0].into();
         action.wrap.get_or_insert_with(|| clips.info(first).timeline().wrap());
+        let fade = if layer == 0 && !self.has_begun { 0.0 } else { fade };
+        self.has_begun |= layer == 0;
         let deck = &mut self.decks[layer];
         let shared =
             deck.latest().and_then(|old| clips.shared_clock(&old.action, old.clock, &action));
@@ -225,6 +231,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
     ) -> Result<Step<'s, D, C, LAYERS>, RigError> {
         let dt = duration(dt.into())?;
         self.check(clips, dt)?;
+        self.has_begun = true;
         let mut step = Step { set: clips, spans: [[None; SLOTS]; LAYERS] };
         for (deck, spans) in self.decks.iter_mut().zip(&mut step.spans) {
             if deck.slots[0].is_some() || deck.weight.left > 0.0 {

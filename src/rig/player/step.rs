@@ -6,6 +6,8 @@ use super::deck::SLOTS;
 use super::set::{ClipSet, Mode};
 use crate::math::{Angle, DVec3};
 use crate::rig::{Body, Playable, RigError, RigSpace, Travel};
+use crate::scene::{Scene, Storage};
+use crate::space::{NodeId, Space};
 
 /// The way that one action went.
 #[derive(Clone, Copy, Debug)]
@@ -88,6 +90,15 @@ impl<'s, D: RigSpace, C: Playable<D>, const LAYERS: usize> Step<'s, D, C, LAYERS
     #[inline]
     pub fn move_body(&self, body: &mut impl Body<D>) -> Result<(), RigError> {
         if self.set.has_travel { self.travel()?.move_body(body) } else { Ok(()) }
+    }
+
+    /// The same for a body that is a node, as [`Travel::move_node`] does, and with its errors.
+    pub fn move_node<W: Space<Transform: Body<D>>>(
+        &self,
+        scene: &mut Scene<W, impl Storage>,
+        body: NodeId,
+    ) -> Result<(), RigError> {
+        self.travel()?.move_node(scene, body)
     }
 
     /// The events that were crossed, each exactly once: layer by layer, clip by clip, and then in

@@ -2,7 +2,7 @@
 
 use kinetree::motion::Wrap;
 use kinetree::rig::{Action, ClipSet, Layer, OwnedClip3, Player, RigError};
-use kinetree::{Angle, DTransform3};
+use kinetree::{Angle, DScene3, DTransform3, Scene3, SceneError};
 
 use super::*;
 
@@ -85,9 +85,7 @@ fn ten_minutes_of_fades_stay_level_upright_and_on_course() {
     let (set, mut player) = (ClipSet::new(&skeleton, &clips).unwrap(), Player::new());
     let mut body = DTransform3::IDENTITY;
     for frame in 0..36_000 {
-        player
-            .play(&set, Action::looped(frame / 100 % 2), if frame == 0 { 0.0 } else { 0.25 })
-            .unwrap();
+        player.play(&set, Action::looped(frame / 100 % 2), 0.25).unwrap();
         player.advance(&set, FRAME).unwrap().move_body(&mut body).unwrap();
     }
     // Each fade up loses what the fade down gains, and the last has none after it.
@@ -137,5 +135,42 @@ fn a_walk_keeps_its_stride_as_it_joins_a_blend_and_leaves_it() {
             !times.is_empty() && times.iter().all(|time| (time - expected).abs() < 1e-9),
             "{times:?}"
         );
+    }
+}
+
+#[test]
+fn a_node_that_is_scaled_or_mirrored_carries_its_joints_where_the_clip_does() {
+    let turn = keyed(1.0, &[HIPS], |_, phase| {
+        let rotation = Quat::from_rotation_y(Angle::from_degrees(90.0 * phase));
+        (Vec3::new(phase * phase, 1.0, phase), rotation)
+    });
+    let skeleton = skeleton();
+    let clips = [turn.extract_travel(&skeleton, HIPS, Vec3::Y).unwrap()];
+    let set = ClipSet::new(&skeleton, &clips).unwrap();
+    let deck = Transform3::from_xyz(1.0, 2.0, 3.0).with_scale(Vec3::new(1.0, 0.5, -2.0));
+    for scale in [Vec3::ONE, Vec3::new(-2.0, 3.0, 2.0)] {
+        let start = Transform3::from_rotation(Quat::from_rotation_x(Angle::from_degrees(20.0)));
+        let start = start.with_scale(scale);
+        let (mut scene, mut wide, mut player) = (Scene3::new(), DScene3::new(), Player::new());
+        let ship = scene.insert(None, deck).unwrap();
+        let body = scene.insert(Some(ship), start).unwrap();
+        let wide_body = wide.insert(None, start.as_dtransform3()).unwrap();
+        player.play(&set, Action::once(0), 0.2).unwrap();
+        for frame in 1..70 {
+            let (step, mut original) = (player.advance(&set, FRAME).unwrap(), [REST; 5]);
+            step.move_node(&mut scene, body).and(step.move_node(&mut wide, wide_body)).unwrap();
+            turn.sample(f64::from(frame) * FRAME, &mut original).unwrap();
+            let (hips, expected) = (
+                posed(&player, &set)[HIPS].to_affine(),
+                start.to_affine() * original[HIPS].to_affine(),
+            );
+            let found = scene.world(body).unwrap() * hips;
+            assert!(found.abs_diff_eq(deck.to_affine() * expected, 1e-3), "frame {frame}");
+            let found = wide.transform(wide_body).unwrap().as_transform3().to_affine() * hips;
+            assert!(found.abs_diff_eq(expected, 1e-3), "frame {frame}");
+        }
+        scene.remove(body).unwrap();
+        let refusal = player.advance(&set, FRAME).unwrap().move_node(&mut scene, body);
+        assert_eq!(refusal, Err(SceneError::StaleId(body).into()));
     }
 }

@@ -144,6 +144,8 @@ pub struct Layer {
     lag: Ramp,
     dimming: f64,
     pub is_paused: bool,
+    /// A base layer, before its first play or advance.
+    pub is_new: bool,
 }
 
 impl Layer {
@@ -167,6 +169,7 @@ impl Layer {
     }
 
     pub fn play(&mut self, clips: &[Clip], mut play: Play, fade: f64) {
+        let fade = if std::mem::take(&mut self.is_new) { 0.0 } else { fade };
         self.fade = fade;
         let is_same = |other: &&mut Play| (&other.clips, other.wrap) == (&play.clips, play.wrap);
         if let Some(current) = self.current.as_mut().filter(is_same) {
@@ -225,6 +228,7 @@ impl Layer {
     pub fn advance(&mut self, clips: &[Clip], dt: f64) -> (f64, Vec<usize>) {
         let weight = 1.0 - self.dimming - run_down(&mut self.lag, dt).1 / dt;
         let (mut travel, mut heard, mut spare) = (0.0, Vec::new(), 1.0);
+        self.is_new = false;
         let is_paused = self.is_paused;
         let mut run = |play: &mut Play, time: f64, share: f64| {
             let before = play.clone();

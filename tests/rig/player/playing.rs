@@ -10,6 +10,7 @@ fn a_new_clip_every_other_frame_never_pops() {
     let clips: Vec<_> = (0..20).map(|i| slide(&[i % 5, (i + 2) % 5], 1.0, 1.0)).collect();
     let (skeleton, packed) = (skeleton(), packed(&clips));
     let (set, mut player) = (ClipSet::new(&skeleton, &packed).unwrap(), Player::new());
+    player.advance(&set, FRAME).unwrap();
     let mut last = posed(&player, &set);
     for frame in 0..72 {
         if frame % 2 == 0 && frame < 40 {
@@ -26,6 +27,29 @@ fn a_new_clip_every_other_frame_never_pops() {
         last = pose;
     }
     assert_xs(last, [0.0, 1.0, 0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn only_the_first_action_on_the_base_of_a_new_player_starts_whole() {
+    let (skeleton, clips) = (skeleton(), [slide(&[HIPS], 1.0, 1.0), slide(&[ARM], 1.0, 1.0)]);
+    let (mut set, mut player) = (ClipSet::new(&skeleton, &clips).unwrap(), Player::new());
+    let upper = set.add_layer(Layer::over()).unwrap();
+    assert!(player.play(&set, 2, 1.0).is_err() && player.advance(&set, -1.0).is_err());
+    player.play_on(upper, &set, 1, 1.0).unwrap();
+    #[cfg(feature = "serde")]
+    let mut player = super::saving::reloaded(&player);
+    player.play(&set, 0, 1.0).unwrap();
+    assert_xs(posed(&player, &set), [1.0, 0.0, 0.0, 0.0, 0.0]);
+
+    let (mut stopped, mut seen) = (player, Player::new());
+    stopped.stop(0, 0.0).and(stopped.stop(upper, 0.0)).unwrap();
+    seen.advance(&set, FRAME).unwrap();
+    assert_ne!(seen.checksum(), Player::new().checksum());
+    for mut player in [stopped, seen] {
+        player.play(&set, 0, 1.0).unwrap();
+        player.advance(&set, 0.25).unwrap();
+        assert_xs(posed(&player, &set), [0.25, 0.0, 0.0, 0.0, 0.0]);
+    }
 }
 
 #[test]

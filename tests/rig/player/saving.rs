@@ -29,6 +29,7 @@ fn busy() -> Player<2> {
     let (mut set, mut player) = (ClipSet::new(&skeleton, &clips).unwrap(), Player::default());
     let upper = set.add_layer(Layer::over()).unwrap();
     let blend = set.blend(&[0, 1]).unwrap().with_weights(&[1.0, 2.0]).unwrap();
+    player.advance(&set, 0.0).unwrap();
     player.play_on(upper, &set, Action::once(1).then_fade_out(0.3), 0.7).unwrap();
     for action in [
         Action::looped(0),

@@ -126,8 +126,12 @@ fn run_script<D: Axis>(
     set.add_layer(Layer::over().with_mask(&MASK)).unwrap();
     set.add_layer(Layer::additive(skeleton.rest())).unwrap();
     let mut state = (Player::new(), <[model::Layer; 3]>::default());
-    let mut snapshot = state.clone();
+    state.1[0].is_new = true;
+    let (new, mut snapshot) = (state.clone(), state.clone());
     for frame in 0..1500 {
+        if frame >= 1400 && frame % 4 == 0 {
+            state = new.clone();
+        }
         let (player, model) = &mut state;
         let (layer, fade) =
             (random.below(5).saturating_sub(2), [0.0, 0.1, 0.25, 0.9][random.below(4)]);
