@@ -89,6 +89,11 @@ pub enum RigError {
     },
     /// A speed is negative, or a blend was asked for a speed and none of its clips has any.
     InvalidSpeed,
+    /// A level of detail has dropped a joint of the skin and all that are above it.
+    NoKeptAncestor {
+        /// Its index in the full skeleton.
+        joint: usize,
+    },
 }
 
 impl RigError {
@@ -187,6 +192,9 @@ impl fmt::Display for RigError {
             Self::InvalidSpeed => f.write_str(
                 "a clip's speed is negative, or no clip of the blend travels or was given a speed",
             ),
+            Self::NoKeptAncestor { joint } => {
+                write!(f, "the skin needs joint {joint}, but neither it nor any above it is kept")
+            }
         }
     }
 }

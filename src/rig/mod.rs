@@ -12,6 +12,8 @@
 
 mod block;
 mod clip;
+#[cfg(feature = "alloc")]
+mod detail;
 mod error;
 mod hierarchy;
 mod ik;
@@ -35,6 +37,8 @@ pub use clip::{
 };
 #[cfg(feature = "alloc")]
 pub use clip::{OwnedClip, OwnedClip2, OwnedClip3};
+#[cfg(feature = "alloc")]
+pub use detail::LevelOfDetail;
 pub use error::RigError;
 pub use ik::{
     Aim, Aim2, Aim3, ChainIk, ChainIk2, ChainIk3, FootIk, FootIk2, FootIk3, Reach, TwoBoneIk,

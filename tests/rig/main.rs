@@ -8,6 +8,8 @@ mod aim;
 mod assets;
 mod blend;
 mod clip;
+#[cfg(feature = "alloc")]
+mod detail;
 mod feet;
 #[path = "../motion/floats.rs"]
 mod floats;

@@ -7,6 +7,8 @@ mod extract;
 mod generic;
 #[cfg(feature = "alloc")]
 mod owned;
+#[cfg(feature = "alloc")]
+mod renumber;
 mod rotation_queue;
 mod sampler;
 #[cfg(feature = "alloc")]

@@ -10,7 +10,7 @@ mod math;
 mod math64;
 mod motion;
 mod playback;
-mod player;
+pub mod player;
 mod rig;
 mod scene;
 mod scene64;

@@ -26,6 +26,7 @@ pub fn scripts(h: &mut Hasher) {
 fn packed(h: &mut Hasher) {
     let (skeleton, clip) =
         (BorrowedSkeleton3::new(&PARENTS, &REST).unwrap(), PackedClip3::new(PACKED).unwrap());
+    // The fixture has travel, events and a mark. Clips in 2D get theirs in `extraction.rs`.
     let clips = [clip, clip.with_range(0.25, 1.0).unwrap()];
     let mut set = ClipSet::new(&skeleton, &clips).unwrap();
     set.add_layer(Layer::over_in_model_space().with_mask(&MASK)).unwrap();
@@ -47,7 +48,7 @@ fn planar(h: &mut Hasher) {
 }
 
 #[inline(never)]
-fn script<D: RigSpace<Transform: Bits, Affine: Bits, Vector: Bits>>(
+pub fn script<D: RigSpace<Transform: Bits, Affine: Bits, Vector: Bits>>(
     h: &mut Hasher,
     set: &ClipSet<'_, D, impl Playable<D>>,
 ) {
