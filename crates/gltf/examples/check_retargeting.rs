@@ -97,11 +97,13 @@ fn at_most(limit: f64, found: f64, what: &str) -> Result<()> {
     if found <= limit { Ok(()) } else { Err(report.into()) }
 }
 
+fn pair_of<'a>(pairs: &[(&'a str, &'a str)], joint: &str) -> Result<(&'a str, &'a str)> {
+    Ok(*pairs.iter().find(|pair| pair.0 == joint).ok_or(format!("{joint} has no pair"))?)
+}
+
 fn check_limbs(name: &str, library: &Model, target: &Model, pairs: &[(&str, &str)]) -> Result<()> {
     let (source, target) = (library.skeleton(), target.skeleton());
-    let pair = |joint: &str| {
-        pairs.iter().copied().find(|pair| pair.0 == joint).ok_or(format!("{joint} has no pair"))
-    };
+    let pair = |joint: &str| pair_of(pairs, joint);
     let mut bones = Vec::new();
     for ends in LIMBS.iter().flat_map(|limb| limb.windows(2)) {
         for side in ["L", "R"] {
@@ -111,13 +113,12 @@ fn check_limbs(name: &str, library: &Model, target: &Model, pairs: &[(&str, &str
             ]);
         }
     }
-    let trunk = [pair("DEF-hips")?.1, pair("DEF-head")?.1];
     let (retarget, bound) =
         (Retarget::by_pairs(source, target, pairs.iter().copied())?, Pose::bound(target));
     for clip_name in CLIPS {
         let clip = library.clip_named(clip_name)?;
         let moved = retarget.apply(clip)?;
-        let (mut angle, mut stretch, mut lean) = (0.0, 0.0, 0.0);
+        let (mut angle, mut stretch) = (0.0, 0.0);
         for time in times(clip)? {
             let (from, to) = (Pose::at(source, clip, time)?, Pose::at(target, &moved, time)?);
             for ends in &bones {
@@ -127,16 +128,57 @@ fn check_limbs(name: &str, library: &Model, target: &Model, pairs: &[(&str, &str
                 stretch =
                     worse(stretch, ((dot(bone, bone) / dot(usual, usual)).sqrt() - 1.0).abs());
             }
-            lean = worse(lean, degrees(to.bone(trunk)?, [0.0, 1.0, 0.0]));
         }
         let place = format!("{clip_name} on {name}");
         at_most(2.0, angle, &format!("{place}, degrees from the source's limbs"))?;
         at_most(1e-4, stretch, &format!("{place}, stretch"))?;
-        if clip_name == CLIPS[0] {
-            at_most(15.0, lean, &format!("{place}, degrees from upright"))?;
-        }
     }
     Ok(())
+}
+
+/// Where a joint takes the mesh's axes. It reads the inverse bind matrix, and not the skeleton's reference.
+fn mesh_axes(model: &Model, pose: &Pose, name: &str) -> Result<[Vector; 3]> {
+    let skin = model.skins().first().ok_or("there is no skin")?;
+    let place = skin.joints().position(|joint| pose.0.name(joint) == Some(name));
+    let inverse = skin.inverse_binds()[place.ok_or(format!("{name} is not in the skin"))?];
+    let world = pose.world(name)?;
+    Ok([inverse.x_axis(), inverse.y_axis(), inverse.z_axis()]
+        .map(|axis| world.map(|[x, y, z, _]| dot([x, y, z], axis.to_array().map(f64::from)))))
+}
+
+/// Directions say nothing of twist, nor of joints where no bone starts. These rigs are all bound in a T.
+fn check_walk(name: &str, library: &Model, target: &Model, pairs: &[(&str, &str)]) -> Result<()> {
+    let (source, skeleton) = (library.skeleton(), target.skeleton());
+    let clip = library.clip_named(CLIPS[0])?;
+    let moved = Retarget::by_pairs(source, skeleton, pairs.iter().copied())?.apply(clip)?;
+    let twin = |joint| pair_of(pairs, joint).map(|pair| pair.1);
+    let (trunk, foot) = ([twin("DEF-hips")?, twin("DEF-head")?], twin("DEF-foot.L")?);
+    let (mut turn, mut lean, mut lowest) = (0.0, 0.0, f64::MAX);
+    for time in times(clip)? {
+        let (from, to) = (Pose::at(source, clip, time)?, Pose::at(skeleton, &moved, time)?);
+        for joint in ["DEF-hips", "DEF-spine.003", "DEF-head", "DEF-hand.L", "DEF-hand.R"] {
+            let axes = mesh_axes(library, &from, joint)?.into_iter().zip(mesh_axes(
+                target,
+                &to,
+                twin(joint)?,
+            )?);
+            turn = axes.fold(turn, |turn, (theirs, ours)| worse(turn, degrees(theirs, ours)));
+        }
+        lean = worse(lean, degrees(to.bone(trunk)?, [0.0, 1.0, 0.0]));
+        lowest = lowest.min(to.world(foot)?[1][3]);
+    }
+    let standing = Pose::bound(skeleton).world(foot)?[1][3];
+    at_most(15.0, lean, &format!("{name} walking, degrees from upright"))?;
+    at_most(
+        8.0,
+        turn,
+        &format!("{name} walking, degrees from the source's trunk, head and hands"),
+    )?;
+    at_most(
+        0.02,
+        (lowest - standing).abs(),
+        &format!("{name} walking, lowest ankle from its standing height"),
+    )
 }
 
 /// A `.glb` as an exporter writes it for its clips alone: with no mesh nodes, and perhaps no skins.
@@ -234,14 +276,16 @@ fn main() -> Result<()> {
     let pairs: Vec<_> = map.lines().filter_map(|line| line.split_once('=')).collect();
     let glb = std::fs::read(folder.join("characters/Knight.glb"))?;
 
-    let outcomes = [
-        check_limbs("the Mannequin", &library, &load("characters/Mannequin.glb")?, &pairs),
-        check_limbs("gltfpack's Mannequin", &library, &load("compressed/Mannequin.glb")?, &pairs),
-        check_limbs("the Knight", &library, &knight, &retarget::PAIRS),
-        check_binding("without meshes", &without_meshes(&glb, true)?, &knight),
-        check_binding("without meshes or skins", &without_meshes(&glb, false)?, &knight),
-        check_fox(&load("models/Fox/Fox.gltf")?, &knight),
-        check_mirror(&knight),
-    ];
-    outcomes.into_iter().collect()
+    for (name, target, pairs) in [
+        ("the Mannequin", &load("characters/Mannequin.glb")?, &pairs[..]),
+        ("gltfpack's Mannequin", &load("compressed/Mannequin.glb")?, &pairs),
+        ("the Knight", &knight, &retarget::PAIRS),
+    ] {
+        check_limbs(name, &library, target, pairs)?;
+        check_walk(name, &library, target, pairs)?;
+    }
+    check_binding("without meshes", &without_meshes(&glb, true)?, &knight)?;
+    check_binding("without meshes or skins", &without_meshes(&glb, false)?, &knight)?;
+    check_fox(&load("models/Fox/Fox.gltf")?, &knight)?;
+    check_mirror(&knight)
 }

@@ -19,7 +19,8 @@ pub fn retarget(path: &Path, source: &Skeleton3, target: &Skeleton3) -> Result<R
         Err("a map has at most 16 MiB")?;
     }
     let text = String::from_utf8(bytes).map_err(|_| "it is not text in UTF-8")?;
-    let lines = (1..).zip(text.trim_start_matches('\u{feff}').lines().map(str::trim));
+    let text = text.trim_start_matches('\u{feff}');
+    let lines = (1..).zip(text.lines().flat_map(|line| line.split('\r')).map(str::trim));
     let mut pairs = Vec::new();
     for (number, line) in lines.filter(|(_, line)| !line.is_empty() && !line.starts_with('#')) {
         let place = format!("line {number}, `{line:.MOST_SHOWN$}`");

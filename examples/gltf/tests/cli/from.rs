@@ -68,6 +68,7 @@ fn the_clip_is_the_others_and_the_pose_is_the_files() {
 fn a_map_is_read_as_people_save_it() {
     for map in [
         "upper arm=bras\nhand=main",
+        "upper arm=bras\rhand=main\r",
         "\u{feff}upper arm=bras\r\nhand=main\r\n",
         "# The arm\n\n  hand = main\t\n \nUpper Arm\u{a0}=\tBRAS\nhand=main\n#foot=pied\n\n",
     ] {
