@@ -106,6 +106,42 @@ pub(crate) fn round_f64(value: f64) -> (f64, i32) {
     (shifted - ROUNDER, shifted.to_bits() as i32)
 }
 
+/// A sine and cosine to 3e-16, with no branch on the quadrant: a robot's joints make that one unpredictable.
+#[inline(always)]
+pub(crate) fn quick_sin_cos_f64(angle: f64) -> (f64, f64) {
+    use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
+    /// A quarter turn in two parts. The first has so few digits that its multiples are exact.
+    const HIGH: f64 = f64::from_bits(FRAC_PI_2.to_bits() & u64::MAX << 20);
+    const LOW: f64 = (FRAC_PI_2 - HIGH) + 6.123_233_995_736_766e-17;
+    /// Taylor's terms, from the second power on.
+    const TERMS: [f64; 15] = {
+        let (mut terms, mut factorial, mut power) = ([0.0; 15], 1.0, 2);
+        while power <= 16 {
+            factorial *= power as f64;
+            terms[power - 2] = if power & 2 == 0 { 1.0 } else { -1.0 } / factorial;
+            power += 1;
+        }
+        terms
+    };
+    if !(-1e5..1e5).contains(&angle) {
+        return sin_cos_f64(angle);
+    }
+    let (quarters, quadrant) = round_f64(angle * FRAC_2_PI);
+    let rest = (angle - quarters * HIGH) - quarters * LOW;
+    let (square, t) = (rest * rest, TERMS);
+    let fourth = square * square;
+    let series = |[a, b, c, d, e, f, g, h]: [f64; 8]| {
+        let low = (a + b * square) + (c + d * square) * fourth;
+        low + ((e + f * square) + (g + h * square) * fourth) * (fourth * fourth)
+    };
+    let sin = rest + rest * square * series([t[1], t[3], t[5], t[7], t[9], t[11], t[13], 0.0]);
+    let cos = 1.0 + square * series([t[0], t[2], t[4], t[6], t[8], t[10], t[12], t[14]]);
+    let (quadrant, sin, cos) = (quadrant as u64, sin.to_bits(), cos.to_bits());
+    let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
+    let signed = |bits: u64, quadrant: u64| f64::from_bits(bits ^ (quadrant & 2) << 62);
+    (signed(sin ^ swap, quadrant), signed(cos ^ swap, quadrant.wrapping_add(1)))
+}
+
 #[test]
 fn wrapping_is_exact_on_both_sides_of_a_lap() {
     let narrow = [1e-40f32, 0.1, 1.0 / 3.0, 2.0, 16_777_215.0, 3e38].map(f64::from);
@@ -117,6 +153,18 @@ fn wrapping_is_exact_on_both_sides_of_a_lap() {
                 let value = f64::from_bits(bits);
                 assert_eq!(wrap_f64(value, period).to_bits(), (value % period).to_bits());
             }
+        }
+    }
+}
+
+#[test]
+fn the_quick_sine_is_within_a_rounding_of_libm() {
+    for step in -200_000..200_000 {
+        for angle in
+            [1e-9, 1e-4, core::f64::consts::FRAC_PI_4, 3.3].map(|unit| f64::from(step) * unit)
+        {
+            let (quick, exact) = (quick_sin_cos_f64(angle), sin_cos_f64(angle));
+            assert!((quick.0 - exact.0).abs().max((quick.1 - exact.1).abs()) < 3e-16, "{angle}");
         }
     }
 }

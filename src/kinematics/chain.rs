@@ -1,53 +1,24 @@
-#[cfg(feature = "alloc")]
-use alloc::vec::Vec;
-
-use super::descent::Descent;
-use super::ik_setup::solve_with;
-use super::joint::rigid;
-use super::search::search;
-use super::solve::follow;
-use super::{ChainError, Goal, Joint, Solution};
-use crate::math::rigid::{Rigid, cross};
+use super::ik::Problem;
+use super::joint::BASE;
+use super::joints::{add_to_column, set_rest, wire};
+use super::{ChainError, Goal, Joint, Joints, Solution};
 use crate::math::{DAffine3, DTransform3};
 use crate::scene::{Scene, Storage};
 use crate::space::{DDim3, Inherit, Local, NodeId};
 
-/// What a [`Chain`] keeps its joints in: an array, or with `alloc` a `Vec`. Sealed.
-#[allow(private_bounds, reason = "the private supertrait seals it")]
-pub trait Joints: AsRef<[Joint]> + AsMut<[Joint]> + Scratch {}
-
-pub(crate) trait Scratch {
-    /// One item for each joint.
-    fn scratch<T: Copy>(&self, item: T) -> impl AsMut<[T]>;
-}
-
-impl<const N: usize> Joints for [Joint; N] {}
-
-impl<const N: usize> Scratch for [Joint; N] {
-    fn scratch<T: Copy>(&self, item: T) -> impl AsMut<[T]> {
-        [item; N]
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl Joints for Vec<Joint> {}
-
-#[cfg(feature = "alloc")]
-impl Scratch for Vec<Joint> {
-    fn scratch<T: Copy>(&self, item: T) -> impl AsMut<[T]> {
-        alloc::vec![item; self.len()]
-    }
-}
-
 /// Forward and inverse kinematics for a serial chain of joints from a base to a tool, such as a robot arm.
 ///
-/// It holds no state: each call takes the positions, one for each joint, and none is ever wrapped.
-/// Results and goals are in the base's frame. The [module](super) has an example.
+/// It holds no state: each call takes the positions, one for each joint that moves and mimics none.
+/// None is ever wrapped. Results and goals are in the base's frame. The [module](super) has an example.
+/// For a tree of joints with names, see [`GenericRobot`](super::GenericRobot).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "SerialChain", alias = "KDL", alias = "manipulator")]
 pub struct Chain<J> {
     joints: J,
-    tool: DTransform3,
+    /// How many of them it uses.
+    length: usize,
+    positions: usize,
+    tool: Joint,
 }
 
 impl<J: Joints> Chain<J> {
@@ -65,19 +36,36 @@ impl<J: Joints> Chain<J> {
     ///
     /// # Errors
     /// [`ChainError::NonFinite`], [`ChainError::InvalidAxis`], [`ChainError::InvalidLimits`], [`ChainError::Scaled`],
-    /// [`ChainError::ZeroRotation`].
-    pub fn new(mut joints: J, tool: DTransform3) -> Result<Self, ChainError> {
-        joints
-            .as_mut()
-            .iter_mut()
-            .enumerate()
-            .try_for_each(|(index, joint)| joint.prepare(index))?;
-        Ok(Self { tool: rigid(tool, joints.as_ref().len())?, joints })
+    /// [`ChainError::ZeroRotation`], [`ChainError::InvalidMimic`].
+    pub fn new(joints: J, tool: DTransform3) -> Result<Self, ChainError> {
+        let length = joints.as_ref().len();
+        Self::of_first(length, joints, tool)
+    }
+
+    pub(super) fn of_first(
+        length: usize,
+        mut joints: J,
+        tool: DTransform3,
+    ) -> Result<Self, ChainError> {
+        let (used, tool) = (&mut joints.as_mut()[..length], Joint::fixed(tool));
+        for (index, joint) in used.iter_mut().enumerate() {
+            joint.wiring.parent = index.checked_sub(1).unwrap_or(BASE);
+        }
+        let positions = wire(used)?;
+        tool.check(length).map(|()| Self { joints, length, positions, tool })
+    }
+
+    /// This chain with a rest posture, which inverse kinematics stays near as far as the goal allows.
+    ///
+    /// # Errors
+    /// [`ChainError::LengthMismatch`], [`ChainError::NonFinite`].
+    pub fn with_rest(mut self, positions: &[f64]) -> Result<Self, ChainError> {
+        set_rest(&mut self.joints.as_mut()[..self.length], positions).map(|()| self)
     }
 
     /// Its joints.
     pub fn joints(&self) -> &[Joint] {
-        self.joints.as_ref()
+        &self.joints.as_ref()[..self.length]
     }
 
     /// Forward kinematics: the tool's pose at these joint positions. Limits do not apply.
@@ -99,7 +87,10 @@ impl<J: Joints> Chain<J> {
     /// [`ChainError::LengthMismatch`], [`ChainError::NonFinite`].
     #[doc(alias("fk", "end_effector", "forward_kinematics", "JntToCart"))]
     pub fn forward(&self, positions: &[f64]) -> Result<DAffine3, ChainError> {
-        Ok(self.tool_frame(positions)?.to_affine())
+        ChainError::check_length(self.positions, positions.len())?;
+        let last = self.walk(positions).last().map_or(DAffine3::IDENTITY, |(_, link)| link);
+        let tool = self.tool.place(&last, 0.0);
+        ChainError::check_finite(tool.is_finite()).map(|()| tool)
     }
 
     /// The pose of the link that each joint moves, from the base outwards.
@@ -110,17 +101,10 @@ impl<J: Joints> Chain<J> {
         &self,
         positions: &[f64],
     ) -> Result<impl Iterator<Item = DAffine3> + Clone, ChainError> {
-        self.tool_frame(positions)?;
-        Ok(self.joints().iter().zip(positions).scan(
-            Rigid::IDENTITY,
-            |frame, (joint, &position)| {
-                joint.advance(frame, position);
-                Some(frame.to_affine())
-            },
-        ))
+        self.forward(positions).map(|_| self.walk(positions).map(|(_, link)| link))
     }
 
-    /// The columns of the geometric Jacobian: for a unit speed of each joint, the tool's linear
+    /// The columns of the geometric Jacobian: for a unit speed of each position, the tool's linear
     /// velocity and then its angular velocity.
     ///
     /// ```
@@ -142,16 +126,21 @@ impl<J: Joints> Chain<J> {
         &self,
         positions: &[f64],
     ) -> Result<impl Iterator<Item = [f64; 6]> + Clone, ChainError> {
-        let tip = self.tool_frame(positions)?.translation;
-        let columns = self.joints().iter().zip(positions).scan(
-            Rigid::IDENTITY,
-            move |frame, (joint, &position)| {
-                let axis = joint.advance(frame, position);
-                let linear = if joint.slides { axis } else { cross(axis, tip - frame.translation) };
-                let [x, y, z] = if joint.slides { [0.0; 3] } else { axis.to_array() };
-                Some([linear.x, linear.y, linear.z, x, y, z])
-            },
-        );
+        let (tip, links) = (self.forward(positions)?.translation(), self.walk(positions));
+        let leaders = links.clone().filter(|(joint, _)| joint.is_independent());
+        let columns = leaders.map(move |(joint, link)| {
+            let mut column = [0.0; 6];
+            add_to_column(&mut column, joint.velocity(&link, tip));
+            if joint.wiring.is_mimicked {
+                let follows = |other: &Joint| {
+                    other.mimic().is_some() && other.wiring.leader == joint.wiring.leader
+                };
+                for (mimic, link) in links.clone().filter(|(other, _)| follows(other)) {
+                    add_to_column(&mut column, mimic.velocity(&link, tip));
+                }
+            }
+            column
+        });
         ChainError::check_finite(columns.clone().flatten().all(f64::is_finite)).map(|()| columns)
     }
 
@@ -183,20 +172,17 @@ impl<J: Joints> Chain<J> {
         nodes: &[NodeId],
         positions: &[f64],
     ) -> Result<(), ChainError> {
-        self.check_length(nodes.len())?;
-        self.tool_frame(positions)?;
+        ChainError::check_length(self.length, nodes.len())?;
+        self.forward(positions)?;
         nodes.iter().try_for_each(|&node| scene.parent(node).map(drop))?;
         let mut locals = self.joints.scratch(Local::<DDim3>::Transform(DTransform3::IDENTITY));
-        for (index, local) in locals.as_mut().iter_mut().enumerate() {
-            let mut frame = Rigid::IDENTITY;
-            self.joints()[index].advance(&mut frame, positions[index]);
+        for (index, (joint, local)) in self.joints().iter().zip(locals.as_mut()).enumerate() {
+            let frame = joint.local(joint.position_in(positions));
             *local = match fixed_parent(scene, nodes, index)? {
                 Some(parent) => {
                     Local::Affine(scene.relative(nodes[index - 1], parent)? * frame.to_affine())
                 }
-                None => DTransform3::from_translation(frame.translation)
-                    .with_rotation(frame.rotation)
-                    .into(),
+                None => frame.to_transform().into(),
             };
             ChainError::check_finite(local.is_finite())?;
         }
@@ -228,10 +214,7 @@ impl<J: Joints> Chain<J> {
     /// Those of [`forward`](Self::forward), and [`ChainError::InvalidGoal`]. Being out of reach is no error.
     #[doc(alias("ik", "inverse_kinematics", "CartToJnt"))]
     pub fn solve(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
-        self.solve_with(goal, positions, |descent, given, _| {
-            follow(descent, given);
-            false
-        })
+        self.solve_by(goal, positions, |problem| problem.solve())
     }
 
     /// Inverse kinematics on any branch, for a move that is planned and not followed at once.
@@ -259,35 +242,40 @@ impl<J: Joints> Chain<J> {
     /// Those of [`solve`](Self::solve).
     #[doc(alias("TRAC-IK", "global_ik"))]
     pub fn search(&self, goal: &Goal, positions: &mut [f64]) -> Result<Solution, ChainError> {
-        self.solve_with(goal, positions, search)
+        self.solve_by(goal, positions, |problem| problem.search())
     }
 
-    fn solve_with(
+    /// One period of a control loop: moves `positions` towards `goal` as far as the joints can go in `seconds`.
+    /// See [`GenericRobot::step`](super::GenericRobot::step).
+    ///
+    /// # Errors
+    /// Those of [`solve`](Self::solve), and [`ChainError::NegativeTimeStep`].
+    pub fn step(
+        &self,
+        goal: &Goal,
+        seconds: f64,
+        positions: &mut [f64],
+    ) -> Result<Solution, ChainError> {
+        self.solve_by(goal, positions, |problem| problem.step(seconds))
+    }
+
+    fn solve_by(
         &self,
         goal: &Goal,
         positions: &mut [f64],
-        method: impl FnOnce(Descent<'_>, &[f64], f64) -> bool,
+        method: impl FnOnce(Problem<'_>) -> Result<Solution, ChainError>,
     ) -> Result<Solution, ChainError> {
-        self.check_length(positions.len())?;
-        ChainError::check_finite(positions.iter().all(|position| position.is_finite()))?;
-        let mut slots = self.joints.scratch(Default::default());
-        solve_with(self.joints(), &self.tool, goal, positions, slots.as_mut(), method)
+        ChainError::check_length(self.positions, positions.len())?;
+        let goals = [(self.length.checked_sub(1).unwrap_or(BASE), *goal)];
+        method(Problem::new(self.joints(), &self.tool, &goals, positions, &mut J::workspace())?)
     }
 
-    fn check_length(&self, found: usize) -> Result<(), ChainError> {
-        let expected = self.joints().len();
-        if found == expected { Ok(()) } else { Err(ChainError::LengthMismatch { expected, found }) }
-    }
-
-    fn tool_frame(&self, positions: &[f64]) -> Result<Rigid, ChainError> {
-        self.check_length(positions.len())?;
-        let mut frame = Rigid::IDENTITY;
-        for (joint, &position) in self.joints().iter().zip(positions) {
-            joint.advance(&mut frame, position);
-        }
-        let tool = frame.then(Rigid::of(&self.tool));
-        ChainError::check_finite(tool.translation.is_finite() && tool.rotation.is_finite())
-            .map(|()| tool)
+    /// Each joint with its link's pose.
+    fn walk(&self, positions: &[f64]) -> impl Iterator<Item = (&Joint, DAffine3)> + Clone {
+        self.joints().iter().scan(DAffine3::IDENTITY, move |link, joint| {
+            *link = joint.place(link, joint.position_in(positions));
+            Some((joint, *link))
+        })
     }
 }
 

@@ -2,7 +2,9 @@ use core::fmt;
 
 use crate::space::SceneError;
 
-/// Why a chain refused a call. Nothing was changed.
+/// Why a chain or a robot refused a call. Nothing was changed.
+///
+/// A robot's joint has the index of the link that it carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum ChainError {
@@ -13,7 +15,7 @@ pub enum ChainError {
         /// The joint at fault.
         joint: usize,
     },
-    /// A joint's limits leave it no finite position.
+    /// A joint's limits leave it no finite position, or its speed limit is negative.
     InvalidLimits {
         /// The joint at fault.
         joint: usize,
@@ -28,11 +30,35 @@ pub enum ChainError {
         /// The joint at fault, or the number of joints for the tool.
         joint: usize,
     },
+    /// A link's parent does not come before it, or a link other than the first is a root.
+    InvalidParent {
+        /// The link at fault.
+        link: usize,
+    },
+    /// A joint mimics one that is missing or fixed, or its leaders form a loop or are more than 16 deep.
+    InvalidMimic {
+        /// The joint at fault.
+        joint: usize,
+    },
+    /// The robot has no link of this index.
+    LinkOutOfRange {
+        /// The index given.
+        link: usize,
+    },
+    /// A [`FixedWorkspace`](super::FixedWorkspace) has room for fewer links or goals than the call needs.
+    WorkspaceTooSmall {
+        /// The robot's number of links.
+        links: usize,
+        /// The number of goals.
+        goals: usize,
+    },
+    /// The time step is negative.
+    NegativeTimeStep,
     /// The goal has a zero axis or quaternion, a mirrored or flat pose, or a negative tolerance.
     InvalidGoal,
-    /// A slice does not have one item for each joint.
+    /// A slice does not have one item for each position, or for each link.
     LengthMismatch {
-        /// The number of joints.
+        /// The length needed.
         expected: usize,
         /// The length given.
         found: usize,
@@ -51,6 +77,10 @@ impl ChainError {
     pub(super) fn check_finite(is_finite: bool) -> Result<(), Self> {
         if is_finite { Ok(()) } else { Err(Self::NonFinite) }
     }
+
+    pub(super) fn check_length(expected: usize, found: usize) -> Result<(), Self> {
+        if found == expected { Ok(()) } else { Err(Self::LengthMismatch { expected, found }) }
+    }
 }
 
 impl From<SceneError> for ChainError {
@@ -65,10 +95,21 @@ impl fmt::Display for ChainError {
             Self::NonFinite => f.write_str("a value is NaN or infinite"),
             Self::InvalidAxis { joint } => write!(f, "the axis of joint {joint} is zero"),
             Self::InvalidLimits { joint } => {
-                write!(f, "the limits of joint {joint} leave it no position")
+                write!(f, "the limits of joint {joint} leave it no position or no speed")
             }
             Self::Scaled { joint } => write!(f, "link {joint} is scaled, and must be rigid"),
             Self::ZeroRotation { joint } => write!(f, "the quaternion of link {joint} is all zeros"),
+            Self::InvalidParent { link } => {
+                write!(f, "link {link} needs a parent that comes before it")
+            }
+            Self::InvalidMimic { joint } => {
+                write!(f, "joint {joint} mimics no joint that moves by itself")
+            }
+            Self::LinkOutOfRange { link } => write!(f, "the robot has no link {link}"),
+            Self::WorkspaceTooSmall { links, goals } => {
+                write!(f, "the workspace needs room for {links} links and {goals} goals")
+            }
+            Self::NegativeTimeStep => f.write_str("the time step is negative"),
             Self::NotAChain { joint } => {
                 write!(f, "the node of joint {joint} must be below the link before it, and inherit all of its world")
             }
@@ -76,7 +117,7 @@ impl fmt::Display for ChainError {
                 "the goal has a zero axis or quaternion, a mirrored or flat pose, or a negative tolerance",
             ),
             Self::LengthMismatch { expected, found } => {
-                write!(f, "a slice has {found} items for {expected} joints")
+                write!(f, "a slice has {found} items, and needs {expected}")
             }
             Self::Scene(error) => error.fmt(f),
         }

@@ -1,19 +1,20 @@
-//! What inverse kinematics is asked for, and how near it came.
+//! What inverse kinematics is asked for.
 
 use core::any::Any;
 
 use super::ChainError;
-use crate::math::rigid::{Rigid, cross};
-use crate::math::{Angle, DAffine3, DQuat, DTransform3, DVec3, WideVec};
+use super::orientation::Orientation;
+use crate::math::rigid::cross;
+use crate::math::{Angle, DAffine3, DMat3, DQuat, DTransform3, DVec3};
 
-/// The target of inverse kinematics: where [`Chain::solve`](super::Chain::solve) should put the tool.
+/// The target of inverse kinematics: where a chain's tool or a robot's link should be.
 ///
-/// It is in the frame of the chain's base.
+/// It is in the frame of the chain's base, or of the robot's root.
 /// [`Scene::relative`](crate::Scene::relative) brings a target there from any other frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "target")]
 pub struct Goal {
-    pub(super) position: DVec3,
+    pub(super) position: Option<DVec3>,
     orientation: GivenOrientation,
     /// `None` for a fraction of the chain's length.
     pub(super) distance: Option<f64>,
@@ -25,7 +26,8 @@ pub struct Goal {
 enum GivenOrientation {
     Any,
     Axis([DVec3; 2]),
-    Pose(DAffine3),
+    Rotation(DQuat),
+    Axes(DMat3),
     ZeroRotation,
 }
 
@@ -46,9 +48,23 @@ impl Goal {
     /// # Ok::<(), kinetree::Error>(())
     /// ```
     pub const fn position(position: DVec3) -> Self {
+        Self::new(Some(position), GivenOrientation::Any)
+    }
+
+    /// A rotation, at any position.
+    pub const fn rotation(rotation: DQuat) -> Self {
+        Self::new(None, GivenOrientation::Rotation(rotation))
+    }
+
+    /// The tool's own `tool_axis` along `direction`, at any position and with any roll, as for a camera.
+    pub const fn axis(tool_axis: DVec3, direction: DVec3) -> Self {
+        Self::new(None, GivenOrientation::Axis([tool_axis, direction]))
+    }
+
+    const fn new(position: Option<DVec3>, orientation: GivenOrientation) -> Self {
         Self {
             position,
-            orientation: GivenOrientation::Any,
+            orientation,
             distance: None,
             angle: Angle::from_radians_f64(1e-6),
             steps: 5000,
@@ -74,9 +90,12 @@ impl Goal {
         let transform = (&pose as &dyn Any).downcast_ref::<DTransform3>();
         let is_zero = transform.is_some_and(|pose| pose.rotation.to_array() == [0.0; 4]);
         let pose = pose.into();
-        let orientation =
-            if is_zero { GivenOrientation::ZeroRotation } else { GivenOrientation::Pose(pose) };
-        Self { orientation, ..Self::position(pose.translation()) }
+        let orientation = if is_zero {
+            GivenOrientation::ZeroRotation
+        } else {
+            GivenOrientation::Axes(pose.matrix3())
+        };
+        Self::new(Some(pose.translation()), orientation)
     }
 
     /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
@@ -95,13 +114,11 @@ impl Goal {
     /// # Ok::<(), kinetree::Error>(())
     /// ```
     pub const fn position_and_axis(position: DVec3, tool_axis: DVec3, direction: DVec3) -> Self {
-        Self {
-            orientation: GivenOrientation::Axis([tool_axis, direction]),
-            ..Self::position(position)
-        }
+        Self::new(Some(position), GivenOrientation::Axis([tool_axis, direction]))
     }
 
     /// How near counts as reached. By default it is a millionth of the chain's length, and 1e-6 rad.
+    /// The solver gives up accuracy where the tolerance is wide, to gain it where that is tight.
     ///
     /// ```
     /// # use kinetree::{Angle, DTransform3, DVec3};
@@ -123,6 +140,7 @@ impl Goal {
 
     /// The most steps to take, which bounds the time: 5,000 by default. Tracking a moving goal takes
     /// about five. A [`search`](super::Chain::search) for one that is out of reach takes them all.
+    /// Of several goals, the least effort counts.
     #[must_use]
     #[doc(alias = "max_iterations", alias = "timeout")]
     pub const fn with_effort(self, steps: u32) -> Self {
@@ -133,7 +151,9 @@ impl Goal {
     pub(super) fn orientation(&self) -> Result<Orientation, ChainError> {
         let distance = self.distance.unwrap_or(0.0);
         ChainError::check_finite(
-            self.position.is_finite() && !distance.is_nan() && !self.angle.is_nan(),
+            self.position.is_none_or(DVec3::is_finite)
+                && !distance.is_nan()
+                && !self.angle.is_nan(),
         )?;
         let orientation = match self.orientation {
             GivenOrientation::Any => Some(Orientation::Any),
@@ -144,9 +164,13 @@ impl Goal {
                     .zip(wanted.try_normalize())
                     .map(|(own, wanted)| Orientation::Axis { own, wanted })
             }
-            GivenOrientation::Pose(pose) => {
-                ChainError::check_finite(pose.is_finite())?;
-                rotation_of(&pose).map(Orientation::Rotation)
+            GivenOrientation::Rotation(rotation) => {
+                ChainError::check_finite(rotation.is_finite())?;
+                rotation.try_normalize().map(DMat3::from_quat).map(Orientation::Rotation)
+            }
+            GivenOrientation::Axes(axes) => {
+                ChainError::check_finite(axes.is_finite())?;
+                rotation_of(&axes).map(Orientation::Rotation)
             }
         };
         orientation
@@ -155,93 +179,13 @@ impl Goal {
     }
 }
 
-/// `None` if the pose is mirrored or flat.
-fn rotation_of(pose: &DAffine3) -> Option<DQuat> {
-    let [x, y, z] = [
-        pose.x_axis().try_normalize()?,
-        pose.y_axis().try_normalize()?,
-        pose.z_axis().try_normalize()?,
-    ];
-    let volume = x.dot(cross(y, z));
+/// `None` if the axes are mirrored or flat.
+fn rotation_of(axes: &DMat3) -> Option<DMat3> {
+    let [x, y, z] =
+        [axes.x_axis.try_normalize()?, axes.y_axis.try_normalize()?, axes.z_axis.try_normalize()?];
     // A decomposition costs as much as several steps, so a rigid pose goes without.
     if cross(x, y).abs_diff_eq(z, 1e-14) && x.dot(y).abs() < 1e-14 {
-        return Some(DQuat::from_frame(
-            [x, y, z].map(|axis| WideVec(axis.to_array().map(Into::into))),
-        ));
+        return Some(DMat3::from_cols(x, y, z));
     }
-    (volume > 1e-6).then(|| DQuat::from_affine3(pose))
-}
-
-/// How the tool should be rotated, in unit vectors and rotations.
-#[derive(Clone, Copy)]
-pub(super) enum Orientation {
-    Any,
-    Axis { own: DVec3, wanted: DVec3 },
-    Rotation(DQuat),
-}
-
-impl Orientation {
-    /// The rotation that is left, as its axis times twice the sine of half its angle.
-    #[inline]
-    pub fn error(&self, tool: &Rigid) -> DVec3 {
-        match *self {
-            Self::Any => DVec3::ZERO,
-            Self::Axis { own, wanted } => {
-                let own = tool.rotate(own);
-                let axis = cross(own, wanted)
-                    .try_normalize()
-                    .unwrap_or_else(|| own.any_orthonormal_vector());
-                axis * own.distance(wanted)
-            }
-            Self::Rotation(wanted) => {
-                let turn = wanted * tool.rotation.conjugate();
-                turn.xyz() * 2f64.copysign(turn.w)
-            }
-        }
-    }
-
-    pub fn angle_left(&self, tool: &Rigid) -> Angle {
-        match *self {
-            Self::Any => Angle::ZERO,
-            Self::Axis { own, wanted } => tool.rotate(own).angle_between(wanted),
-            Self::Rotation(wanted) => {
-                let turn = wanted * tool.rotation.conjugate();
-                Angle::atan2_f64(turn.xyz().length(), turn.w.abs()) * 2.0
-            }
-        }
-    }
-}
-
-/// How near [`Chain::solve`](super::Chain::solve) or [`search`](super::Chain::search) came to its goal.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use = "the goal may be out of reach"]
-pub struct Solution {
-    pub(super) is_reached: bool,
-    pub(super) has_left_branch: bool,
-    pub(super) distance: f64,
-    pub(super) angle: Angle,
-}
-
-impl Solution {
-    /// Whether the tool is within the goal's tolerance.
-    pub const fn is_reached(&self) -> bool {
-        self.is_reached
-    }
-
-    /// Whether [`search`](super::Chain::search) started again from other positions, or passed a
-    /// singularity such as a straight elbow. The joints may then be far from the given ones, however
-    /// near the goal was. It is false after [`solve`](super::Chain::solve).
-    pub const fn has_left_branch(&self) -> bool {
-        self.has_left_branch
-    }
-
-    /// How far the tool is from the goal's position.
-    pub const fn distance(&self) -> f64 {
-        self.distance
-    }
-
-    /// How far the tool is from the goal's rotation or axis.
-    pub const fn angle(&self) -> Angle {
-        self.angle
-    }
+    (x.dot(cross(y, z)) > 1e-6).then(|| DMat3::from_quat(DQuat::from_mat3(axes)))
 }

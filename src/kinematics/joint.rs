@@ -1,92 +1,336 @@
-use core::f64::consts::TAU;
+//! One joint: what the user says of it, and how it moves its link.
 
 use super::ChainError;
-use crate::float;
-use crate::float::in_f64::{ceil, floor, max, min, round};
-use crate::math::rigid::Rigid;
-use crate::math::{DQuat, DTransform3, DVec3};
+use super::unit::unit;
+use crate::float::in_f64::{max, min};
+use crate::float::quick_sin_cos_f64;
+use crate::math::rigid::{Rigid, cross};
+use crate::math::{DAffine3, DQuat, DTransform3, DVec3};
 
-/// One joint of a [`Chain`](super::Chain): where it is mounted, how it moves, and how far. As in URDF.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How a [`Joint`] moves. The names are URDF's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum JointKind {
+    /// It does not move, and has no position.
+    Fixed,
+    /// It turns, within its limits.
+    Revolute,
+    /// It turns without end.
+    Continuous,
+    /// It slides.
+    Prismatic,
+}
+
+/// One joint of a [`Chain`](super::Chain) or a [robot](super::GenericRobot): where it is mounted, how it
+/// moves, and how far. As in URDF.
+#[derive(Clone, Copy, Debug)]
 pub struct Joint {
-    pub(super) origin: DTransform3,
-    pub(super) axis: DVec3,
-    pub(super) slides: bool,
-    pub(super) min: f64,
-    pub(super) max: f64,
+    pub(super) origin: Rigid,
+    axis: DVec3,
+    kind: JointKind,
+    limits: (f64, f64),
+    speed_limit: f64,
+    pub(super) rest: Option<f64>,
+    mimic: Option<(usize, f64, f64)>,
+    flaw: Option<Flaw>,
+    motion: Motion,
+    pub(super) has_turned_origin: bool,
+    pub(super) wiring: Wiring,
+}
+
+/// What a constructor found wrong, for `Chain::new` or a robot's `new` to report.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Flaw {
+    NonFinite,
+    Scaled,
+    ZeroRotation,
+    ZeroAxis,
+}
+
+/// Most joints turn about x, y or z, which changes only the two other axes.
+#[derive(Clone, Copy, Debug)]
+enum Motion {
+    Still,
+    Slide,
+    TurnX,
+    TurnY,
+    TurnZ,
+    Turn,
+}
+
+/// The parent of a joint that is mounted on the base.
+pub(super) const BASE: usize = usize::MAX;
+
+/// A joint's place among the others.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wiring {
+    pub parent: usize,
+    /// The joint whose position it takes: itself, or the last of the leaders that it mimics.
+    pub leader: usize,
+    /// The leader's index among the positions.
+    pub position: usize,
+    pub multiplier: f64,
+    pub offset: f64,
+    pub is_mimicked: bool,
 }
 
 impl Joint {
     /// A joint that rotates about `axis`, by a position in radians. `origin` places it in the frame of the
-    /// joint before, and `axis` is in its own frame, with any length.
-    #[doc(alias = "hinge", alias = "continuous")]
+    /// link before, and `axis` is in its own frame, with any length.
+    #[doc(alias = "hinge")]
     pub const fn revolute(origin: DTransform3, axis: DVec3) -> Self {
-        Self { origin, axis, slides: false, min: f64::NEG_INFINITY, max: f64::INFINITY }
+        Self::new(JointKind::Revolute, origin, axis)
+    }
+
+    /// A joint that rotates without end, such as a wheel. With limits it becomes a revolute one.
+    pub const fn continuous(origin: DTransform3, axis: DVec3) -> Self {
+        Self::new(JointKind::Continuous, origin, axis)
     }
 
     /// A joint that slides along `axis`, by a position that is a length.
     #[doc(alias = "slider")]
     pub const fn prismatic(origin: DTransform3, axis: DVec3) -> Self {
-        Self { slides: true, ..Self::revolute(origin, axis) }
+        Self::new(JointKind::Prismatic, origin, axis)
+    }
+
+    /// A joint that does not move. Its axis is x, and means nothing.
+    pub const fn fixed(origin: DTransform3) -> Self {
+        Self::new(JointKind::Fixed, origin, DVec3::X)
+    }
+
+    const fn new(kind: JointKind, origin: DTransform3, axis: DVec3) -> Self {
+        let DTransform3 { translation, rotation, scale } = origin;
+        let (unit_rotation, unit_axis) =
+            (unit(rotation.to_array()), unit([axis.x, axis.y, axis.z, 0.0]));
+        let is_finite = is_finite(translation)
+            && is_finite(scale)
+            && is_finite(axis)
+            && is_finite(DVec3::new(rotation.x, rotation.y, rotation.z))
+            && rotation.w.is_finite();
+        // The scale may be off by the rounding of an f32 decomposition.
+        let stretch = max((scale.x - 1.0).abs(), max((scale.y - 1.0).abs(), (scale.z - 1.0).abs()));
+        let flaw = match (unit_rotation, unit_axis) {
+            _ if !is_finite => Some(Flaw::NonFinite),
+            _ if stretch > 1e-6 => Some(Flaw::Scaled),
+            (None, _) => Some(Flaw::ZeroRotation),
+            (_, None) => Some(Flaw::ZeroAxis),
+            _ => None,
+        };
+        let rotation =
+            if let Some(parts) = unit_rotation { DQuat::from_array(parts) } else { rotation };
+        let axis = if let Some([x, y, z, _]) = unit_axis { DVec3::new(x, y, z) } else { axis };
+        Self {
+            origin: Rigid { rotation, translation },
+            axis,
+            kind,
+            limits: (f64::NEG_INFINITY, f64::INFINITY),
+            speed_limit: f64::INFINITY,
+            rest: None,
+            mimic: None,
+            flaw,
+            motion: match (kind, axis.x == 0.0, axis.y == 0.0, axis.z == 0.0) {
+                (JointKind::Fixed, ..) => Motion::Still,
+                (JointKind::Prismatic, ..) => Motion::Slide,
+                (_, _, true, true) => Motion::TurnX,
+                (_, true, _, true) => Motion::TurnY,
+                (_, true, true, _) => Motion::TurnZ,
+                _ => Motion::Turn,
+            },
+            has_turned_origin: rotation.x != 0.0 || rotation.y != 0.0 || rotation.z != 0.0,
+            wiring: Wiring {
+                parent: BASE,
+                leader: 0,
+                position: 0,
+                multiplier: 1.0,
+                offset: 0.0,
+                is_mimicked: false,
+            },
+        }
     }
 
     /// This joint with limits, which inverse kinematics keeps to. Either may be infinite.
     #[must_use]
     pub const fn with_limits(self, min: f64, max: f64) -> Self {
-        Self { min, max, ..self }
+        let kind = if matches!(self.kind, JointKind::Continuous) {
+            JointKind::Revolute
+        } else {
+            self.kind
+        };
+        Self { limits: (min, max), kind, ..self }
+    }
+
+    /// This joint with a top speed, in radians or lengths a second, which `step` keeps to.
+    #[must_use]
+    #[doc(alias = "velocity")]
+    pub const fn with_speed_limit(self, speed_limit: f64) -> Self {
+        Self { speed_limit, ..self }
+    }
+
+    /// This joint with a position to stay near, as far as the goals leave it free.
+    #[must_use]
+    #[doc(alias("nullspace", "posture", "home"))]
+    pub const fn with_rest(self, position: f64) -> Self {
+        Self { rest: Some(position), ..self }
+    }
+
+    /// This joint at `multiplier` times the position of joint number `leader`, plus `offset`. It then has no
+    /// position of its own. In a robot, a joint has the number of its link.
+    #[must_use]
+    pub const fn with_mimic(self, leader: usize, multiplier: f64, offset: f64) -> Self {
+        if self.is_fixed() {
+            self
+        } else {
+            Self { mimic: Some((leader, multiplier, offset)), ..self }
+        }
+    }
+
+    /// How it moves.
+    pub const fn kind(&self) -> JointKind {
+        self.kind
+    }
+
+    /// Where it is mounted on the link before.
+    pub const fn origin(&self) -> DTransform3 {
+        self.origin.to_transform()
+    }
+
+    /// Its axis in its own frame, with unit length.
+    pub const fn axis(&self) -> DVec3 {
+        self.axis
     }
 
     /// Its least and its greatest position.
     pub const fn limits(&self) -> (f64, f64) {
-        (self.min, self.max)
+        self.limits
     }
 
-    /// Checks it as joint number `joint`, and normalises it.
-    pub(super) fn prepare(&mut self, joint: usize) -> Result<(), ChainError> {
-        ChainError::check_finite(self.axis.is_finite())?;
-        self.origin = rigid(self.origin, joint)?;
-        self.axis = self.axis.try_normalize().ok_or(ChainError::InvalidAxis { joint })?;
-        let has_room = self.min <= self.max && self.clamp(0.0).is_finite();
-        if has_room { Ok(()) } else { Err(ChainError::InvalidLimits { joint }) }
+    /// Its top speed, which is infinite if it has none.
+    pub const fn speed_limit(&self) -> f64 {
+        self.speed_limit
     }
 
-    #[inline]
-    pub(super) fn clamp(&self, position: f64) -> f64 {
-        min(self.max, max(self.min, position))
+    /// The leader, the multiplier and the offset, if it mimics another joint.
+    pub const fn mimic(&self) -> Option<(usize, f64, f64)> {
+        self.mimic
     }
 
-    /// Whether it has a whole turn to spare.
-    pub(super) fn turns_freely(&self) -> bool {
-        !self.slides && self.max - self.min >= TAU
+    /// Checks it as joint number `joint`.
+    pub(super) const fn check(&self, joint: usize) -> Result<(), ChainError> {
+        let has_room = self.limits.0 <= self.limits.1 && self.clamp(0.0).is_finite();
+        Err(match (self.flaw, self.rest) {
+            (Some(Flaw::NonFinite), _) => ChainError::NonFinite,
+            (Some(Flaw::Scaled), _) => ChainError::Scaled { joint },
+            (Some(Flaw::ZeroRotation), _) => ChainError::ZeroRotation { joint },
+            (Some(Flaw::ZeroAxis), _) => ChainError::InvalidAxis { joint },
+            (_, Some(rest)) if !rest.is_finite() => ChainError::NonFinite,
+            _ if has_room && self.speed_limit >= 0.0 => return Ok(()),
+            _ => ChainError::InvalidLimits { joint },
+        })
     }
 
-    /// The same angle within the limits that is nearest to `given`.
-    pub(super) fn nearest_turn(&self, angle: f64, given: f64) -> f64 {
-        let (fewest, most) = (ceil((self.min - angle) / TAU), floor((self.max - angle) / TAU));
-        self.clamp(angle + TAU * min(most, max(fewest, round((given - angle) / TAU))))
+    pub(super) const fn is_fixed(&self) -> bool {
+        matches!(self.kind, JointKind::Fixed)
     }
 
-    /// Moves `frame` from the link before to this joint's, and returns the axis in the base's frame.
-    #[inline]
-    pub(super) fn advance(&self, frame: &mut Rigid, position: f64) -> DVec3 {
-        *frame = frame.then(Rigid::of(&self.origin));
-        let axis = frame.rotate(self.axis);
-        if self.slides {
-            frame.translation += axis * position;
-        } else {
-            let (sin, cos) = float::sin_cos_f64(0.5 * position);
-            frame.rotation *= DQuat::from_vec4((self.axis * sin).extend(cos));
+    pub(super) const fn slides(&self) -> bool {
+        matches!(self.kind, JointKind::Prismatic)
+    }
+
+    /// Whether it has a position of its own.
+    pub(super) const fn is_independent(&self) -> bool {
+        !self.is_fixed() && self.mimic.is_none()
+    }
+
+    pub(super) const fn clamp(&self, position: f64) -> f64 {
+        min(self.limits.1, max(self.limits.0, position))
+    }
+
+    /// The same motion on another mount. It mimics no joint.
+    pub(super) fn remounted(&self, origin: Rigid, axis: DVec3) -> Self {
+        let (limits, speed_limit, rest) = (self.limits, self.speed_limit, self.rest);
+        Self { limits, speed_limit, rest, ..Self::new(self.kind, origin.to_transform(), axis) }
+    }
+
+    /// Its own position, when its leader is at `position`.
+    #[inline(always)]
+    pub(super) fn led_by(&self, position: f64) -> f64 {
+        self.wiring.multiplier * position + self.wiring.offset
+    }
+
+    #[inline(always)]
+    pub(super) fn position_in(&self, positions: &[f64]) -> f64 {
+        positions.get(self.wiring.position).map_or(0.0, |&position| self.led_by(position))
+    }
+
+    /// Its link's pose, from that of the link before and its own position.
+    #[inline(always)]
+    pub(super) fn place(&self, before: &DAffine3, position: f64) -> DAffine3 {
+        let mut place = before.transform_point(self.origin.translation);
+        let mut axes = before.matrix3();
+        if self.has_turned_origin {
+            axes *= self.origin.matrix();
         }
-        axis
+        let turned = |a: DVec3, b: DVec3, sign: f64| {
+            let (sin, cos) = quick_sin_cos_f64(position * sign);
+            (a * cos + b * sin, b * cos - a * sin)
+        };
+        let (mut x, mut y, mut z) = (axes.x_axis, axes.y_axis, axes.z_axis);
+        match self.motion {
+            Motion::Still => {}
+            Motion::Slide => place += axes * (self.axis * position),
+            Motion::TurnX => (y, z) = turned(y, z, self.axis.x),
+            Motion::TurnY => (z, x) = turned(z, x, self.axis.y),
+            Motion::TurnZ => (x, y) = turned(x, y, self.axis.z),
+            Motion::Turn => {
+                let turn = self.motion_at(position).matrix();
+                (x, y, z) = (axes * turn.x_axis, axes * turn.y_axis, axes * turn.z_axis);
+            }
+        }
+        DAffine3::from_cols(x, y, z, place)
+    }
+
+    /// Its link's pose in the link before.
+    pub(super) fn local(&self, position: f64) -> Rigid {
+        self.origin.then(self.motion_at(position))
+    }
+
+    fn motion_at(&self, position: f64) -> Rigid {
+        match self.motion {
+            Motion::Still => Rigid::IDENTITY,
+            Motion::Slide => Rigid { translation: self.axis * position, ..Rigid::IDENTITY },
+            _ => {
+                let (sin, cos) = quick_sin_cos_f64(0.5 * position);
+                Rigid {
+                    rotation: DQuat::from_vec4((self.axis * sin).extend(cos)),
+                    ..Rigid::IDENTITY
+                }
+            }
+        }
+    }
+
+    /// The linear and angular velocity of `point` for a unit speed of its leader, where its link is at `link`.
+    #[inline(always)]
+    pub(super) fn velocity(&self, link: &DAffine3, point: DVec3) -> [DVec3; 2] {
+        let axis = link.transform_vector(self.axis) * self.wiring.multiplier;
+        if self.slides() {
+            [axis, DVec3::ZERO]
+        } else {
+            [cross(axis, point - link.translation()), axis]
+        }
     }
 }
 
-/// An origin with a unit rotation. Its scale may be off by the rounding of an f32 decomposition.
-pub(super) fn rigid(origin: DTransform3, joint: usize) -> Result<DTransform3, ChainError> {
-    ChainError::check_finite(origin.is_finite())?;
-    if !origin.scale.abs_diff_eq(DVec3::ONE, 1e-6) {
-        return Err(ChainError::Scaled { joint });
+/// It compares what the constructors were told.
+impl PartialEq for Joint {
+    fn eq(&self, other: &Self) -> bool {
+        let told = |joint: &Self| {
+            let Self { axis, kind, limits, speed_limit, rest, mimic, flaw, .. } = *joint;
+            (joint.origin(), axis, kind, limits, speed_limit, rest, mimic, flaw)
+        };
+        told(self) == told(other)
     }
-    let rotation = origin.rotation.try_normalize().ok_or(ChainError::ZeroRotation { joint })?;
-    Ok(DTransform3 { rotation, scale: DVec3::ONE, ..origin })
+}
+
+const fn is_finite(vector: DVec3) -> bool {
+    vector.x.is_finite() && vector.y.is_finite() && vector.z.is_finite()
 }

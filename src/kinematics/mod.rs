@@ -1,4 +1,7 @@
-//! Robot arms and other jointed chains, in f64: forward kinematics, the Jacobian, and inverse kinematics.
+//! Robots, in f64: forward kinematics, Jacobians, inverse kinematics, and a step for a control loop.
+//!
+//! A [robot](GenericRobot) is a tree of named links. A [`Chain`] is the short way to write one arm.
+//! [The manual](crate::guide::robots) has the rules.
 //!
 //! ```
 //! use kinetree::kinematics::{Chain, Goal, Joint};
@@ -16,16 +19,25 @@
 //! ```
 
 mod chain;
-mod descent;
 mod error;
 mod goal;
-mod ik_setup;
+mod ik;
 mod joint;
-mod random;
-mod search;
-mod solve;
+mod joints;
+mod orientation;
+mod robot;
+mod solution;
+mod unit;
 
-pub use chain::{Chain, Joints};
+pub use chain::Chain;
 pub use error::ChainError;
-pub use goal::{Goal, Solution};
-pub use joint::Joint;
+pub use goal::Goal;
+pub use ik::FixedWorkspace;
+#[cfg(feature = "alloc")]
+pub use ik::Workspace;
+pub use joint::{Joint, JointKind};
+pub use joints::Joints;
+#[cfg(feature = "alloc")]
+pub use robot::Robot;
+pub use robot::{FixedRobot, GenericRobot, Link};
+pub use solution::Solution;

@@ -29,4 +29,4 @@ pub use in_f64::{
     DAffine2, DAffine3, DMat3, DMat4, DQuat, DRot2, DTransform2, DTransform3, DVec2, DVec3, DVec4,
 };
 pub use projection_error::ProjectionError;
-pub(crate) use wide::{Real, WideAffine, WideVec};
+pub(crate) use wide::{Real, Scaled, WideAffine, WideVec};

@@ -3,8 +3,11 @@
 use core::f64::consts::{PI, TAU};
 
 use super::descent::{Crossing, Descent, Stride};
+use super::problem::Problem;
 use super::random::Random;
+use super::target::{weigh_by_tolerance, weigh_evenly};
 use crate::float::in_f64::{max, min, sqrt};
+use crate::kinematics::{ChainError, Solution};
 
 /// How far the first new starts may be from the given positions, as a fraction of each joint's range.
 const SPREADS: [f64; 3] = [0.05, 0.25, 1.0];
@@ -13,13 +16,20 @@ const HOPELESS: f64 = 0.1;
 /// The steps that are kept for refining the best pose, if none reaches.
 const RESERVE: u32 = 60;
 
+impl Problem<'_> {
+    pub fn search(self) -> Result<Solution, ChainError> {
+        self.run(search)
+    }
+}
+
 /// Leaves the first answer that it finds in the slots, or else the best pose. Returns whether
 /// that is off the branch of the given positions.
-pub(super) fn search(mut descent: Descent<'_>, given: &[f64], length: f64) -> bool {
+fn search(descent: &mut Descent<'_>, length: f64) -> bool {
+    weigh_evenly(descent.linkage.targets);
     // Near the given positions it is patient, since any other answer is a jump.
     let (mut least, mut is_reached) =
         descent.descend(0.1 * HOPELESS, Stride::Long, Crossing::Noted);
-    descent.slots.iter_mut().for_each(|slot| slot.best = slot.position);
+    descent.remember();
     let mut random = Random::SEEDED;
     let (mut spreads, mut has_restarted) = (SPREADS.into_iter(), false);
     let reserve = RESERVE.min(descent.steps_left / 4);
@@ -27,20 +37,18 @@ pub(super) fn search(mut descent: Descent<'_>, given: &[f64], length: f64) -> bo
     while !is_reached && descent.steps_left > 0 {
         descent.steps_left -= 1;
         let spread = spreads.next().unwrap_or(1.0);
-        for ((slot, joint), &given) in descent.slots.iter_mut().zip(descent.joints).zip(given) {
+        for slot in &mut *descent.slots {
             // A joint with a whole turn to spare is free until the end, and then brought back by whole turns.
-            if joint.turns_freely() {
-                (slot.min, slot.max) = (f64::NEG_INFINITY, f64::INFINITY);
+            if slot.turns_freely {
+                slot.bounds = (f64::NEG_INFINITY, f64::INFINITY);
             }
-            let half_range = if joint.slides {
-                length
-            } else if joint.turns_freely() {
-                PI
-            } else {
-                TAU
+            let half_range = match (slot.slides, slot.turns_freely) {
+                (true, _) => length,
+                (_, true) => PI,
+                _ => TAU,
             };
-            let (given, radius) = (joint.clamp(given), spread * half_range);
-            let (low, high) = (max(slot.min, given - radius), min(slot.max, given + radius));
+            let (given, radius) = (slot.start(), spread * half_range);
+            let (low, high) = (slot.clamp(given - radius), slot.clamp(given + radius));
             slot.position = min(high, low + (high - low) * random.fraction());
         }
         let cost;
@@ -48,16 +56,18 @@ pub(super) fn search(mut descent: Descent<'_>, given: &[f64], length: f64) -> bo
         // Poses that are about as good must not take turns from one frame to the next.
         if is_reached || sqrt(cost) < max(0.9 * sqrt(least), sqrt(least) - 0.05) {
             (least, has_restarted) = (cost, true);
-            descent.slots.iter_mut().for_each(|slot| slot.best = slot.position);
+            descent.remember();
         }
     }
-    for ((slot, joint), &given) in descent.slots.iter_mut().zip(descent.joints).zip(given) {
-        let was_freed = joint.turns_freely() && spreads.len() < SPREADS.len();
-        slot.position = if was_freed { joint.nearest_turn(slot.best, given) } else { slot.best };
-        (slot.min, slot.max) = joint.limits();
+    for slot in &mut *descent.slots {
+        let was_freed = slot.turns_freely && spreads.len() < SPREADS.len();
+        slot.position =
+            if was_freed { slot.nearest_turn(slot.best, slot.given) } else { slot.best };
+        slot.bounds = slot.range;
     }
+    weigh_by_tolerance(descent.linkage.targets);
+    descent.steps_left += reserve;
     if !is_reached {
-        descent.steps_left = reserve;
         descent.descend(1e-12, Stride::Long, Crossing::Noted);
     }
     has_restarted || descent.has_crossed
