@@ -6,6 +6,7 @@ use kinetree::kinematics::{Chain, Goal, Joint};
 use kinetree::{DTransform3, DVec3};
 
 use crate::arms::{self, Random};
+use crate::bodies::largest_move;
 
 const FREE: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
 
@@ -19,10 +20,6 @@ fn two_links(shoulder: (f64, f64), elbow: (f64, f64)) -> Chain<[Joint; 2]> {
 fn tip([shoulder, elbow]: [f64; 2]) -> DVec3 {
     let sum = shoulder + elbow;
     DVec3::new(shoulder.cos() + sum.cos(), shoulder.sin() + sum.sin(), 0.0)
-}
-
-fn largest_move(from: &[f64], to: &[f64]) -> f64 {
-    from.iter().zip(to).map(|(from, to)| (to - from).abs()).fold(0.0, f64::max)
 }
 
 #[test]
