@@ -2,10 +2,9 @@
 
 use core::mem::swap;
 
-use super::linear::{
-    Determinant, add_product, add_scaled, dot, overlap, set_diagonal, solve_symmetric,
-};
+use super::linear::{Determinant, add_scaled, dot, overlap};
 use super::linkage::Linkage;
+use super::proposal::{Wish, propose};
 use super::slot::Slot;
 use crate::float::in_f64::{max, min, sqrt};
 
@@ -37,18 +36,6 @@ pub(super) enum Crossing {
     Refused {
         margin: Determinant,
     },
-}
-
-/// What one step is asked to do.
-#[derive(Clone, Copy)]
-pub(super) struct Wish {
-    /// Of the error, to remove.
-    pub part: f64,
-    /// Of each joint's way to its rest, as far as that adds no error.
-    pub lean: f64,
-    pub damping: f64,
-    /// Whether only the ranges hold a joint back, and bounds are left to [`Descent::pace`].
-    pub is_paced: bool,
 }
 
 pub(super) struct Descent<'a> {
@@ -97,9 +84,14 @@ impl Descent<'_> {
             if stride != Stride::Long {
                 self.shorten(SHORT_STEP);
             }
-            let is_cut = is_paced && self.pace(1.0);
-            let tried = self.measure();
-            if tried < cost && self.allows(crossing) {
+            let mut tried = self.measure();
+            // A step that gains much less than it should has overshot, and a joint would shake from call to call.
+            let is_sound = !is_paced || cost - tried > 0.5 * (cost - self.expected_cost());
+            let is_cut = is_paced && is_sound && self.pace(1.0);
+            if is_paced && is_sound {
+                tried = self.measure();
+            }
+            if is_sound && tried < cost && self.allows(crossing) {
                 self.accept();
                 (cost, history) = (tried, [history[1], history[2], cost]);
                 damping = max(0.4 * damping, DAMPING[1]);
@@ -162,6 +154,16 @@ impl Descent<'_> {
         dot(self.errors[1], self.errors[1])
     }
 
+    /// What that would be if the links moved in straight lines.
+    fn expected_cost(&mut self) -> f64 {
+        let left = &mut *self.vectors[0];
+        left.copy_from_slice(self.errors[0]);
+        for (slot, column) in self.slots.iter().zip(self.columns[0].chunks_exact(left.len())) {
+            add_scaled(left, column, (slot.position - slot.trial) / slot.unit);
+        }
+        dot(left, left)
+    }
+
     /// Whether to take the step to the trial positions, which were just measured. It finds their columns.
     fn allows(&mut self, crossing: Crossing) -> bool {
         self.linkage.write_columns(self.slots, self.columns[1]);
@@ -213,9 +215,9 @@ impl Descent<'_> {
         let mut part = 1.0;
         for slot in &*self.slots {
             let step = slot.trial - slot.position;
-            let room = slot.clamp(slot.position + step / share) - slot.position;
-            if slot.clamp(slot.position + step / share) != slot.position + step / share {
-                part = min(share * room / step, part);
+            let end = slot.position + step / share;
+            if slot.clamp(end) != end {
+                part = min(share * (slot.clamp(end) - slot.position) / step, part);
             }
         }
         for slot in &mut *self.slots {
@@ -238,56 +240,6 @@ impl Descent<'_> {
                 [&mut [0.0; 6], &mut [0.0; 6]],
             ),
             _ => propose(wish, slots, columns, error, self.matrix, [wanted, force]),
-        }
-    }
-}
-
-/// A joint that would pass a bound stops on it, and the others make up for that.
-#[inline(always)]
-fn propose(
-    wish: Wish,
-    slots: &mut [Slot],
-    columns: &[f64],
-    error: &[f64],
-    normal: &mut [f64],
-    [wanted, force]: [&mut [f64]; 2],
-) {
-    let rows = wanted.len();
-    wanted.iter_mut().zip(error).for_each(|(wanted, error)| *wanted = error * wish.part);
-    let lean = |slot: &Slot| match slot.rest {
-        Some(rest) if wish.lean != 0.0 => (rest - slot.position) / slot.unit * wish.lean,
-        _ => 0.0,
-    };
-    for (slot, column) in slots.iter_mut().zip(columns.chunks_exact(rows)) {
-        (slot.trial, slot.is_held) = (slot.position, slot.bounds.0 == slot.bounds.1);
-        if wish.lean != 0.0 && !slot.is_held {
-            add_scaled(wanted, column, -lean(slot));
-        }
-    }
-    for _ in 0..3 {
-        set_diagonal(normal, rows, wish.damping);
-        for (slot, column) in slots.iter().zip(columns.chunks_exact(rows)) {
-            if !slot.is_held {
-                add_product(normal, column, column);
-            }
-        }
-        force.copy_from_slice(wanted);
-        solve_symmetric(normal, force);
-        let mut is_free = true;
-        for (slot, column) in slots.iter_mut().zip(columns.chunks_exact(rows)) {
-            if slot.is_held {
-                continue;
-            }
-            let (low, high) = if wish.is_paced { slot.range } else { slot.bounds };
-            slot.trial = slot.position + (dot(column, force) + lean(slot)) * slot.unit;
-            if slot.trial < low || slot.trial > high {
-                slot.trial = if slot.trial < low { low } else { high };
-                add_scaled(wanted, column, lean(slot) - (slot.trial - slot.position) / slot.unit);
-                (slot.is_held, is_free) = (true, false);
-            }
-        }
-        if is_free {
-            return;
         }
     }
 }

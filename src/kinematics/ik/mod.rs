@@ -8,6 +8,7 @@ mod descent;
 mod linear;
 mod linkage;
 mod problem;
+mod proposal;
 mod random;
 mod relax;
 mod search;

@@ -1,6 +1,7 @@
 //! Moving towards the rest posture, in the directions that keep the goals met.
 
-use super::descent::{Crossing, Descent, SHORT_STEP, Stride, Wish};
+use super::descent::{Crossing, Descent, SHORT_STEP, Stride};
+use super::proposal::Wish;
 use crate::float::in_f64::{max, min};
 
 /// A move shorter than this, in radians, is not worth a round.

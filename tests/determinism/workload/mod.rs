@@ -12,6 +12,7 @@ mod motion;
 mod playback;
 pub mod player;
 mod rig;
+mod robot;
 mod scene;
 mod scene64;
 
@@ -60,6 +61,7 @@ const AREAS: &[Area] = &[
     ("packed-clips-2", playback::packed_clips_2),
     ("player", player::scripts),
     ("chains", kinematics::chains),
+    ("robots", robot::branching),
     ("shm", lessons::shm),
     ("heading", lessons::heading),
     ("tank", lessons::tank),

@@ -6,13 +6,19 @@ use core::fmt;
 use cortex_m as _;
 use cortex_m_semihosting::{debug, heprintln, hio};
 
-/// The linker symbols of cortex-m-rt that bound the stack.
+/// The linker symbols of cortex-m-rt that bound the stack, and the one after the code and the constants.
 mod symbols {
     // SAFETY: only their addresses are used.
     unsafe extern "C" {
         pub static _stack_start: u32;
         pub static _stack_end: u32;
+        pub static __sidata: u32;
     }
+}
+
+#[allow(dead_code, reason = "the hashed workload does not ask")]
+pub fn flash_used() -> usize {
+    (&raw const symbols::__sidata).addr()
 }
 
 /// The most bytes of stack used so far. Start-up paints it, so the first changed word marks the depth.

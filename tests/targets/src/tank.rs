@@ -16,11 +16,6 @@ const STATE: usize = size_of::<Tank>();
 const BUFFER: usize = size_of::<[Affine3; BITS]>();
 const _: () = assert!(STATE + BUFFER <= 12 * 1024);
 
-// SAFETY: only its address is used. cortex-m-rt puts it after the code and the constants.
-unsafe extern "C" {
-    static __sidata: u32;
-}
-
 /// Returns how far the tank got.
 #[inline(never)]
 fn drive() -> Option<f32> {
@@ -40,7 +35,7 @@ fn main() -> ! {
             drive().is_some_and(|x| (x - 0.01 * f32::from(FRAMES)).abs() < 1e-5),
             "the tank is in the wrong place"
         );
-        let (flash, stack) = ((&raw const __sidata).addr(), board::stack_used());
+        let (flash, stack) = (board::flash_used(), board::stack_used());
         writeln!(
             out,
             "tank: state {STATE} B, buffer {BUFFER} B, stack with both {stack} B, flash {flash} B"
