@@ -1,9 +1,9 @@
-//! Uses both packages as a crate that depends on them would. `tests/consumer/run` builds it.
+//! Uses the packages as a crate that depends on them would. `tests/consumer/run` builds it.
 
 use std::error::Error;
 
 use kinetree::lessons::tank::{BITS, Config, Input, Part, Program, Tank};
-use kinetree::{Affine3, Vec3, solver};
+use kinetree::{Affine3, DAffine3, DVec3, Vec3, solver};
 use kinetree_gltf::Model;
 
 /// A lift that rises by 4 in 2 seconds, with a lamp 1 to its side.
@@ -50,11 +50,26 @@ fn raise_the_lamp() -> Result<Vec3, Box<dyn Error>> {
     Ok(lamp)
 }
 
+fn slide_the_carriage() -> Result<DVec3, Box<dyn Error>> {
+    let robot = kinetree_urdf::from_str(
+        r#"<robot name="rail"> <link name="rail"/> <link name="carriage"/>
+            <joint name="slide" type="prismatic">
+                <parent link="rail"/> <child link="carriage"/> <origin xyz="0 0 1"/> <limit upper="2"/>
+            </joint>
+        </robot>"#,
+    )?;
+    let mut links = [DAffine3::IDENTITY; 2];
+    robot.forward(&[0.5], &mut links)?;
+    assert_eq!(links[1].translation(), DVec3::new(0.5, 0.0, 1.0));
+    Ok(links[1].translation())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     println!(
-        "the tank drove to {:.2}, and the lamp rose to {}",
+        "the tank drove to {:.2}, the lamp rose to {}, and the carriage slid to {}",
         drive_the_tank()?,
-        raise_the_lamp()?
+        raise_the_lamp()?,
+        slide_the_carriage()?
     );
     Ok(())
 }

@@ -117,8 +117,9 @@ fn no_files_of_the_library_import_each_other_in_a_circle() {
 }
 
 #[test]
-fn no_files_of_the_importer_import_each_other_in_a_circle() {
+fn no_files_of_an_importer_import_each_other_in_a_circle() {
     assert_none(&circles(&imports_of(Path::new("crates/gltf"))));
+    assert_none(&circles(&imports_of(Path::new("crates/urdf"))));
 }
 
 /// A crate in which `math/low.rs` is `low`, and `rig/high.rs` uses it.

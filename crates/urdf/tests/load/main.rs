@@ -1,0 +1,7 @@
+//! Small files, against closed forms.
+
+mod files;
+mod joints;
+mod limits;
+mod refusals;
+mod text;
