@@ -31,6 +31,7 @@ each!(value: NodeId, Local<Dim2>, Local<Dim3>, FixedScene2<4>, FixedScene3<4>, S
 each!(value: Scene2, Scene3, OwnedClip2, OwnedClip3, Skeleton2, Skeleton3);
 each!(value: Track<Quat>, Cursor, Curve<Vec2>, Path<Vec3, [Station; 4]>, Belt<4>, Oscillator, Smoothing);
 each!(value: Spring<Vec3>, Spring<DQuat>, Track<DVec3, f64>, kinetree::Error, History<[HistoryEntry; 4]>);
+each!(value: Histories<[History<[HistoryEntry; 4]>; 2]>, HistorySample, Velocity);
 each!(value: kinetree::rig::Player, kinetree::rig::Action, kinetree::rig::Blend);
 each!(value: Clip2, Clip3, Timeline, Aim2, Aim3, ChainIk2, ChainIk3, TwoBoneIk2, TwoBoneIk3);
 each!(value: BorrowedSkeleton2, BorrowedSkeleton3);

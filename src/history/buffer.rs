@@ -3,23 +3,27 @@
 #[cfg(feature = "serde")]
 mod saved;
 
-use core::fmt;
 use core::ops::RangeInclusive;
 
+use super::error::HistoryError;
+use super::hermite::hermite;
+use super::sample::{HistorySample, Velocity};
 use super::sample_slerp::slerp;
 use crate::math::{DTransform3, DVec3};
 use crate::motion::bisect;
+use crate::space::NodeId;
 
-/// Room for one sample of a [`History`], 88 bytes. Fill new storage with [`HistoryEntry::EMPTY`].
+/// Room for one sample of a [`History`], 152 bytes. Fill new storage with [`HistoryEntry::EMPTY`].
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub struct HistoryEntry {
     stamp: i64,
-    transform: DTransform3,
+    sample: HistorySample,
 }
 
 impl HistoryEntry {
     /// An entry that no history has filled in.
-    pub const EMPTY: Self = Self { stamp: 0, transform: DTransform3::IDENTITY };
+    pub const EMPTY: Self = Self { stamp: 0, sample: HistorySample::new(DTransform3::IDENTITY) };
 }
 
 /// A buffer of a link's latest local transforms, for looking up where it was at a past time.
@@ -27,8 +31,8 @@ impl HistoryEntry {
 /// Stamps are in nanoseconds, and samples may arrive late. [`new`](Self::new) can fill a `static`.
 ///
 /// Its storage `T` is an array, a `Vec` or a borrowed slice of [`HistoryEntry`]s, whose length is
-/// the number of samples kept. To look through several links, use
-/// [`Scene::relative_at`](crate::Scene::relative_at).
+/// the number of samples kept. For the links of a scene, record through
+/// [`Histories`](crate::motion::Histories), which gives each sample its parent.
 ///
 /// ```
 /// use kinetree::DTransform3;
@@ -44,17 +48,21 @@ impl HistoryEntry {
 /// # Ok::<(), HistoryError>(())
 /// ```
 #[derive(Clone, Debug)]
-#[doc(alias = "TimeCache", alias = "Buffer", alias = "TransformStamped")]
+#[doc(alias = "TimeCache", alias = "TransformStamped")]
 pub struct History<T: ?Sized> {
     oldest: usize,
     len: usize,
+    /// No sample has had a parent or a velocity, so a look-up need not fetch those.
+    is_plain: bool,
+    /// The link that a store has given it to.
+    pub(super) node: Option<NodeId>,
     storage: T,
 }
 
 impl<T: AsRef<[HistoryEntry]>> History<T> {
     /// A history without samples, whatever `storage` holds.
     pub const fn new(storage: T) -> Self {
-        Self { oldest: 0, len: 0, storage }
+        Self { oldest: 0, len: 0, is_plain: true, node: None, storage }
     }
 }
 
@@ -76,20 +84,22 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     /// ```
     ///
     /// # Errors
-    /// [`HistoryError::NonFinite`], [`HistoryError::ZeroRotation`], [`HistoryError::NoStorage`], and
-    /// [`HistoryError::TooEarly`] if the history is full of newer samples.
-    #[doc(alias = "setTransform", alias = "set_transform", alias = "push")]
-    pub fn insert(&mut self, stamp: i64, transform: DTransform3) -> Result<(), HistoryError>
+    /// [`HistoryError::NonFinite`], [`HistoryError::ZeroRotation`], [`HistoryError::NoStorage`],
+    /// [`HistoryError::MixedParents`], and [`HistoryError::TooEarly`] if the history is full of newer samples.
+    #[doc(alias = "push")]
+    pub fn insert(
+        &mut self,
+        stamp: i64,
+        sample: impl Into<HistorySample>,
+    ) -> Result<(), HistoryError>
     where
         T: AsMut<[HistoryEntry]>,
     {
-        let capacity = self.storage.as_ref().len();
-        if !transform.is_finite() {
-            return Err(HistoryError::NonFinite);
-        } else if transform.rotation.to_array() == [0.0; 4] {
-            return Err(HistoryError::ZeroRotation);
-        } else if capacity == 0 {
+        let (sample, capacity) = (sample.into().checked()?, self.storage.as_ref().len());
+        if capacity == 0 {
             return Err(HistoryError::NoStorage);
+        } else if !self.agrees_on_parents(&sample) {
+            return Err(HistoryError::MixedParents);
         }
         let newer = (0..self.len).rev().take_while(|&rank| self.entry(rank).stamp > stamp).count();
         let mut rank = self.len - newer;
@@ -108,13 +118,14 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
                 self.put(moved + 1, *self.entry(moved));
             }
         }
-        let transform = transform.with_rotation(transform.rotation.unit());
-        self.put(rank, HistoryEntry { stamp, transform });
+        self.is_plain &= sample.is_plain();
+        self.put(rank, HistoryEntry { stamp, sample });
         Ok(())
     }
 
     /// The local at `time`: a sample itself, or [`DTransform3::lerp`] of the two around it, to within
-    /// rounding. It takes O(1) at a steady rate of samples, and O(log n) at worst.
+    /// rounding. If both carry velocities it follows a cubic curve, and if their parents differ it is
+    /// the earlier one. It takes O(1) at a steady rate of samples, and O(log n) at worst.
     ///
     /// ```
     /// # use kinetree::DTransform3;
@@ -129,25 +140,97 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     ///
     /// # Errors
     /// [`HistoryError::Empty`], [`HistoryError::TooEarly`] and [`HistoryError::TooLate`].
+    /// [`HistoryError::NonFinite`] if a cubic curve overflows.
     #[inline(always)]
     #[doc(alias = "getData")]
     pub fn sample(&self, time: i64) -> Result<DTransform3, HistoryError> {
-        let (first, last) = self.span().ok_or(HistoryError::Empty)?.into_inner();
-        if time < first {
-            return Err(HistoryError::TooEarly { nanoseconds: first.abs_diff(time) });
-        } else if time > last {
-            return Err(HistoryError::TooLate { nanoseconds: time.abs_diff(last) });
-        } else if time == last {
-            return Ok(self.entry(self.len - 1).transform);
-        }
-        let (before, after) = self.around(time, fraction(first, last, time));
-        let (start, end) = (&before.transform, &after.transform);
+        Ok(self.local_and_parent(time)?.0)
+    }
+
+    /// The link's velocity in its parent: the rate at which [`sample`](Self::sample) changes.
+    ///
+    /// At a sample that carries no velocity, it is that of the stretch after it, or of the one before
+    /// if no later sample follows under the same parent.
+    ///
+    /// # Errors
+    /// Those of `sample`, and [`HistoryError::NoVelocity`].
+    pub fn velocity(&self, time: i64) -> Result<Velocity, HistoryError> {
+        Ok(self.rates(time)?.0)
+    }
+
+    /// The velocity, and how much the scale grows in a second.
+    pub(super) fn rates(&self, time: i64) -> Result<(Velocity, DVec3), HistoryError> {
+        let rank = self.rank_of(time)?;
+        let here = self.entry(rank);
+        let is_joined = |next: usize| {
+            (1..self.len).contains(&next)
+                && self.entry(next - 1).sample.parent == self.entry(next).sample.parent
+        };
+        let own = here.sample.velocity().copied().filter(|_| here.stamp == time);
+        let next = if is_joined(rank + 1) {
+            rank + 1
+        } else if here.stamp == time && is_joined(rank) {
+            rank
+        } else {
+            // A link rests from its last sample under one parent to its first under the next.
+            let resting = (rank + 1 < self.len).then(Velocity::default);
+            return Ok((own.or(resting).ok_or(HistoryError::NoVelocity)?, DVec3::ZERO));
+        };
+        let (before, after) = (self.entry(next - 1), self.entry(next));
+        let (start, end) = (&before.sample.local, &after.sample.local);
+        let seconds = seconds_between(before, after);
+        let velocity = match (own, velocities(before, after)) {
+            (Some(own), _) => own,
+            (None, Some(velocities)) => on_curve(before, after, velocities, time)?.1,
+            (None, None) => Velocity {
+                linear: (end.translation - start.translation) / seconds,
+                angular: (end.rotation * start.rotation.inverse()).to_scaled_axis() / seconds,
+            },
+        };
+        let growth = (end.scale - start.scale) / seconds;
+        velocity.is_finite().then_some((velocity, growth)).ok_or(HistoryError::NonFinite)
+    }
+
+    /// The parent at `time`, if the samples name theirs.
+    pub(super) fn parent_at(&self, time: i64) -> Result<Option<Option<NodeId>>, HistoryError> {
+        Ok(self.entry(self.rank_of(time)?).sample.parent)
+    }
+
+    /// The last moment before `time` at which the link had another parent, unless it is before `floor`.
+    pub(super) fn last_under_another_parent(&self, time: i64, floor: Option<i64>) -> Option<i64> {
+        (1..=self.rank_of(time).ok()?)
+            .rev()
+            .map(|rank| (self.entry(rank - 1), self.entry(rank)))
+            .take_while(|(_, after)| Some(after.stamp) > floor)
+            .find(|(before, after)| before.sample.parent != after.sample.parent)
+            .map(|(_, after)| after.stamp - 1)
+    }
+
+    #[inline(always)]
+    pub(super) fn local_and_parent(
+        &self,
+        time: i64,
+    ) -> Result<(DTransform3, Option<&Option<NodeId>>), HistoryError> {
+        let (first, last) = self.span_around(time)?;
+        let (before, after) = if time == last {
+            (self.entry(self.len - 1), self.entry(self.len - 1))
+        } else {
+            self.around(time, fraction(first, last, time))
+        };
+        let (start, end) = (&before.sample.local, &after.sample.local);
+        let parent = if self.is_plain { None } else { before.sample.parent.as_ref() };
         if time == before.stamp {
-            return Ok(*start);
+            return Ok((*start, parent));
+        } else if !self.is_plain {
+            if before.sample.parent != after.sample.parent {
+                return Ok((*start, parent));
+            } else if let Some(velocities) = velocities(before, after) {
+                return Ok((on_curve(before, after, velocities, time)?.0, parent));
+            }
         }
         let t = fraction(before.stamp, after.stamp, time);
         let moved = start.translation + (end.translation - start.translation) * t;
-        Ok(DTransform3 {
+        let local = DTransform3 {
             translation: if moved.is_finite() {
                 moved
             } else {
@@ -159,7 +242,8 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
             } else {
                 careful_lerp(start.scale, end.scale, t)
             },
-        })
+        };
+        Ok((local, parent))
     }
 
     /// The times that can be sampled, from the oldest stamp to the newest. `None` if there are no samples.
@@ -172,7 +256,42 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
 
     /// Forgets every sample, as when the clock jumps back.
     pub fn clear(&mut self) {
-        (self.oldest, self.len) = (0, 0);
+        (self.oldest, self.len, self.is_plain) = (0, 0, true);
+    }
+
+    pub(super) fn restart_for(&mut self, node: NodeId) -> Result<(), HistoryError> {
+        if self.storage.as_ref().is_empty() {
+            return Err(HistoryError::NoStorage);
+        }
+        self.clear();
+        self.node = Some(node);
+        Ok(())
+    }
+
+    fn agrees_on_parents(&self, sample: &HistorySample) -> bool {
+        self.len == 0 || self.entry(0).sample.parent.is_some() == sample.parent.is_some()
+    }
+
+    /// The oldest stamp and the newest, if `time` lies between them.
+    #[inline(always)]
+    fn span_around(&self, time: i64) -> Result<(i64, i64), HistoryError> {
+        let (first, last) = self.span().ok_or(HistoryError::Empty)?.into_inner();
+        if time < first {
+            return Err(HistoryError::TooEarly { nanoseconds: first.abs_diff(time) });
+        } else if time > last {
+            return Err(HistoryError::TooLate { nanoseconds: time.abs_diff(last) });
+        }
+        Ok((first, last))
+    }
+
+    /// The last sample at or before a time in the span.
+    fn rank_of(&self, time: i64) -> Result<usize, HistoryError> {
+        let ((first, last), newest) = (self.span_around(time)?, self.len - 1);
+        if time == last {
+            return Ok(newest);
+        }
+        let guess = (fraction(first, last, time) * newest as f64) as usize;
+        Ok(self.rank_at(time, guess.min(newest - 1)))
     }
 
     /// The two samples around a time that is `progress` of the way through the span, short of its end.
@@ -227,6 +346,35 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
     }
 }
 
+impl<T: AsMut<[HistoryEntry]>> History<T> {
+    pub(super) fn renumber(&mut self, old: NodeId, new: NodeId) {
+        let parents = self.storage.as_mut().iter_mut().filter_map(|e| e.sample.parent.as_mut());
+        for id in parents.chain([&mut self.node]).filter(|id| **id == Some(old)) {
+            *id = Some(new);
+        }
+    }
+}
+
+#[inline]
+fn velocities<'a>(before: &'a HistoryEntry, after: &'a HistoryEntry) -> Option<[&'a Velocity; 2]> {
+    Some([before.sample.velocity()?, after.sample.velocity()?])
+}
+
+fn on_curve(
+    before: &HistoryEntry,
+    after: &HistoryEntry,
+    velocities: [&Velocity; 2],
+    time: i64,
+) -> Result<(DTransform3, Velocity), HistoryError> {
+    let locals = [&before.sample.local, &after.sample.local];
+    let t = fraction(before.stamp, after.stamp, time);
+    hermite(locals, velocities, seconds_between(before, after), t).ok_or(HistoryError::NonFinite)
+}
+
+fn seconds_between(before: &HistoryEntry, after: &HistoryEntry) -> f64 {
+    after.stamp.abs_diff(before.stamp) as f64 / 1e9
+}
+
 /// Out of line, since the usual sample has no use for its guard against overflow.
 #[cold]
 fn careful_lerp(start: DVec3, end: DVec3, t: f64) -> DVec3 {
@@ -238,44 +386,3 @@ fn careful_lerp(start: DVec3, end: DVec3, t: f64) -> DVec3 {
 fn fraction(start: i64, end: i64, time: i64) -> f64 {
     time.abs_diff(start) as f64 / end.abs_diff(start) as f64
 }
-
-/// Why a [`History`] refused a sample, or has none for a time. Nothing was changed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum HistoryError {
-    /// The sample is NaN or infinite.
-    NonFinite,
-    /// The sample's quaternion is all zeros, as in a message that was never filled in.
-    ZeroRotation,
-    /// The storage has a length of zero.
-    NoStorage,
-    /// There are no samples.
-    Empty,
-    /// The time is before the oldest sample.
-    TooEarly {
-        /// By how much.
-        nanoseconds: u64,
-    },
-    /// The time is after the newest sample.
-    #[doc(alias = "ExtrapolationException")]
-    TooLate {
-        /// By how much.
-        nanoseconds: u64,
-    },
-}
-
-impl fmt::Display for HistoryError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (gap, side) = match *self {
-            Self::NonFinite => return f.write_str("the sample is NaN or infinite"),
-            Self::ZeroRotation => return f.write_str("the sample's quaternion is all zeros"),
-            Self::NoStorage => return f.write_str("the history's storage has a length of zero"),
-            Self::Empty => return f.write_str("the history has no samples"),
-            Self::TooEarly { nanoseconds } => (nanoseconds, "before the oldest"),
-            Self::TooLate { nanoseconds } => (nanoseconds, "after the newest"),
-        };
-        write!(f, "the time is {}.{:09} s {side} sample", gap / 1_000_000_000, gap % 1_000_000_000)
-    }
-}
-
-impl core::error::Error for HistoryError {}

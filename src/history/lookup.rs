@@ -1,40 +1,41 @@
 //! One frame relative to another at a given time.
 
-use core::fmt;
-
-use super::buffer::{History, HistoryEntry, HistoryError};
+use super::buffer::{History, HistoryEntry};
+use super::error::LookupError;
+use super::route::Links;
 use crate::math::rigid::Rigid;
 use crate::math::{DAffine3, DTransform3, DVec3};
 use crate::scene::{Scene, Storage};
-use crate::space::{DDim3, Geometry, Inherit, Local, LocalChain, NodeId, SceneError};
+use crate::space::{DDim3, Geometry, Local, LocalChain, NodeId, SceneError};
 
 impl<S: Storage> Scene<DDim3, S> {
     /// The map from the coordinates of `from` to those of `to` as it was at `time`, in nanoseconds.
     /// Either may be `None`, for the world.
     ///
     /// `history_of` gives the [`History`] of a node's local, or `None` for a fixed link, which has
-    /// its local in the scene. Only the links below the nearest common ancestor are read. Links
-    /// that are transforms with a scale of one are the fastest.
+    /// its local in the scene. Each link hangs from the parent that it had at that time, and only
+    /// those below the nearest common ancestor need samples. Links that are transforms with a scale of
+    /// one are the fastest.
     ///
     /// ```
-    /// use kinetree::motion::{History, HistoryEntry};
+    /// use kinetree::motion::{Histories, History, HistoryEntry};
     /// use kinetree::{DTransform3, FixedDScene3};
     ///
     /// let mut scene = FixedDScene3::<2>::new();
     /// let cart = scene.insert(None, DTransform3::IDENTITY)?;
     /// let camera = scene.insert(Some(cart), DTransform3::from_xyz(0.0, 0.0, 1.0))?;
     ///
-    /// let mut odometry = History::new([HistoryEntry::EMPTY; 16]);
-    /// odometry.insert(0, DTransform3::IDENTITY)?;
-    /// odometry.insert(100, DTransform3::from_xyz(4.0, 0.0, 0.0))?;
+    /// let mut past = Histories::new([History::new([HistoryEntry::EMPTY; 16])]);
+    /// past.record(&mut scene, cart, 0, DTransform3::IDENTITY)?;
+    /// past.record(&mut scene, cart, 100, DTransform3::from_xyz(4.0, 0.0, 0.0))?;
     ///
-    /// let then = scene.relative_at(camera, None, 25, |node| (node == cart).then_some(&odometry))?;
+    /// let then = scene.relative_at(camera, None, 25, |node| past.get(node))?;
     /// assert_eq!(then.translation().to_array(), [1.0, 0.0, 1.0]);
     /// # Ok::<(), kinetree::Error>(())
     /// ```
     ///
     /// # Errors
-    /// A [`LookupError`] for the first link at fault, going up from `from` and then from `to`.
+    /// A [`LookupError`] that names a link at fault.
     #[doc(alias = "lookupTransform", alias = "lookup_transform", alias = "canTransform")]
     pub fn relative_at<'a, T: AsRef<[HistoryEntry]> + ?Sized + 'a>(
         &self,
@@ -44,24 +45,34 @@ impl<S: Storage> Scene<DDim3, S> {
         history_of: impl Fn(NodeId) -> Option<&'a History<T>>,
     ) -> Result<DAffine3, LookupError> {
         let (from, to) = (from.into(), to.into());
-        let ancestor = match (from, to) {
-            (Some(from), Some(to)) => self.common_ancestor(from, to)?,
-            _ => None,
-        };
-        let links = Links { scene: self, ancestor, time, history_of };
-        match links.rigid_between(from, to)? {
+        let links = Links { scene: self, time, history_of };
+        match links.rigid_as_joined_now(from, to, links.present_ancestor([from, to])?) {
             Some(map) if map.is_finite() => Ok(map),
-            _ => links.affine_between(from, to),
+            _ => links.between([from, to]),
         }
     }
-}
 
-/// The links below a common ancestor, at one time.
-struct Links<'s, S: Storage, F> {
-    scene: &'s Scene<DDim3, S>,
-    ancestor: Option<NodeId>,
-    time: i64,
-    history_of: F,
+    /// The map from the coordinates of one frame at one time to those of another at another time,
+    /// for whatever stood still in the frame `fixed`, or in the world if that is `None`. The
+    /// [guide](crate::guide::time) has a program.
+    ///
+    /// # Errors
+    /// Those of [`relative_at`](Self::relative_at), from `from` to `fixed` and then on to `to`.
+    #[doc(alias = "lookup_transform_full", alias = "time travel")]
+    pub fn relative_across<'a, T: AsRef<[HistoryEntry]> + ?Sized + 'a>(
+        &self,
+        (from, from_time): (impl Into<Option<NodeId>>, i64),
+        (to, to_time): (impl Into<Option<NodeId>>, i64),
+        fixed: impl Into<Option<NodeId>>,
+        history_of: impl Fn(NodeId) -> Option<&'a History<T>>,
+    ) -> Result<DAffine3, LookupError> {
+        let fixed = fixed.into();
+        let at = |from, to, time| self.relative_at(from, to, time, &history_of);
+        let into_fixed = at(from.into(), fixed, from_time)?;
+        let map = at(fixed, to.into(), to_time)? * into_fixed;
+        SceneError::check_finite(map.is_finite())?;
+        Ok(map)
+    }
 }
 
 impl<'a, S: Storage, T, F> Links<'_, S, F>
@@ -69,50 +80,56 @@ where
     T: AsRef<[HistoryEntry]> + ?Sized + 'a,
     F: Fn(NodeId) -> Option<&'a History<T>>,
 {
-    #[inline(always)]
-    fn parent(&self, node: NodeId) -> Result<Option<NodeId>, LookupError> {
-        let parent = self.scene.parent(node)?;
-        if self.scene.inherit(node)? != Inherit::All && parent.is_some() {
-            return Err(LookupError::PartialInheritance { node });
-        }
-        Ok(parent)
-    }
-
-    /// In plain f64. `None` if a link does more than rotate and translate.
+    /// The usual case, in one pass. `None` if a link had another parent than it has in the scene, is
+    /// at fault, or does more than rotate and translate.
     #[inline]
-    fn rigid_between(
+    fn rigid_as_joined_now(
         &self,
         from: Option<NodeId>,
         to: Option<NodeId>,
-    ) -> Result<Option<DAffine3>, LookupError> {
-        let Some(from) = self.rigid_chain(from)? else { return Ok(None) };
-        let Some(to) = self.rigid_chain(to)? else { return Ok(None) };
-        let back = to.rotation.inverse();
-        let moved = DTransform3::from_translation(back * (from.translation - to.translation));
-        Ok(Some(moved.with_rotation(back * from.rotation).to_affine()))
+        ancestor: Option<NodeId>,
+    ) -> Option<DAffine3> {
+        Some(rigid_between(self.rigid_chain(from, ancestor)?, self.rigid_chain(to, ancestor)?))
     }
 
     #[inline(always)]
-    fn rigid_chain(&self, mut next: Option<NodeId>) -> Result<Option<Rigid>, LookupError> {
+    fn rigid_chain(&self, mut next: Option<NodeId>, ancestor: Option<NodeId>) -> Option<Rigid> {
         let mut chain = None;
-        while let Some(node) = next.filter(|_| next != self.ancestor) {
-            next = self.parent(node)?;
+        while let Some(node) = next.filter(|_| next != ancestor) {
+            next = self.scene.parent(node).ok()?;
+            self.check_inheritance(node, next).ok()?;
             let link = match (self.history_of)(node) {
-                Some(history) => rigid(&self.sample(node, history)?),
-                None => match self.scene.local(node)? {
-                    Local::Transform(local) => rigid(&local.with_rotation(local.rotation.unit())),
-                    Local::Affine(_) => None,
-                },
+                Some(history) => {
+                    let (local, parent) = history.local_and_parent(self.time).ok()?;
+                    rigid(&local).filter(|_| parent.is_none_or(|&parent| parent == next))?
+                }
+                None => rigid_local(self.scene.local(node).ok()?)?,
             };
-            let Some(link) = link else { return Ok(None) };
             chain = Some(chain.map_or(link, |below| link.then(below)));
         }
-        Ok(chain.or(Some(Rigid::IDENTITY)))
+        chain.or(Some(Rigid::IDENTITY))
     }
 
-    #[inline(always)]
-    fn sample(&self, node: NodeId, history: &History<T>) -> Result<DTransform3, LookupError> {
-        history.sample(self.time).map_err(|error| LookupError::History { node, error })
+    /// Any case. Rigid links give the same bits as above, so that a change of parent leaves the past
+    /// exactly as it was.
+    #[cold]
+    fn between(&self, ends: [Option<NodeId>; 2]) -> Result<DAffine3, LookupError> {
+        let ancestor = self.ancestor(ends)?;
+        let (mut chains, mut is_rigid) = ([None; 2], true);
+        for (end, chain) in ends.into_iter().zip(&mut chains) {
+            self.walk(end, ancestor, |node, history| {
+                match rigid_local(self.local(node, history)?) {
+                    Some(link) => *chain = Some(chain.map_or(link, |below| link.then(below))),
+                    None => is_rigid = false,
+                }
+                Ok(())
+            })?;
+        }
+        let [from, to] = chains.map(|chain| chain.unwrap_or(Rigid::IDENTITY));
+        match rigid_between(from, to) {
+            map if is_rigid && map.is_finite() => Ok(map),
+            _ => self.affine_between(ends, ancestor),
+        }
     }
 
     /// With the arithmetic of [`Scene::relative`], which knows a flattened frame and does not
@@ -120,69 +137,49 @@ where
     #[cold]
     fn affine_between(
         &self,
-        from: Option<NodeId>,
-        to: Option<NodeId>,
+        ends: [Option<NodeId>; 2],
+        ancestor: Option<NodeId>,
     ) -> Result<DAffine3, LookupError> {
         let mut chains = [LocalChain::EMPTY; 2];
-        for (mut next, chain) in [from, to].into_iter().zip(&mut chains) {
-            while let Some(node) = next.filter(|_| next != self.ancestor) {
-                next = self.parent(node)?;
-                let local = match (self.history_of)(node) {
-                    Some(history) => Local::Transform(self.sample(node, history)?),
-                    None => self.scene.local(node)?,
-                };
-                *chain = chain.under(local.widen());
-            }
+        for (end, chain) in ends.into_iter().zip(&mut chains) {
+            self.walk(end, ancestor, |node, history| {
+                *chain = chain.under(self.local(node, history)?.widen());
+                Ok(())
+            })?;
         }
         let [from, to] = chains;
         let map = DDim3::narrow_affine(&to.inverse_times(&from.map)?);
         SceneError::check_finite(map.is_finite())?;
         Ok(map)
     }
+
+    fn local(
+        &self,
+        node: NodeId,
+        history: Option<&History<T>>,
+    ) -> Result<Local<DDim3>, LookupError> {
+        let Some(history) = history else { return Ok(self.scene.local(node)?) };
+        history.sample(self.time).map(Local::Transform).map_err(|error| error.at(node))
+    }
+}
+
+#[inline(always)]
+fn rigid_between(from: Rigid, to: Rigid) -> DAffine3 {
+    let back = to.rotation.inverse();
+    let moved = DTransform3::from_translation(back * (from.translation - to.translation));
+    moved.with_rotation(back * from.rotation).to_affine()
+}
+
+#[inline]
+fn rigid_local(local: Local<DDim3>) -> Option<Rigid> {
+    match local {
+        Local::Transform(local) => rigid(&local.with_rotation(local.rotation.unit())),
+        Local::Affine(_) => None,
+    }
 }
 
 /// `None` if it is scaled. Its rotation must be unit.
+#[inline]
 fn rigid(local: &DTransform3) -> Option<Rigid> {
     (local.scale == DVec3::ONE).then(|| Rigid::of(local))
 }
-
-/// Why [`Scene::relative_at`] has no answer. A link is named by its child node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[doc(alias = "TransformException")]
-pub enum LookupError {
-    /// A link's history does not cover the time.
-    History {
-        /// The link at fault.
-        node: NodeId,
-        /// Whether it is empty, or by how much the time misses it.
-        error: HistoryError,
-    },
-    /// A link does not have [`Inherit::All`], so it depends on links above the common ancestor.
-    PartialInheritance {
-        /// The link at fault.
-        node: NodeId,
-    },
-    /// An error that [`Scene::relative`] gives too.
-    Scene(SceneError),
-}
-
-impl From<SceneError> for LookupError {
-    fn from(error: SceneError) -> Self {
-        Self::Scene(error)
-    }
-}
-
-impl fmt::Display for LookupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::History { node, error } => write!(f, "node {node}: {error}"),
-            Self::PartialInheritance { node } => {
-                write!(f, "node {node} must inherit all of its parent's world for a lookup in time")
-            }
-            Self::Scene(error) => error.fmt(f),
-        }
-    }
-}
-
-impl core::error::Error for LookupError {}

@@ -15,7 +15,9 @@ mod spring;
 mod track;
 mod wrap;
 
-pub use crate::history::{History, HistoryEntry, HistoryError, LookupError};
+pub use crate::history::{
+    Histories, History, HistoryEntry, HistoryError, HistorySample, LookupError, Velocity,
+};
 pub use animatable::Animatable;
 pub use belt::{Belt, BeltError, BeltSegment, Pulley};
 pub use oscillator::{Oscillator, OscillatorError};

@@ -5,7 +5,8 @@ use std::fmt::Debug;
 use kinetree::lessons::cube::{Move, Puzzle};
 use kinetree::lessons::{cube, flight, heading, shm, tank};
 use kinetree::motion::{
-    Animatable, Cursor, History, HistoryEntry, Interpolation, Oscillator, Spring, Track, Wrap,
+    Animatable, Cursor, Histories, History, HistoryEntry, Interpolation, Oscillator, Spring, Track,
+    Wrap,
 };
 use kinetree::rig::Timeline;
 use kinetree::{Angle, DQuat, DRot2, DTransform3, DVec2, DVec3, DVec4, Rot2, Vec2, Vec3, Vec4};
@@ -123,6 +124,39 @@ fn a_history_keeps_its_samples_however_its_ring_is_turned() {
     }
     let error = Ring::<4>::deserialize(json!(history)).unwrap_err();
     assert!(error.to_string().contains("does not fit"), "{error}");
+}
+
+#[test]
+fn a_store_of_histories_keeps_its_parents_and_velocities() {
+    type Past = Histories<[Ring<2>; 2]>;
+    let saved: Value = include_str!("../fixtures/histories-2.json").parse().unwrap();
+    let bytes = include_bytes!("../fixtures/histories-2.postcard");
+    let mut scene = kinetree::FixedDScene3::<2>::new();
+    let [_table, cup] =
+        [10.0, 0.0].map(|x| scene.insert(None, DTransform3::from_xyz(x, 0.0, 0.0)).unwrap());
+    for past in [Past::deserialize(&saved).unwrap(), postcard::from_bytes(bytes).unwrap()] {
+        assert_eq!((json!(past), to_bytes(&past)), (saved.clone(), bytes.to_vec()));
+        check_same(&past);
+        let x = |time| scene.relative_at(cup, None, time, |n| past.get(n)).unwrap().translation().x;
+        assert_eq!([x(9), x(10)], [11.5, 1.5]);
+        let velocity = past.get(cup).unwrap().velocity(10).unwrap();
+        assert_eq!(
+            (velocity.linear, velocity.angular),
+            (DVec3::new(1.0, 2.0, 3.0), DVec3::Z * 0.5)
+        );
+    }
+    for (path, value, cause) in [
+        ("/1", saved[0].clone(), "node 1v0 has two histories"),
+        ("/1/node", json!("0v0"), "must name their parents"),
+        ("/0/entries/1/Detailed/parent", json!("Unnamed"), "name their parent, or none"),
+        ("/0/entries/1/Detailed/velocity/0/0", json!("inf"), "a finite number"),
+    ] {
+        let mut data = saved.clone();
+        *data.pointer_mut(path).unwrap() = value;
+        let error = Past::deserialize(data).unwrap_err().to_string();
+        assert!(error.contains(cause), "{path}: {error}");
+    }
+    assert!((0..bytes.len()).all(|end| postcard::from_bytes::<Past>(&bytes[..end]).is_err()));
 }
 
 macro_rules! lesson_goes_on {
@@ -255,7 +289,7 @@ fn a_bad_save_is_refused_with_its_cause() {
         "spring oscillator timeline cursor history tank tank/config tank/state cube/state/puzzle";
     for part in parts.split(' ') {
         assert!(
-            refusal(&format!("/{part}/format"), json!(2)).contains("format version 2"),
+            refusal(&format!("/{part}/format"), json!(3)).contains("format version 3"),
             "{part}"
         );
     }

@@ -6,6 +6,7 @@ mod support;
 mod any_input;
 mod drift;
 mod floats;
+mod frames_in_time;
 mod history;
 mod in_f64;
 mod nearest;

@@ -1,4 +1,4 @@
-//! The stored form of a history: version 1 in docs/saving.md. A change needs a new version.
+//! The stored form of a history: versions 1 and 2 in docs/saving.md. A change needs a new version.
 
 use core::fmt;
 
@@ -6,18 +6,20 @@ use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visi
 use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
-use super::{History, HistoryEntry};
-use crate::interop::exact::{self, Version};
-use crate::math::DTransform3;
+use super::{History, HistoryEntry, HistorySample, Velocity};
+use crate::interop::exact::{self, Exactly};
+use crate::math::{DTransform3, DVec3};
+use crate::space::NodeId;
 
 const NAME: &str = "History";
-const FIELDS: &[&str] = &["format", "entries"];
+const FIELDS: &[&str] = &["format", "entries", "node"];
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "lowercase")]
 enum Field {
     Format,
     Entries,
+    Node,
 }
 
 /// Empty entries are stored too, so that a `Vec` gets its length from what has been read.
@@ -31,14 +33,78 @@ enum Entry {
         #[serde(with = "exact")]
         transform: DTransform3,
     },
+    /// Since version 2.
+    Detailed {
+        #[serde(with = "exact")]
+        stamp: i64,
+        #[serde(with = "exact")]
+        transform: DTransform3,
+        parent: Parent,
+        #[serde(with = "exact")]
+        velocity: Option<[DVec3; 2]>,
+    },
+}
+
+/// Text formats cannot tell the two empty values of a nested `Option` apart.
+#[derive(Serialize, Deserialize)]
+enum Parent {
+    Unnamed,
+    World,
+    Node(NodeId),
+}
+
+impl Entry {
+    fn of(&HistoryEntry { stamp, sample }: &HistoryEntry) -> Self {
+        if sample.is_plain() {
+            return Self::Sample { stamp, transform: sample.local };
+        }
+        let parent =
+            sample.parent.map_or(Parent::Unnamed, |id| id.map_or(Parent::World, Parent::Node));
+        let velocity = sample.velocity().map(|velocity| [velocity.linear, velocity.angular]);
+        Self::Detailed { stamp, transform: sample.local, parent, velocity }
+    }
+
+    fn into_sample(self) -> Option<(i64, HistorySample)> {
+        match self {
+            Self::Empty => None,
+            Self::Sample { stamp, transform } => Some((stamp, transform.into())),
+            Self::Detailed { stamp, transform, parent, velocity } => {
+                let mut sample = HistorySample::new(transform);
+                if let Some([linear, angular]) = velocity {
+                    sample = sample.with_velocity(Velocity { linear, angular });
+                }
+                sample.parent = match parent {
+                    Parent::Unnamed => None,
+                    Parent::World => Some(None),
+                    Parent::Node(id) => Some(Some(id)),
+                };
+                Some((stamp, sample))
+            }
+        }
+    }
+}
+
+/// Whether the version is the one that has a `node`.
+fn has_node<E: Error>(Exactly(version): Exactly<u32>) -> Result<bool, E> {
+    match version {
+        1 | 2 => Ok(version == 2),
+        _ => Err(E::custom(format_args!(
+            "the save has format version {version}, and only 1 and 2 are known"
+        ))),
+    }
 }
 
 /// Saves the samples and the length of the storage, in one format for every kind of storage.
 impl<T: AsRef<[HistoryEntry]> + ?Sized> Serialize for History<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct(NAME, FIELDS.len())?;
-        fields.serialize_field(FIELDS[0], &Version::<1>)?;
+        let is_plain = (0..self.len).all(|rank| self.entry(rank).sample.is_plain());
+        let version: u32 = if is_plain && self.node.is_none() { 1 } else { 2 };
+        let mut fields = serializer.serialize_struct(NAME, if version == 1 { 2 } else { 3 })?;
+        fields.serialize_field(FIELDS[0], &version)?;
         fields.serialize_field(FIELDS[1], &Entries(self))?;
+        if version == 2 {
+            fields.serialize_field(FIELDS[2], &self.node)?;
+        }
         fields.end()
     }
 }
@@ -48,8 +114,7 @@ struct Entries<'a, T: ?Sized>(&'a History<T>);
 impl<T: AsRef<[HistoryEntry]> + ?Sized> Serialize for Entries<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq((0..self.0.storage.as_ref().len()).map(|rank| {
-            let HistoryEntry { stamp, transform } = *self.0.entry(rank);
-            if rank < self.0.len { Entry::Sample { stamp, transform } } else { Entry::Empty }
+            if rank < self.0.len { Entry::of(self.0.entry(rank)) } else { Entry::Empty }
         }))
     }
 }
@@ -101,12 +166,15 @@ fn read<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>, D: Deserializer<'
 ) -> Result<History<T>, D::Error> {
     let mut history = History::new(storage);
     deserializer.deserialize_struct(NAME, FIELDS, Fields(Samples(&mut history, grow)))?;
+    if history.node.is_some() && history.len > 0 && history.entry(0).sample.parent.is_none() {
+        return Err(Error::custom("the samples of a node's history must name their parents"));
+    }
     Ok(history)
 }
 
 struct Fields<'a, T>(Samples<'a, T>);
 
-impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
+impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -114,8 +182,14 @@ impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
-        values.next_element::<Version<1>>()?.ok_or_else(|| Error::missing_field(FIELDS[0]))?;
-        values.next_element_seed(self.0)?.ok_or_else(|| Error::missing_field(FIELDS[1]))
+        let missing = |field: Field| Error::missing_field(FIELDS[field as usize]);
+        let has_node = has_node(values.next_element()?.ok_or_else(|| missing(Field::Format))?)?;
+        let Samples(history, grow) = self.0;
+        values.next_element_seed(Samples(history, grow))?.ok_or_else(|| missing(Field::Entries))?;
+        if has_node {
+            history.node = values.next_element()?.ok_or_else(|| missing(Field::Node))?;
+        }
+        Ok(())
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut values: A) -> Result<(), A::Error> {
@@ -125,13 +199,17 @@ impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
             if core::mem::replace(&mut seen[at], true) {
                 return Err(Error::duplicate_field(FIELDS[at]));
             } else if at == Field::Format as usize {
-                values.next_value::<Version<1>>()?;
+                has_node::<A::Error>(values.next_value()?)?;
+            } else if at == Field::Node as usize {
+                self.0.0.node = values.next_value()?;
             } else {
                 let Samples(history, grow) = &mut self.0;
                 values.next_value_seed(Samples(history, *grow))?;
             }
         }
-        seen.iter()
+        // Some formats leave out a field that is `None`.
+        seen[..Field::Node as usize]
+            .iter()
             .position(|seen| !seen)
             .map_or(Ok(()), |at| Err(Error::missing_field(FIELDS[at])))
     }
@@ -140,7 +218,9 @@ impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
 /// Reads the entries into an empty history.
 struct Samples<'a, T>(&'a mut History<T>, fn(&mut T));
 
-impl<'de, T: AsMut<[HistoryEntry]>> DeserializeSeed<'de> for Samples<'_, T> {
+impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> DeserializeSeed<'de>
+    for Samples<'_, T>
+{
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -148,7 +228,7 @@ impl<'de, T: AsMut<[HistoryEntry]>> DeserializeSeed<'de> for Samples<'_, T> {
     }
 }
 
-impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Samples<'_, T> {
+impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Samples<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -156,23 +236,19 @@ impl<'de, T: AsMut<[HistoryEntry]>> Visitor<'de> for Samples<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        let Self(History { len, storage, .. }, grow) = self;
-        while let Some(entry) = entries.next_element()? {
-            grow(storage);
-            let Entry::Sample { stamp, mut transform } = entry else { continue };
+        let Self(history, grow) = self;
+        while let Some(entry) = entries.next_element::<Entry>()? {
+            grow(&mut history.storage);
+            let Some((stamp, sample)) = entry.into_sample() else { continue };
             let refusal = |why| Error::custom(format_args!("the sample at {stamp} {why}"));
-            let (older, room) = storage.as_mut().split_at_mut(*len);
-            if older.last().is_some_and(|last| last.stamp >= stamp) {
+            if history.span().is_some_and(|span| *span.end() >= stamp) {
                 return Err(refusal("is not later than the one before it"));
+            } else if history.len == history.storage.as_ref().len() {
+                return Err(refusal("does not fit in the storage"));
             }
-            if transform.rotation.to_array() == [0.0; 4] {
-                return Err(refusal("has a rotation of all zeros"));
-            }
-            // This leaves the bits of a rotation that `insert` stored.
-            transform.rotation = transform.rotation.unit();
-            let place = room.first_mut().ok_or_else(|| refusal("does not fit in the storage"))?;
-            *place = HistoryEntry { stamp, transform };
-            *len += 1;
+            history.insert(stamp, sample).map_err(|error| {
+                Error::custom(format_args!("the sample at {stamp} is refused: {error}"))
+            })?;
         }
         Ok(())
     }

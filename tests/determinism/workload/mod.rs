@@ -50,6 +50,7 @@ const AREAS: &[Area] = &[
     ("rotation-springs", motion::rotation_springs),
     ("nearest-places", motion::nearest_places),
     ("history", history::lookups),
+    ("frames-in-time", history::frames_in_time),
     ("blending", rig::blending),
     ("playback", playback::playback),
     ("ik", rig::aim_and_ik),
