@@ -181,12 +181,13 @@ impl Lanes for Avx2 {
             // A quad's fields lie within 16 bytes, so one shuffle gives each lane the four around
             // its own. Nearly always those of both quads lie within the same 16.
             let mut bytes = [_mm256_setzero_si256(); 2];
-            if bounds[8] <= 128 {
+            // Read apart, or the compiler takes all the ends through an integer register.
+            if core::ptr::from_ref(&bounds[8]).read_volatile() <= 128 {
                 for (bytes, window) in bytes.iter_mut().zip(windows) {
                     *bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(window.as_ptr().cast()));
                 }
             } else {
-                let high = usize::from(bounds[4] / 8 % 16);
+                let high = usize::from(core::ptr::from_ref(&bounds[4]).read_volatile() / 8 % 16);
                 at = _mm256_sub_epi32(at, _mm256_shuffle_epi32::<0>(at));
                 for (bytes, window) in bytes.iter_mut().zip(windows) {
                     let high = window[high..high + 16].as_ptr();

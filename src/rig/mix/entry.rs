@@ -81,6 +81,26 @@ pub fn mix_to_worlds<D: RigSpace>(
     prepare(&mut mixer, None)?;
     solver::check_order(parents)?;
     shared_skeleton(D::by_space::<Layers<'_>>(layers))?.check_parents(parents)?;
+    write_worlds::<D>(&mixer, parents, worlds)
+}
+
+/// [`mix_to_worlds`] for the parents of a skeleton that the clips were checked against, and as many worlds.
+pub(in crate::rig) fn mix_to_skeleton<D: RigSpace>(
+    layers: &[PoseLayer<'_, D>],
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) -> Result<(), RigError> {
+    let mut mixer = Mixer::new(D::by_space::<Layers<'_>>(layers), parents.len());
+    prepare(&mut mixer, None)?;
+    write_worlds::<D>(&mixer, parents, worlds)
+}
+
+#[inline(always)]
+fn write_worlds<D: RigSpace>(
+    mixer: &Mixer<'_>,
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) -> Result<(), RigError> {
     mixer.run(&mut Output::Worlds(parents, D::by_space::<Worlds<'_>>(worlds)));
-    RigError::check_finite(worlds_fit(&mixer) || all_finite(worlds))
+    RigError::check_finite(worlds_fit(mixer) || all_finite(worlds))
 }

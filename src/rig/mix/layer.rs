@@ -47,7 +47,7 @@ impl<'a, D: RigSpace> PoseLayer<'a, D> {
     /// # }
     /// # Ok::<(), Box<dyn core::error::Error>>(())
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn clip(clip: &'a impl Playable<D>, time: impl Into<f64>) -> Self {
         let mut this = Self::of(clip.source_at(time.into()));
         this.layer.skeleton = clip.info().skeleton();
@@ -204,7 +204,7 @@ impl<D: RigSpace, S: ClipStorage<D>> Playable<D> for GenericClip<D, S> {
 }
 
 impl<D: RigSpace, S: ClipStorage<D>> ToSource for GenericClip<D, S> {
-    #[inline]
+    #[inline(always)]
     fn source_at(&self, time: f64) -> Source<'_> {
         Source::Channels(self, time)
     }
@@ -218,7 +218,7 @@ impl<D: RigSpace, B: AsRef<[u8]>> Playable<D> for PackedClip<D, B> {
 }
 
 impl<D: RigSpace, B: AsRef<[u8]>> ToSource for PackedClip<D, B> {
-    #[inline]
+    #[inline(always)]
     fn source_at(&self, time: f64) -> Source<'_> {
         self.wrapped_keys(time).map_or(Source::NonFiniteTime, Source::Keys)
     }
@@ -232,7 +232,7 @@ impl<D: RigSpace, C: Playable<D>> Playable<D> for &C {
 }
 
 impl<C: ToSource> ToSource for &C {
-    #[inline]
+    #[inline(always)]
     fn source_at(&self, time: f64) -> Source<'_> {
         C::source_at(self, time)
     }

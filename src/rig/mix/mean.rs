@@ -1,7 +1,8 @@
 //! The weighted mean of some layers.
 
-use super::fade::{Fraction, MEAN_TERMS, fade};
+use super::fade::Fraction;
 use super::layer::{Layer, Layers, Rest};
+use super::pair::Shares;
 use super::pose::{Parts, mark};
 use super::rotation_mean::{Arcs, Moments};
 use crate::math::quat_lanes as quats;
@@ -202,24 +203,33 @@ fn two<L: Lanes>(a: &Layer<'_>, b: &Layer<'_>, first: usize, count: usize, mixed
     let is_scaled = a.sample(first, count, mixed) | b.sample(first, count, &mut other);
     let (mixed, other) = (mixed.as_mut_slice(), other.as_mut_slice());
     let ([at, ar, a_scales], [bt, br, b_scales]) = (a.moved_bits(first), b.moved_bits(first));
-    // Where both move the same parts, every joint has the same share.
-    if a.covers() && b.covers() && at == bt && ar == br && (a_scales == b_scales || !is_scaled) {
-        return L::stage(
-            #[inline(always)]
-            || fade::<L, MEAN_TERMS>(mixed, other, [t; 3], is_scaled),
-        );
-    }
-    L::apart(
+    // A bit for each joint whose shares are not just those of the layers.
+    let uneven = if a.covers() && b.covers() {
+        (at ^ bt) | (ar ^ br) | if is_scaled { a_scales ^ b_scales } else { 0 }
+    } else {
+        u64::MAX
+    };
+    L::stage(
         #[inline(always)]
         || {
-            for (group, (mixed, other)) in
-                mixed.chunks_exact_mut(1).zip(other.chunks_exact(1)).enumerate()
-            {
+            let even = Shares::new([t; 3]);
+            for (group, (mixed, other)) in mixed.iter_mut().zip(&*other).enumerate() {
+                if (uneven >> (group * L::WIDTH)) % (1 << L::WIDTH) == 0 {
+                    even.mix(mixed, other, is_scaled);
+                    continue;
+                }
                 let first = first + group * L::WIDTH;
-                let (a, b) =
-                    (a.weights::<L>(first, Rest::Faint), b.weights::<L>(first, Rest::Faint));
-                let t = [share(a[0], b[0]), share(a[1], b[1]), share(a[2], b[2])];
-                fade::<L, MEAN_TERMS>(mixed, other, t, is_scaled);
+                L::apart(
+                    #[inline(always)]
+                    move || {
+                        let (a, b) = (
+                            a.weights::<L>(first, Rest::Faint),
+                            b.weights::<L>(first, Rest::Faint),
+                        );
+                        let t = [share(a[0], b[0]), share(a[1], b[1]), share(a[2], b[2])];
+                        Shares::new(t).mix(mixed, other, is_scaled);
+                    },
+                );
             }
         },
     );

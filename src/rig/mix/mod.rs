@@ -11,10 +11,12 @@ mod joints;
 mod layer;
 mod mean;
 mod mixer;
+mod pair;
 mod pose;
 mod rotation_mean;
 
 pub use blend::{add_layer, blend};
+pub(super) use entry::mix_to_skeleton;
 pub use entry::{mix, mix_to_worlds};
 pub(super) use joints::{claims_at, for_each_joint};
 pub use layer::{Playable, PoseLayer};

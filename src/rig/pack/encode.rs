@@ -3,12 +3,15 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::bend::Bend;
 use super::curve::{Curve, Range, length};
 use super::key_times::{Member, Stream};
 use super::quantize::{Field, exponent_for, units};
 use crate::float::{self, in_f64::max};
 use crate::rig::packed::format::{self, CHECKED_FROM, CHECKSUM_AT};
-use crate::rig::packed::section::{self, FLOATS, JOINTS, LANES, ROTATION, SCALE, TRANSLATION};
+use crate::rig::packed::section::{
+    self, FLOATS, JOINTS, LANES, ROTATION, SCALE, STRAIGHT, TRANSLATION,
+};
 use crate::rig::{RigSpace, Timeline};
 
 /// The whole clip, from the bytes of its info and of each section.
@@ -98,9 +101,12 @@ impl Constant {
 fn constant_rows(mut constants: Vec<Constant>) -> Vec<Vec<u8>> {
     constants
         .retain(|each| (each.value - f64::from(u8::from(each.part == SCALE))).abs() > each.error);
+    let mut rows: Vec<Vec<u8>> = (0..3 * JOINTS as u8)
+        .step_by(LANES)
+        .filter_map(|first| adjacent_row(&mut constants, first))
+        .collect();
     // A row's unit suits its largest number, so that one comes first.
     constants.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
-    let mut rows = Vec::new();
     for part in 0..3 {
         let mut left: Vec<&Constant> = constants.iter().filter(|each| each.part == part).collect();
         let mut floats = Vec::new();
@@ -127,6 +133,28 @@ fn constant_rows(mut constants: Vec<Constant>) -> Vec<Vec<u8>> {
     rows
 }
 
+/// Takes the translations of eight adjacent slots out of `constants`, if they fill most of a row, which then
+/// plays with one store. The gaps get zeros, which later rows and bundles replace.
+fn adjacent_row(constants: &mut Vec<Constant>, first: u8) -> Option<Vec<u8>> {
+    let slots = first..first + LANES as u8;
+    let is_within = |each: &Constant| each.part == TRANSLATION && slots.contains(&each.slot);
+    let within = constants.iter().filter(|each| is_within(each));
+    let exponent = exponent_for(TRANSLATION, within.map(|each| each.value.abs()).fold(0.0, max));
+    let joins = |each: &Constant| is_within(each) && each.fits(exponent);
+    if constants.iter().filter(|each| joins(each)).count() < LANES / 2 {
+        return None;
+    }
+    let mut row: Vec<Constant> = slots
+        .clone()
+        .map(|slot| Constant { part: TRANSLATION, slot, value: 0.0, error: 0.0 })
+        .collect();
+    for each in constants.iter().filter(|each| joins(each)) {
+        row[usize::from(each.slot - first)].value = each.value;
+    }
+    constants.retain(|each| !joins(each));
+    Some(constant_row(&row.iter().collect::<Vec<_>>(), exponent))
+}
+
 fn constant_row(row: &[&Constant], exponent: u8) -> Vec<u8> {
     let mut bytes = vec![row[0].part as u8, exponent];
     bytes.extend(lanes(row).map(|each| each.slot));
@@ -145,14 +173,17 @@ struct Lane<'a, D: RigSpace> {
     range: Range,
     /// For the length of the error in all its numbers.
     error: f64,
+    /// The same if it is a rotation whose numbers may be linear between keys.
+    straight_error: Option<f64>,
 }
 
 impl<D: RigSpace> Lane<'_, D> {
     /// For each axis. What the shorter axes leave of the error goes to the longer ones.
-    fn fields(&self, exponent: u8) -> [Field; 3] {
+    fn fields(&self, exponent: u8, is_straight: bool) -> [Field; 3] {
         let (mut axes, radii): (Vec<usize>, _) = (self.axes.clone().collect(), self.range.radii());
         axes.sort_by(|&a, &b| radii[a].total_cmp(&radii[b]));
-        let (mut fields, mut square) = ([Field::default(); 3], self.error * self.error);
+        let error = self.straight_error.filter(|_| is_straight).unwrap_or(self.error);
+        let (mut fields, mut square) = ([Field::default(); 3], error * error);
         for (done, &axis) in axes.iter().enumerate() {
             let error = float::sqrt_f64(max(0.0, square) / (axes.len() - done) as f64);
             fields[axis] =
@@ -169,13 +200,17 @@ fn lanes_of<'a, D: RigSpace>(
     constants: &mut Vec<Constant>,
 ) -> Vec<Lane<'a, D>> {
     let mut lanes = Vec::new();
-    for &Member { curve, for_bits, .. } in &stream.members {
-        let range = Range::of(curve.numbers(stream.times.iter().map(|&time| time.into())));
+    for member @ &Member { curve, for_bits, .. } in &stream.members {
+        let (numbers, mut bend) =
+            (curve.numbers(stream.times.iter().map(|&time| time.into())), Bend::default());
+        let range = Range::of(numbers.inspect(|&numbers| bend.add_key(numbers)));
         let (error, radii) = (for_bits / curve.gain(&range), range.radii());
         let is_still = |axis: &usize| radii[*axis] <= 0.5 * error / SQRT_3;
         let still = (0..3).filter(is_still).count();
         if curve.part == ROTATION && still < 3 {
-            lanes.push(Lane { curve, axes: 0..3, range, error });
+            let straight_error =
+                bend.left_for_bits(member, &stream.times).map(|left| left / curve.gain(&range));
+            lanes.push(Lane { curve, axes: 0..3, range, error, straight_error });
             continue;
         }
         let for_still = if still == 3 { error / SQRT_3 } else { 0.6 * error / SQRT_3 };
@@ -185,7 +220,13 @@ fn lanes_of<'a, D: RigSpace>(
             } else {
                 let square = error * error - still as f64 * for_still * for_still;
                 let error = float::sqrt_f64(square / (3 - still) as f64);
-                lanes.push(Lane { curve, axes: axis..axis + 1, range, error });
+                lanes.push(Lane {
+                    curve,
+                    axes: axis..axis + 1,
+                    range,
+                    error,
+                    straight_error: None,
+                });
             }
         }
     }
@@ -208,10 +249,13 @@ fn stream<D: RigSpace>(stream: &Stream<'_, D>, constants: &mut Vec<Constant>) ->
                 .iter()
                 .flat_map(|lane| lane.axes.clone().map(|axis| lane.range.furthest()[axis]));
             let exponent = exponent_for(part, furthest.fold(0.0, max));
-            bundles.extend([part as u8, exponent]);
+            let is_straight = bundle.iter().all(|lane| lane.straight_error.is_some());
+            bundles.extend([if is_straight { STRAIGHT } else { part } as u8, exponent]);
             bundles.extend(lanes(bundle).map(|lane| slot(lane.curve, lane.axes.start)));
             let first = places.len();
-            places.extend(bundle.iter().map(|lane| (lane.curve, lane.fields(exponent), [0; 3])));
+            places.extend(
+                bundle.iter().map(|lane| (lane.curve, lane.fields(exponent, is_straight), [0; 3])),
+            );
             for row in 0..bundle[0].axes.len() {
                 let (from, mut fields) = (bits - bits % 8, Vec::new());
                 for (lane, (_, own, starts)) in bundle.iter().zip(&mut places[first..]) {

@@ -1,5 +1,6 @@
 //! Packing: share the tolerance out, choose the keys, and store them with as few bits as it allows.
 
+mod bend;
 mod budget;
 mod curve;
 mod encode;

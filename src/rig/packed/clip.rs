@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 use super::error::PackError;
 use super::format::{self, Layout};
 use super::keys::Keys;
-use super::{section, version1};
+use super::{decode, section, version1};
 use crate::motion::Wrap;
 use crate::rig::{ClipInfo, RigError, RigSpace, Timeline};
 use crate::scene::{Scene, Storage};
@@ -148,17 +148,26 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     }
 
     /// `None` if the time is not finite.
-    #[inline]
+    #[inline(always)]
     pub(in crate::rig) fn wrapped_keys(&self, time: f64) -> Option<Keys<'_>> {
-        if time.is_finite() { Some(self.keys_at(self.timeline.wrapped(time))) } else { None }
+        // Inline, a layer is built where it is used. Copying it would stall the processor.
+        if time.is_finite() {
+            Some(Keys::at(self.as_bytes(), &self.layout, self.seek(time)))
+        } else {
+            None
+        }
     }
 
+    /// The time within the keys. It asks the cache for them, and the mixer's checks hide the wait.
     #[inline]
-    fn keys_at(&self, time: f64) -> Keys<'_> {
+    fn seek(&self, time: f64) -> f64 {
+        let time = self.timeline.wrapped(time);
         // The range that plays may reach beyond the one that was packed.
         let (start, end) = (self.layout.timeline.start().into(), self.layout.timeline.end().into());
         let time = if time < start { start } else { time };
-        Keys::at(self.as_bytes(), &self.layout, if time > end { end } else { time })
+        let time = if time > end { end } else { time };
+        decode::prefetch(self.as_bytes(), &self.layout, time);
+        time
     }
 }
 

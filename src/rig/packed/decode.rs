@@ -3,7 +3,7 @@
 
 use super::format::{Layout, rough_index, word};
 use super::section::{
-    Constants, Head, JOINTS, LANES, ROTATION, Row, SCALE, Section, Stream, TRANSLATION,
+    Constants, Head, JOINTS, LANES, ROTATION, Row, SCALE, STRAIGHT, Section, Stream, TRANSLATION,
     bundle_size, reach, unit,
 };
 use crate::math::kernels::quat_square;
@@ -69,19 +69,23 @@ impl<L: Lanes> Numbers<'_, L> {
         self.sheet.load(3 * part, group)
     }
 
-    /// Rotations are in the order of their joints, which are often adjacent.
+    /// [`scatter`](Self::scatter), but at one go where the slots are adjacent.
     #[inline(always)]
-    fn put_rotations(&mut self, slots: &[u8], values: &[L; 3]) {
-        let (first, last) = (usize::from(slots[0]), slots[L::WIDTH - 1]);
-        let is_full = last != slots[L::WIDTH - 2];
-        if Self::IS_WHOLE && is_full && usize::from(last) == first + L::WIDTH - 1 {
-            for (row, &lanes) in (3 * ROTATION..).zip(values) {
-                self.sheet.store(row, first, lanes);
+    fn put<const N: usize>(&mut self, part: usize, slots: &[u8], values: &[L; N]) {
+        let mut padded = [0; LANES];
+        padded[..L::WIDTH].copy_from_slice(slots);
+        let adjacent =
+            (u64::from(slots[0]) * 0x0101_0101_0101_0101).wrapping_add(0x0706_0504_0302_0100);
+        if Self::IS_WHOLE
+            && u64::from_le_bytes(padded) == adjacent & u64::MAX >> (64 - 8 * L::WIDTH)
+        {
+            for (row, &lanes) in (3 * (part % 4)..).zip(values) {
+                self.sheet.store(row, slots[0].into(), lanes);
             }
-        } else if L::QUADS == 2 && last == slots[3] {
-            self.scatter(ROTATION, &slots[..4], values);
+        } else if N == 3 && L::QUADS == 2 && slots[L::WIDTH - 1] == slots[3] {
+            self.scatter(part, &slots[..4], values);
         } else {
-            self.scatter(ROTATION, slots, values);
+            self.scatter(part, slots, values);
         }
     }
 }
@@ -143,7 +147,12 @@ fn read_section<L: Lanes>(
     }
     for index in 0..section.stream_count {
         let stream = Stream::take(&mut bytes)?;
-        let (key, fraction) = locate(&stream, layout, time);
+        let rate = if is_first && index == 0 {
+            layout.first_rate
+        } else {
+            stream.times.rate(layout.timeline)
+        };
+        let (key, fraction) = locate(&stream, layout, rate, time);
         let (mut keys, t) = (KeyPair::of(&stream, key)?, L::splat(fraction));
         if index == 0 {
             // They fill the wait for the key.
@@ -151,7 +160,8 @@ fn read_section<L: Lanes>(
         }
         let mut turns = StackList::<Turn<L>, MOST_TURNS>::new();
         for _ in 0..stream.bundle_count {
-            if usize::from(*bytes.first()?) == ROTATION {
+            let kind = usize::from(*bytes.first()?);
+            if kind == ROTATION {
                 let (head, rows) = keys.next::<3>(&mut bytes)?;
                 let unit = L::splat(unit(head.exponent));
                 for lane in (0..LANES).step_by(L::WIDTH) {
@@ -162,12 +172,21 @@ fn read_section<L: Lanes>(
                         turns.push(Turn::new(slots, [ax, ay, az], [bx, by, bz]));
                     }
                 }
+            } else if kind == STRAIGHT {
+                let (head, [x, y, z]) = keys.next(&mut bytes)?;
+                let unit = L::splat(unit(head.exponent));
+                for lane in (0..LANES).step_by(L::WIDTH) {
+                    if let Some(slots) = numbers.wanted(head, lane) {
+                        let (x, y) = (x.between(lane, unit, t), y.between(lane, unit, t));
+                        numbers.put(ROTATION, slots, &[x, y, z.between(lane, unit, t)]);
+                    }
+                }
             } else {
                 let (head, [row]) = keys.next(&mut bytes)?;
                 let unit = L::splat(unit(head.exponent));
                 for lane in (0..LANES).step_by(L::WIDTH) {
                     if let Some(slots) = numbers.wanted(head, lane) {
-                        numbers.scatter(head.part, slots, &[row.between(lane, unit, t)]);
+                        numbers.put(head.part, slots, &[row.between(lane, unit, t)]);
                     }
                 }
             }
@@ -196,7 +215,7 @@ fn read_constants<L: Lanes>(section: &Section<'_>, numbers: &mut Numbers<'_, L>)
                         )[lane..],
                     ),
                 };
-                numbers.scatter(head.part, slots, &[values]);
+                numbers.put(head.part, slots, &[values]);
             }
         }
     }
@@ -205,12 +224,12 @@ fn read_constants<L: Lanes>(section: &Section<'_>, numbers: &mut Numbers<'_, L>)
 
 /// A key that is not the last, and how far `time` is from it to the next.
 #[inline(always)]
-fn locate(stream: &Stream<'_>, layout: &Layout, time: f64) -> (usize, f32) {
+fn locate(stream: &Stream<'_>, layout: &Layout, rate: f32, time: f64) -> (usize, f32) {
     let (times, rounded) = (stream.times, time as f32);
     let fraction = |time: f64, [from, to]: [f32; 2]| {
         ((time - f64::from(from)) / (f64::from(to) - f64::from(from))) as f32
     };
-    if let Some((key, span)) = times.guess(rounded, layout.timeline) {
+    if let Some((key, span)) = times.guess(rounded, layout.timeline, rate) {
         return (key, fraction(time, span));
     }
     let (mut key, mut time) = (times.find(rounded), time);
@@ -288,7 +307,8 @@ impl KeyedRow<'_> {
     #[inline(always)]
     fn between<L: Lanes>(&self, lane: usize, unit: L, t: L) -> L {
         let [base, step, from, to] = self.read::<L>(lane);
-        (base + step * (from + (to - from) * t)) * unit
+        let step = step * unit;
+        (base * unit + step * from) + (step * t) * (to - from)
     }
 }
 
@@ -368,7 +388,7 @@ fn slerp_all<L: Lanes>(
         turn.project();
     }
     for turn in turns {
-        numbers.put_rotations(&turn.slots[..L::WIDTH], &turn.from);
+        numbers.put(ROTATION, &turn.slots[..L::WIDTH], &turn.from);
     }
 }
 

@@ -23,6 +23,8 @@ pub(in crate::rig) struct Layout {
     pub body_at: usize,
     /// Where the first stream's keys begin, and their mean bytes a second. It serves only to prefetch.
     pub first_keys: (usize, f32),
+    /// Its [`Times::rate`], so that finding a key need not wait for it.
+    pub first_rate: f32,
     /// No translation or scale is larger.
     pub magnitude: f32,
     pub has_scales: bool,
@@ -95,16 +97,21 @@ impl Times<'_> {
         Timeline::new(self.of(0), self.of(last), wrap).ok().filter(|_| increase)
     }
 
+    /// The mean number of keys a second.
+    #[inline(always)]
+    pub fn rate(self, range: Timeline) -> f32 {
+        // 32 bits convert in fewer steps than a usize.
+        (self.count() - 1) as i32 as f32 / (range.end() - range.start())
+    }
+
     /// The key before `time`, with its time and the next key's, if `time` is strictly between them
     /// and the keys are about evenly spaced, as most are.
     #[inline(always)]
-    pub fn guess(self, time: f32, range: Timeline) -> Option<(usize, [f32; 2])> {
+    pub fn guess(self, time: f32, range: Timeline, rate: f32) -> Option<(usize, [f32; 2])> {
         let span = |key: usize| {
             let both = self.0.get(4 * key..4 * key + 8)?;
             Some([f32::from_bits(word(both, 0)), f32::from_bits(word(both, 4))])
         };
-        // The division does not wait for the time, and 32 bits convert in fewer steps than a usize.
-        let rate = (self.count() - 1) as i32 as f32 / (range.end() - range.start());
         let key = rough_index((time - range.start()) * rate);
         let [from, to] = span(key)?;
         if from < time && time < to {

@@ -20,8 +20,6 @@ impl<'a> Keys<'a> {
     /// `time` is within the clip.
     #[inline]
     pub(super) fn at(bytes: &'a [u8], layout: &'a Layout, time: f64) -> Self {
-        // The mixer's checks hide the wait.
-        decode::prefetch(bytes, layout, time);
         Self { bytes, layout, time }
     }
 

@@ -18,6 +18,8 @@ pub(in crate::rig) const LANES: usize = 8;
 pub(in crate::rig) const TRANSLATION: usize = 0;
 pub(in crate::rig) const ROTATION: usize = 1;
 pub(in crate::rig) const SCALE: usize = 2;
+/// As a bundle's part: rotations whose numbers are linear between keys.
+pub(in crate::rig) const STRAIGHT: usize = 3;
 
 /// As an exponent: the constants are f32s, and have no unit.
 pub(in crate::rig) const FLOATS: u8 = 255;
@@ -183,6 +185,7 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap, is_planar: bool) -> Option<Layout>
         joint_count: to_index(word(bytes, 12)),
         body_at: INFO_AT + info.len(),
         first_keys: (0, 0.0),
+        first_rate: 0.0,
         magnitude: 1.0,
         has_scales: false,
         moves_all: [true; 3],
@@ -216,6 +219,7 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap, is_planar: bool) -> Option<Layout>
             if layout.first_keys.0 == 0 {
                 let size = (stream.times.count() - 1) * stream.key_size;
                 layout.first_keys = (bytes.len() - stream.keys.len(), size as f32 / (end - start));
+                layout.first_rate = stream.times.rate(layout.timeline);
             }
         }
     }
@@ -240,8 +244,9 @@ fn check_stream<'a>(bytes: &mut &'a [u8], layout: &mut Layout) -> Option<Stream<
         && stream.key_size > 0;
     let (mut rotations, mut has_spare_lanes) = (None, false);
     for _ in 0..stream.bundle_count {
-        let head = Head::take(bytes)?;
-        if head.part == ROTATION {
+        let mut head = Head::take(bytes)?;
+        if head.part == ROTATION || head.part == STRAIGHT {
+            head.part = ROTATION;
             // Rotations fill their bundles in the order of their joints, which bounds the kernel's room for them.
             is_valid &= !has_spare_lanes && rotations < Some(head.slots[0]);
             for &slot in head.slots {

@@ -48,6 +48,7 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap) -> Option<Layout> {
         joint_count,
         body_at: TIMES_AT + times.len() + entries.len(),
         first_keys: (0, 0.0),
+        first_rate: 0.0,
         magnitude: 1.0,
         has_scales: false,
         moves_all: [true; 3],
@@ -84,7 +85,7 @@ pub(super) fn decode<L: Lanes>(
     let (times, rest) = bytes[TIMES_AT..].split_at(4 * to_index(word(bytes, 16)));
     let (times, entry) = (Times(times), &rest[first / GROUP * ENTRY_SIZE..]);
     let key = times
-        .guess(time as f32, layout.timeline)
+        .guess(time as f32, layout.timeline, times.rate(layout.timeline))
         .map_or_else(|| times.find(time as f32), |(key, _)| key);
     let next = (key + 1).min(times.count() - 1);
     let (from, to) = (f64::from(times.of(key)), f64::from(times.of(next)));

@@ -7,8 +7,8 @@ use super::set::{ClipSet, Mode};
 use super::{action::MEMBERS, state::Player};
 use crate::float;
 use crate::motion::Wrap;
-use crate::rig::mix::for_each_joint;
-use crate::rig::{Playable, PoseLayer, RigError, RigSpace, mix, mix_to_worlds};
+use crate::rig::mix::{for_each_joint, mix_to_skeleton};
+use crate::rig::{Playable, PoseLayer, RigError, RigSpace, mix};
 
 enum Output<'a, D: RigSpace> {
     Pose(&'a mut [D::Transform]),
@@ -129,7 +129,7 @@ impl<D: RigSpace> Output<'_, D> {
     fn mix(self, layers: &[PoseLayer<'_, D>], parents: &[u32]) -> Result<(), RigError> {
         match self {
             Self::Pose(pose) => mix(layers, pose),
-            Self::Worlds(worlds) => mix_to_worlds(layers, parents, worlds),
+            Self::Worlds(worlds) => mix_to_skeleton(layers, parents, worlds),
         }
     }
 }

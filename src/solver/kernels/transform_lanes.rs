@@ -71,10 +71,11 @@ impl<L: Lanes> TransformLanes<L> {
     #[inline(always)]
     pub(super) fn store_affines(&self, factor: L, affines: &mut [Affine3]) {
         let linear = linear_rows(self.rotation, factor, self.scale);
-        for (row, [a, b, c]) in linear.into_iter().enumerate() {
+        for (row, &[a, b, c]) in linear.iter().enumerate() {
             let quads = by_node([a, b, c, self.translation[row]]);
-            for (affine, quad) in affines[..L::WIDTH].iter_mut().zip(quads) {
-                affine.rows[row] = quad;
+            // By index, since the compiler does not always see through an array's own iterator.
+            for (node, affine) in affines[..L::WIDTH].iter_mut().enumerate() {
+                affine.rows[row] = quads[node];
             }
         }
     }

@@ -32,11 +32,17 @@ pub fn swing(joints: usize, bone: f32) -> OwnedClip3 {
     OwnedClip3::new(&channels).with_wrap(Wrap::Loop)
 }
 
-/// For `limb(10, 0.25)`: a swing of all but the last joint, a stretch, a jump,
+/// For `limb(10, 0.25)`: a swing of eight joints, a slight sway, a stretch, a jump,
 /// and all that a clip can carry.
 pub fn stroll() -> OwnedClip3 {
-    let swing = swing(9, 0.25);
+    let swing = swing(8, 0.25);
     let mut channels: Vec<_> = swing.channels().collect();
+    let sway =
+        [-3.0, 3.0].map(|degrees| Quat::from_axis_angle(Vec3::ONE, Angle::from_degrees(degrees)));
+    channels.push(Channel3::rotation(
+        8,
+        Track::new(Interpolation::Linear, &[0.0, 1.0], &sway).unwrap(),
+    ));
     let scales = [Vec3::ONE, Vec3::new(1.5, 0.8, 1.0)];
     let places = [Vec3::new(0.0, 0.25, 0.0), Vec3::new(0.1, 0.3, 0.0)];
     channels

@@ -1,8 +1,11 @@
 //! The bytes: the stored fixture, a reader written from docs/packed.md, and damage.
 
-use kinetree::motion::Wrap;
-use kinetree::rig::{self, PackError, PackedClip, PackedClip2, PackedClip3, PoseLayer, RigError};
-use kinetree::{Quat, Transform3, Vec3};
+use kinetree::motion::{Interpolation, Track, Wrap};
+use kinetree::rig::{
+    self, Channel3, OwnedClip3, PackError, PackedClip, PackedClip2, PackedClip3, PoseLayer,
+    RigError,
+};
+use kinetree::{Angle, Quat, Transform3, Vec3};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -89,7 +92,7 @@ fn read_by_the_manual(bytes: &[u8], time: f64) -> Vec<Transform3> {
             let mut at = 0;
             for _ in 0..bundles {
                 let (part, exponent, slots) = (reader.count(1), reader.count(1), reader.bytes(8));
-                for row in 0..if part == 1 { 3 } else { 1 } {
+                for row in 0..if part % 2 == 1 { 3 } else { 1 } {
                     let (bounds, bases, steps) =
                         (reader.bytes(9), reader.bytes(16), reader.bytes(8));
                     for (lane, slot) in
@@ -107,7 +110,13 @@ fn read_by_the_manual(bytes: &[u8], time: f64) -> Vec<Transform3> {
                             (integer(bases, 2 * lane, 2) as f64 + n * step)
                                 * 2f64.powi(exponent as i32 - 127)
                         });
-                        numbers[part][slot / 64 + row][slot % 64] = [from, to, t];
+                        let straight = from + (to - from) * t;
+                        let (part, ends) = if part == 3 {
+                            (1, [straight, straight, 0.0])
+                        } else {
+                            (part, [from, to, t])
+                        };
+                        numbers[part][slot / 64 + row][slot % 64] = ends;
                     }
                     at += usize::from(bounds[8] / 8);
                 }
@@ -190,6 +199,68 @@ fn the_manual_describes_the_bytes() {
                     .zip(want)
                     .all(|(got, want)| Matrix::from(got).distance(want) < 3e-5)
             );
+        }
+    }
+}
+
+/// The part of each bundle in the first stream.
+fn bundle_parts(bytes: &[u8]) -> Vec<usize> {
+    let word = |at| integer(bytes, at, 4) as usize;
+    let mut reader = Reader(&bytes[word(28 + word(24)) + 24..]);
+    for _ in 0..reader.bytes(2)[0] {
+        let exponent = reader.bytes(10)[1];
+        reader.bytes(if exponent == 255 { 32 } else { 16 });
+    }
+    let (count, size, bundles) = (reader.count(4), reader.count(2), reader.count(1));
+    reader.bytes(count * (4 + size));
+    let part = |_| {
+        let part = reader.count(1);
+        reader.bytes(9 + 33 * if part % 2 == 1 { 3 } else { 1 });
+        part
+    };
+    (0..bundles).map(part).collect()
+}
+
+#[test]
+fn rotations_go_straight_only_where_the_tolerance_holds() {
+    assert_eq!(bundle_parts(VERSION_2)[..2], [1, 3]);
+    let (skeleton, times) = (limb(3, 0.5), [0.0, 0.25, 0.5, 0.75, 1.0]);
+    for middle in [0.0, 60.0, 150.0] {
+        // The swing grows slowly through the one at which straight lines stop being enough.
+        let parts = (0..24).map(|size| {
+            let degrees = 0.2 * 1.25f32.powi(size);
+            let keys = [0.0, 1.0, 0.0, -1.0, 0.5].map(|wave| {
+                Quat::from_axis_angle(Vec3::X, Angle::from_degrees(middle))
+                    * Quat::from_axis_angle(Vec3::Z, Angle::from_degrees(degrees * wave))
+            });
+            let track = Track::new(Interpolation::Linear, &times, &keys).unwrap();
+            let source = OwnedClip3::new(&[Channel3::rotation(0, track)]);
+            // An additive clip is never measured at every key, so the bound alone has to hold.
+            let clip = PackedClip::pack_additive(&source, &skeleton, 1e-4).unwrap();
+            assert!(stray(&clip, &source, &skeleton, 1e-4, sweep(0.0, 1.0, 97)) <= 1.0);
+            bundle_parts(clip.as_bytes())[0]
+        });
+        let parts: Vec<usize> = parts.collect();
+        assert_eq!((parts[0], parts[23]), (3, 1));
+    }
+}
+
+#[test]
+fn a_mean_of_two_is_their_slerp_at_every_angle() {
+    let (axis, start) = (Vec3::new(1.0, -2.0, 3.0), 40.0);
+    let turned = |degrees| Quat::from_axis_angle(axis, Angle::from_degrees_f64(start + degrees));
+    // Neighbours lie on both sides of the angle at which the formula changes.
+    let angles: Vec<f64> = (0..170).map(|joint| f64::from(joint * 37 % 170)).collect();
+    let from = vec![Transform3::from_rotation(turned(0.0)); angles.len()];
+    let to: Vec<_> =
+        angles.iter().map(|&angle| Transform3::from_rotation(-turned(angle))).collect();
+    for t in (1..32u8).map(|step| f32::from(step) / 32.0) {
+        let mut pose = from.clone();
+        let layers =
+            [PoseLayer::pose(&from).with_weight(1.0 - t), PoseLayer::pose(&to).with_weight(t)];
+        rig::mix(&layers, &mut pose).unwrap();
+        for (got, angle) in pose.iter().zip(&angles) {
+            assert!(got.rotation.abs_diff_eq(turned(angle * f64::from(t)), 1e-6), "{angle} {t}");
         }
     }
 }
