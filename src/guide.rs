@@ -68,7 +68,7 @@ pages! {
     gltf,
     /// Look-at, two-bone IK and chains, on a pose or a scene.
     ik,
-    /// Jointed chains with limits, the Jacobian and inverse kinematics.
+    /// Robots and arms: poses, Jacobians, inverse kinematics and control loops.
     robots,
     /// Stamped histories, and where a frame was at a given time; coming from tf2.
     time,

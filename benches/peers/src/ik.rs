@@ -10,7 +10,7 @@ use oxictl::kinematics::inverse::{NumericalIkConfig, NumericalIkRobot, numerical
 use crate::harness::Workload;
 use crate::support::Random;
 
-const POSES: usize = 2_000;
+pub const POSES: usize = 2_000;
 const TOLERANCE: f64 = 1e-5;
 const RESTARTS: usize = 100;
 
@@ -88,15 +88,17 @@ impl<const N: usize> Arm<N> {
     }
 
     fn meets(&self, positions: &[f64; N], goal: &DAffine3) -> bool {
-        let tool = self.frames(positions).1;
-        let turn = DQuat::from_mat3(&(goal.matrix3 * tool.matrix3.transpose()));
-        tool.translation.distance(goal.translation) <= TOLERANCE
-            && 2.0 * turn.xyz().length().asin() <= TOLERANCE
+        is_near(&self.frames(positions).1, goal)
             && positions
                 .iter()
                 .zip(self.limits)
                 .all(|(position, (min, max))| (min..=max).contains(position))
     }
+}
+
+pub fn is_near(tool: &DAffine3, goal: &DAffine3) -> bool {
+    let turn = DQuat::from_mat3(&(goal.matrix3 * tool.matrix3.transpose()));
+    tool.translation.distance(goal.translation) <= TOLERANCE && 2.0 * turn.xyz().length().asin() <= TOLERANCE
 }
 
 fn workload<const N: usize>(arm: Arm<N>) -> Workload {
@@ -138,9 +140,8 @@ fn workload<const N: usize>(arm: Arm<N>) -> Workload {
         answers.find(|answer| arm.meets(&answer.q, goal)).map(|answer| answer.q)
     });
 
-    // It bounds each component of the error, and the judge their length.
     let (chain, solver) =
-        (k_chain(&arm), k::JacobianIkSolver::new(0.57 * TOLERANCE, 0.57 * TOLERANCE, 0.5, 40));
+        (k_chain(&arm), k::JacobianIkSolver::new(TOLERANCE, TOLERANCE, 0.5, 40));
     add(&mut workload, "k", arm, &goals, move |goal| {
         let goal = isometry(goal);
         arm.starts().find_map(|start| {
@@ -196,7 +197,7 @@ impl<const N: usize> NumericalIkRobot<f64, N> for Arm<N> {
     }
 }
 
-fn isometry(affine: &DAffine3) -> k::Isometry3<f64> {
+pub fn isometry(affine: &DAffine3) -> k::Isometry3<f64> {
     let (DVec3 { x, y, z }, turn) = (affine.translation, DQuat::from_mat3(&affine.matrix3));
     let turn = k::nalgebra::Quaternion::new(turn.w, turn.x, turn.y, turn.z);
     k::Isometry3::from_parts(

@@ -11,6 +11,7 @@ mod ik;
 mod instances;
 mod math;
 mod rig;
+mod robot;
 mod skinned;
 #[path = "../../support/mod.rs"]
 mod support;
@@ -39,6 +40,8 @@ fn main() -> ExitCode {
         ("hole-100k", || churn::with_a_hole(100_000)),
         ("ik-ur5", ik::ur5),
         ("ik-panda", ik::panda),
+        ("fk-g1", robot::forward),
+        ("ik-g1", robot::inverse),
         ("history", || history::workload(0.01)),
         ("history-coarse", || history::workload(1.0)),
         ("rig64", || rig::workload(1)),
