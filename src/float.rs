@@ -98,17 +98,26 @@ fn short_remainder(value: f64, period: f64) -> Option<f64> {
     })
 }
 
+/// A sum with this has no fraction, and a whole number's low bits.
+const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
 /// The nearest whole number to a value below 2⁵¹, and its low 32 bits, by two additions.
 #[inline(always)]
 pub(crate) fn round_f64(value: f64) -> (f64, i32) {
-    const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
     let shifted = value + ROUNDER;
     (shifted - ROUNDER, shifted.to_bits() as i32)
 }
 
-/// A sine and cosine to 3e-16, with no branch on the quadrant: a robot's joints make that one unpredictable.
-#[inline(always)]
+pub(crate) const SMALL_ANGLE: f64 = 1e5;
+
+/// [`small_sin_cos_f64`], for any angle.
 pub(crate) fn quick_sin_cos_f64(angle: f64) -> (f64, f64) {
+    if angle.abs() < SMALL_ANGLE { small_sin_cos_f64(angle) } else { sin_cos_f64(angle) }
+}
+
+/// A sine and cosine to 3e-16, below [`SMALL_ANGLE`]. It has no branch, so a loop of them runs in lanes.
+#[inline(always)]
+pub(crate) fn small_sin_cos_f64(angle: f64) -> (f64, f64) {
     use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
     /// A quarter turn in two parts. The first has so few digits that its multiples are exact.
     const HIGH: f64 = f64::from_bits(FRAC_PI_2.to_bits() & u64::MAX << 20);
@@ -123,10 +132,8 @@ pub(crate) fn quick_sin_cos_f64(angle: f64) -> (f64, f64) {
         }
         terms
     };
-    if !(-1e5..1e5).contains(&angle) {
-        return sin_cos_f64(angle);
-    }
-    let (quarters, quadrant) = round_f64(angle * FRAC_2_PI);
+    let shifted = angle * FRAC_2_PI + ROUNDER;
+    let (quarters, quadrant) = (shifted - ROUNDER, shifted.to_bits());
     let rest = (angle - quarters * HIGH) - quarters * LOW;
     let (square, t) = (rest * rest, TERMS);
     let fourth = square * square;
@@ -136,7 +143,7 @@ pub(crate) fn quick_sin_cos_f64(angle: f64) -> (f64, f64) {
     };
     let sin = rest + rest * square * series([t[1], t[3], t[5], t[7], t[9], t[11], t[13], 0.0]);
     let cos = 1.0 + square * series([t[0], t[2], t[4], t[6], t[8], t[10], t[12], t[14]]);
-    let (quadrant, sin, cos) = (quadrant as u64, sin.to_bits(), cos.to_bits());
+    let (sin, cos) = (sin.to_bits(), cos.to_bits());
     let swap = (sin ^ cos) & (quadrant & 1).wrapping_neg();
     let signed = |bits: u64, quadrant: u64| f64::from_bits(bits ^ (quadrant & 2) << 62);
     (signed(sin ^ swap, quadrant), signed(cos ^ swap, quadrant.wrapping_add(1)))

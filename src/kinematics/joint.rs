@@ -1,11 +1,13 @@
 //! One joint: what the user says of it, and how it moves its link.
 
 use super::ChainError;
+use super::frame::Frame;
 use super::unit::unit;
 use crate::float::in_f64::{max, min};
 use crate::float::quick_sin_cos_f64;
 use crate::math::rigid::{Rigid, cross};
-use crate::math::{DAffine3, DQuat, DTransform3, DVec3};
+use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3};
+use crate::simd::lanes_f64::{Lanes, Quad};
 
 /// How a [`Joint`] moves. The names are URDF's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -262,31 +264,40 @@ impl Joint {
         positions.get(self.wiring.position).map_or(0.0, |&position| self.led_by(position))
     }
 
-    /// Its link's pose, from that of the link before and its own position.
+    /// Moves `frame` from the link before to its own, given its position and the sine and cosine of that.
     #[inline(always)]
-    pub(super) fn place(&self, before: &DAffine3, position: f64) -> DAffine3 {
-        let mut place = before.transform_point(self.origin.translation);
-        let mut axes = before.matrix3();
+    pub(super) fn advance<L: Lanes>(
+        &self,
+        frame: &mut Frame<L>,
+        position: f64,
+        (sin, cos): (f64, f64),
+    ) {
+        frame.shift(self.origin.translation);
         if self.has_turned_origin {
-            axes *= self.origin.matrix();
+            frame.turn(&self.origin.matrix());
         }
-        let turned = |a: DVec3, b: DVec3, sign: f64| {
-            let (sin, cos) = quick_sin_cos_f64(position * sign);
-            (a * cos + b * sin, b * cos - a * sin)
-        };
-        let (mut x, mut y, mut z) = (axes.x_axis, axes.y_axis, axes.z_axis);
         match self.motion {
             Motion::Still => {}
-            Motion::Slide => place += axes * (self.axis * position),
-            Motion::TurnX => (y, z) = turned(y, z, self.axis.x),
-            Motion::TurnY => (z, x) = turned(z, x, self.axis.y),
-            Motion::TurnZ => (x, y) = turned(x, y, self.axis.z),
+            Motion::Slide => frame.shift(self.axis * position),
+            Motion::TurnX => frame.turn_in_plane::<1, 2>(sin * self.axis.x, cos),
+            Motion::TurnY => frame.turn_in_plane::<2, 0>(sin * self.axis.y, cos),
+            Motion::TurnZ => frame.turn_in_plane::<0, 1>(sin * self.axis.z, cos),
             Motion::Turn => {
-                let turn = self.motion_at(position).matrix();
-                (x, y, z) = (axes * turn.x_axis, axes * turn.y_axis, axes * turn.z_axis);
+                let (along, DVec3 { x, y, z }) = (self.axis * (1.0 - cos), self.axis * sin);
+                frame.turn(&DMat3::from_cols(
+                    along * self.axis.x + DVec3::new(cos, z, -y),
+                    along * self.axis.y + DVec3::new(-z, cos, x),
+                    along * self.axis.z + DVec3::new(y, -x, cos),
+                ));
             }
         }
-        DAffine3::from_cols(x, y, z, place)
+    }
+
+    /// The same for one joint alone.
+    pub(super) fn place(&self, before: &DAffine3, position: f64) -> DAffine3 {
+        let mut frame = Frame::<Quad>::of(before);
+        self.advance(&mut frame, position, quick_sin_cos_f64(position));
+        frame.to_affine()
     }
 
     /// Its link's pose in the link before.

@@ -20,11 +20,13 @@
 
 mod chain;
 mod error;
+mod frame;
 mod goal;
 mod ik;
 mod joint;
 mod joints;
 mod orientation;
+mod placing;
 mod robot;
 mod solution;
 mod unit;

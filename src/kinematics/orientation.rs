@@ -1,7 +1,7 @@
 //! How far a link is from the rotation or the axis that a goal asks for.
 
 use crate::float::in_f64::sqrt;
-use crate::math::rigid::cross;
+use crate::math::rigid::{cross, dot};
 use crate::math::{Angle, DAffine3, DMat3, DQuat, DVec3};
 
 /// In unit vectors and rotations.
@@ -47,7 +47,7 @@ impl Orientation {
 fn skew_and_trace(link: &DAffine3, wanted: &DMat3) -> (DVec3, f64) {
     let [x, y, z] = [link.x_axis(), link.y_axis(), link.z_axis()];
     let skew = cross(x, wanted.x_axis) + cross(y, wanted.y_axis) + cross(z, wanted.z_axis);
-    (skew, x.dot(wanted.x_axis) + y.dot(wanted.y_axis) + z.dot(wanted.z_axis))
+    (skew, dot(x, wanted.x_axis) + dot(y, wanted.y_axis) + dot(z, wanted.z_axis))
 }
 
 /// Here the sine no longer tells the axis.

@@ -61,3 +61,8 @@ impl Rigid {
 pub(crate) fn cross(a: DVec3, b: DVec3) -> DVec3 {
     DVec3::new(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x)
 }
+
+#[inline(always)]
+pub(crate) fn dot(a: DVec3, b: DVec3) -> f64 {
+    a.x * b.x + a.y * b.y + a.z * b.z
+}

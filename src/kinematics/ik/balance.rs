@@ -2,6 +2,7 @@
 //! pose: it shifts the weights to the parts that are furthest out, and descends again.
 
 use super::descent::{Crossing, Descent, Stride};
+use super::target::{Target, squares};
 use crate::float::in_f64::{max, min, sqrt};
 
 const ROUNDS: u32 = 16;
@@ -15,7 +16,8 @@ impl Descent<'_> {
 
     /// A pose within all tolerances would cost no more than this sum, and no pose nearby costs less than `cost`.
     fn may_be_met(&self, cost: f64) -> bool {
-        self.steps_left > 0 && cost <= self.squares().map(|(_, allowance)| allowance).sum()
+        self.steps_left > 0
+            && cost <= self.linkage.targets.iter().flat_map(Target::allowances).sum()
     }
 
     fn balance(&mut self, stride: Stride, crossing: Crossing) -> bool {
@@ -47,9 +49,9 @@ impl Descent<'_> {
     fn shift_weights(&mut self) {
         let mut heaviest = 0.0;
         for (target, error) in self.linkage.targets.iter_mut().zip(self.errors[0].chunks_exact(6)) {
-            let parts = error.chunks_exact(3).zip(target.allowances());
-            for (weight, (error, allowance)) in target.weights.iter_mut().zip(parts) {
-                let excess = sqrt(error.iter().map(|e| e * e).sum::<f64>() / allowance);
+            let parts = squares(error).into_iter().zip(target.allowances());
+            for (weight, (square, allowance)) in target.weights.iter_mut().zip(parts) {
+                let excess = sqrt(square / allowance);
                 *weight *= sqrt(max(min(excess, 10.0), 0.1));
                 heaviest = max(*weight, heaviest);
             }

@@ -2,11 +2,13 @@
 
 use core::mem::swap;
 
-use super::linear::{Determinant, add_scaled, dot, overlap};
+use super::linear::{Determinant, Overlap, add_scaled, dot};
 use super::linkage::Linkage;
-use super::proposal::{Wish, propose};
+use super::proposal::{Proposal, Wish};
 use super::slot::Slot;
+use super::target::squares;
 use crate::float::in_f64::{max, min, sqrt};
+use crate::simd;
 
 /// The damping over the squared error, at the start of a descent and at the least.
 const DAMPING: [f64; 2] = [0.1, 0.01];
@@ -102,16 +104,11 @@ impl Descent<'_> {
         }
     }
 
-    /// The square of each part's error, and what that may be.
-    #[inline]
-    pub fn squares(&self) -> impl Iterator<Item = (f64, f64)> {
-        let squares =
-            self.errors[0].chunks_exact(3).map(|e| e[0] * e[0] + e[1] * e[1] + e[2] * e[2]);
-        squares.zip(self.linkage.targets.iter().flat_map(|target| target.allowances()))
-    }
-
     fn is_within(&self, margin: f64) -> bool {
-        self.squares().all(|(square, allowance)| square <= margin * allowance)
+        self.linkage.targets.iter().zip(self.errors[0].chunks_exact(6)).all(|(target, error)| {
+            let (squares, allowances) = (squares(error), target.allowances());
+            squares[0] <= margin * allowances[0] && squares[1] <= margin * allowances[1]
+        })
     }
 
     /// How freely the tools can move with each joint up to `offset` from its position: the determinant of
@@ -181,11 +178,8 @@ impl Descent<'_> {
 
     /// Of one set of columns with the trial ones.
     fn overlap(&mut self, first: usize) -> Determinant {
-        let (a, b) = (&*self.columns[first], &*self.columns[1]);
-        match self.errors[0].len() {
-            6 => overlap(&mut [0.0; 36], 6, a, b),
-            rows => overlap(self.matrix, rows, a, b),
-        }
+        let columns = [&*self.columns[first], &*self.columns[1]];
+        simd::run(Overlap { matrix: self.matrix, size: self.errors[0].len(), columns })
     }
 
     fn accept(&mut self) {
@@ -230,16 +224,13 @@ impl Descent<'_> {
     pub fn propose(&mut self, wish: Wish) {
         let (slots, columns, error) = (&mut *self.slots, &*self.columns[0], &*self.errors[0]);
         let [wanted, force] = &mut self.vectors;
-        match error.len() {
-            6 => propose(
-                wish,
-                slots,
-                columns,
-                &error[..6],
-                &mut [0.0; 36],
-                [&mut [0.0; 6], &mut [0.0; 6]],
-            ),
-            _ => propose(wish, slots, columns, error, self.matrix, [wanted, force]),
-        }
+        simd::run(Proposal {
+            wish,
+            slots,
+            columns,
+            error,
+            matrix: self.matrix,
+            vectors: [wanted, force],
+        });
     }
 }

@@ -4,13 +4,12 @@ use super::slot::Slot;
 use super::target::Target;
 use crate::kinematics::Joint;
 use crate::kinematics::orientation::Orientation;
+use crate::kinematics::placing::place_links;
 use crate::math::{DAffine3, DVec3};
 
 /// What the solver keeps for one link.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stage {
-    /// At the trial positions.
-    pub pose: DAffine3,
     /// That of its joint's leader.
     pub slot: usize,
     /// Whether it is at or above a goal.
@@ -20,8 +19,7 @@ pub(super) struct Stage {
 }
 
 impl Stage {
-    pub const EMPTY: Self =
-        Self { pose: DAffine3::IDENTITY, slot: 0, is_needed: false, is_active: false };
+    pub const EMPTY: Self = Self { slot: 0, is_needed: false, is_active: false };
 }
 
 /// Errors and columns have six numbers for each target: along x, y and z in `unit`s, then about them.
@@ -30,6 +28,8 @@ pub(super) struct Linkage<'a> {
     /// A fixed joint from each target's link to the point that counts.
     pub tool: &'a Joint,
     pub stages: &'a mut [Stage],
+    /// At the trial positions.
+    pub poses: &'a mut [DAffine3],
     pub targets: &'a mut [Target],
     /// The length that weighs as much as a radian.
     pub unit: f64,
@@ -38,19 +38,24 @@ pub(super) struct Linkage<'a> {
 impl Linkage<'_> {
     /// Moves the links to the trial positions.
     pub fn place(&mut self, slots: &[Slot]) {
-        for (link, joint) in self.joints.iter().enumerate() {
-            let Stage { is_needed: true, slot, .. } = self.stages[link] else { continue };
-            let position = slots.get(slot).map_or(0.0, |slot| joint.led_by(slot.trial));
-            self.stages[link].pose = joint.place(self.pose(joint.wiring.parent), position);
-        }
+        let stages = &*self.stages;
+        place_links(
+            self.joints,
+            #[inline(always)]
+            |link, joint| {
+                let Stage { is_needed, slot, .. } = stages[link];
+                is_needed.then(|| slots.get(slot).map_or(0.0, |slot| joint.led_by(slot.trial)))
+            },
+            self.poses,
+        );
     }
 
     #[inline(always)]
     pub fn pose(&self, link: usize) -> &DAffine3 {
-        self.stages.get(link).map_or(&DAffine3::IDENTITY, |stage| &stage.pose)
+        self.poses.get(link).unwrap_or(&DAffine3::IDENTITY)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn tip(&self, link: usize) -> DAffine3 {
         let (pose, tool) = (self.pose(link), &self.tool.origin);
         let axes = if self.tool.has_turned_origin {
@@ -61,13 +66,13 @@ impl Linkage<'_> {
         DAffine3::from_mat3_translation(axes, pose.transform_point(tool.translation))
     }
 
-    /// The joints that move a link, from it upwards, each with its stage.
+    /// The joints that move a link, from it upwards, each with its slot and its own link's pose.
     #[inline]
-    pub fn above(&self, mut link: usize) -> impl Iterator<Item = (&Joint, &Stage)> {
+    pub fn above(&self, mut link: usize) -> impl Iterator<Item = (&Joint, usize, &DAffine3)> {
         core::iter::from_fn(move || {
-            let (joint, stage) = (self.joints.get(link)?, &self.stages[link]);
-            link = joint.wiring.parent;
-            Some((joint, stage))
+            let item = (self.joints.get(link)?, self.stages[link].slot, &self.poses[link]);
+            link = item.0.wiring.parent;
+            Some(item)
         })
     }
 
@@ -88,16 +93,18 @@ impl Linkage<'_> {
         columns.fill(0.0);
         for (index, target) in self.targets.iter().enumerate() {
             let (tip, per_unit) = (self.tip(target.link), target.weights[0] / self.unit);
-            for (joint, stage) in self.above(target.link).filter(|(joint, _)| !joint.is_fixed()) {
-                let [linear, mut angular] = joint.velocity(&stage.pose, tip.translation());
+            for (joint, slot, pose) in
+                self.above(target.link).filter(|(joint, ..)| !joint.is_fixed())
+            {
+                let [linear, mut angular] = joint.velocity(pose, tip.translation());
                 if let Orientation::Axis { own, .. } = target.orientation {
                     let own = tip.transform_vector(own);
                     angular -= own * own.dot(angular);
                 }
-                let unit = slots[stage.slot].unit;
+                let unit = slots[slot].unit;
                 let shares =
                     twist(linear * (per_unit * unit), angular * (target.weights[1] * unit));
-                let sums = &mut columns[stage.slot * rows + 6 * index..][..6];
+                let sums = &mut columns[slot * rows + 6 * index..][..6];
                 sums.iter_mut().zip(shares).for_each(|(sum, share)| *sum += share);
             }
         }

@@ -33,7 +33,7 @@ impl<'a> Problem<'a> {
         workspace: &'a mut dyn HasRoom,
     ) -> Result<Self, ChainError> {
         ChainError::check_finite(positions.iter().all(|position| position.is_finite()))?;
-        let Room { stages, slots, targets, numbers: [columns, matrix, vectors] } =
+        let Room { stages, poses, slots, targets, numbers: [columns, matrix, vectors] } =
             workspace.room(joints.len(), goals.len())?;
         let (stages, targets) = (&mut stages[..joints.len()], &mut targets[..goals.len()]);
         for (target, (link, goal)) in targets.iter_mut().zip(goals) {
@@ -45,7 +45,14 @@ impl<'a> Problem<'a> {
         let rows = 6 * goals.len();
         let (errors, vectors) = vectors.split_at_mut(2 * rows);
         let descent = Descent {
-            linkage: Linkage { joints, tool, stages, targets, unit: 1.0 },
+            linkage: Linkage {
+                joints,
+                tool,
+                stages,
+                poses: &mut poses[..joints.len()],
+                targets,
+                unit: 1.0,
+            },
             slots,
             errors: two(errors, rows),
             columns: two(columns, rows * active),
@@ -206,8 +213,8 @@ fn assign_slots(
 
 /// Its place, which no position changes.
 fn first_moving_joint(linkage: &Linkage<'_>, link: usize) -> DVec3 {
-    let first = linkage.above(link).filter(|(joint, _)| !joint.is_fixed()).last();
-    first.map_or(DVec3::ZERO, |(joint, _)| {
+    let first = linkage.above(link).filter(|(joint, ..)| !joint.is_fixed()).last();
+    first.map_or(DVec3::ZERO, |(joint, ..)| {
         linkage.pose(joint.wiring.parent).transform_point(joint.origin.translation)
     })
 }
@@ -215,11 +222,11 @@ fn first_moving_joint(linkage: &Linkage<'_>, link: usize) -> DVec3 {
 /// About as far as the link can be from there.
 fn reach(linkage: &Linkage<'_>, slots: &[Slot], link: usize, goal_distance: f64) -> f64 {
     let (mut length, mut reach) = (linkage.tool.origin.translation.length(), None);
-    for (joint, stage) in linkage.above(link) {
+    for (joint, slot, _) in linkage.above(link) {
         if joint.slides() {
             // A slide with a huge range counts only as far as it is needed.
             let needed = max(joint.clamp(goal_distance).abs(), joint.clamp(-goal_distance).abs());
-            length += max(needed, joint.led_by(slots[stage.slot].position).abs());
+            length += max(needed, joint.led_by(slots[slot].position).abs());
         }
         if !joint.is_fixed() {
             reach = Some(length);

@@ -1,7 +1,9 @@
 //! One step of damped least squares, within bounds.
 
-use super::linear::{add_product, add_scaled, dot, set_diagonal, solve_symmetric};
+use super::linear::{add_scaled, dot, set_product, solve_symmetric};
 use super::slot::Slot;
+use crate::simd::lanes_f64::Lanes;
+use crate::simd::{self, Kernel};
 
 /// What one step is asked to do.
 #[derive(Clone, Copy)]
@@ -15,9 +17,40 @@ pub(super) struct Wish {
     pub is_paced: bool,
 }
 
+/// Sets the slots' trial positions.
+pub(super) struct Proposal<'a> {
+    pub wish: Wish,
+    pub slots: &'a mut [Slot],
+    pub columns: &'a [f64],
+    pub error: &'a [f64],
+    pub matrix: &'a mut [f64],
+    pub vectors: [&'a mut [f64]; 2],
+}
+
+impl Kernel for Proposal<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: simd::Lanes>(self) {
+        let Self { wish, slots, columns, error, matrix, vectors } = self;
+        if simd::IS_VECTOR_TARGET && error.len() == 6 {
+            propose::<L::Double>(
+                wish,
+                slots,
+                columns,
+                error,
+                &mut [0.0; 36],
+                [&mut [0.0; 6], &mut [0.0; 6]],
+            );
+        } else {
+            propose::<L::Double>(wish, slots, columns, error, matrix, vectors);
+        }
+    }
+}
+
 /// A joint that would pass a bound stops on it, and the others make up for that.
 #[inline(always)]
-pub(super) fn propose(
+fn propose<L: Lanes>(
     wish: Wish,
     slots: &mut [Slot],
     columns: &[f64],
@@ -26,28 +59,34 @@ pub(super) fn propose(
     [wanted, force]: [&mut [f64]; 2],
 ) {
     let rows = wanted.len();
-    wanted.iter_mut().zip(error).for_each(|(wanted, error)| *wanted = error * wish.part);
+    for i in 0..rows {
+        wanted[i] = error[i] * wish.part;
+    }
     let lean = |slot: &Slot| match slot.rest {
         Some(rest) if wish.lean != 0.0 => (rest - slot.position) / slot.unit * wish.lean,
         _ => 0.0,
     };
-    for (slot, column) in slots.iter_mut().zip(columns.chunks_exact(rows)) {
+    for (index, slot) in slots.iter_mut().enumerate() {
+        let column = &columns[index * rows..][..rows];
         (slot.trial, slot.is_held) = (slot.position, slot.bounds.0 == slot.bounds.1);
         if wish.lean != 0.0 && !slot.is_held {
             add_scaled(wanted, column, -lean(slot));
         }
     }
     for _ in 0..3 {
-        set_diagonal(normal, rows, wish.damping);
-        for (slot, column) in slots.iter().zip(columns.chunks_exact(rows)) {
-            if !slot.is_held {
-                add_product(normal, column, column);
-            }
-        }
+        set_product::<L>(
+            normal,
+            rows,
+            [columns; 2],
+            |slot| !slots[slot].is_held,
+            true,
+            wish.damping,
+        );
         force.copy_from_slice(wanted);
         solve_symmetric(normal, force);
         let mut is_free = true;
-        for (slot, column) in slots.iter_mut().zip(columns.chunks_exact(rows)) {
+        for (index, slot) in slots.iter_mut().enumerate() {
+            let column = &columns[index * rows..][..rows];
             if slot.is_held {
                 continue;
             }

@@ -41,6 +41,13 @@ impl Target {
     }
 }
 
+/// The squares of a target's errors of position and of orientation.
+#[inline(always)]
+pub(super) fn squares(error: &[f64]) -> [f64; 2] {
+    let square = |e: &[f64]| e[0] * e[0] + e[1] * e[1] + e[2] * e[2];
+    [square(&error[..3]), square(&error[3..6])]
+}
+
 /// Gives every part that counts the same weight. That finds an exact answer soonest.
 pub(super) fn weigh_evenly(targets: &mut [Target]) {
     for target in targets {

@@ -7,10 +7,12 @@ use super::linkage::Stage;
 use super::slot::Slot;
 use super::target::Target;
 use crate::kinematics::ChainError;
+use crate::math::DAffine3;
 
 /// Each part may be longer than the call needs.
 pub(crate) struct Room<'a> {
     pub(super) stages: &'a mut [Stage],
+    pub(super) poses: &'a mut [DAffine3],
     pub(super) slots: &'a mut [Slot],
     pub(super) targets: &'a mut [Target],
     /// For two Jacobians, a square matrix, and four vectors.
@@ -28,6 +30,7 @@ pub(crate) trait HasRoom {
 #[derive(Clone, Debug, Default)]
 pub struct Workspace {
     stages: Vec<Stage>,
+    poses: Vec<DAffine3>,
     slots: Vec<Slot>,
     targets: Vec<Target>,
     numbers: Vec<f64>,
@@ -40,7 +43,13 @@ impl Workspace {
 
     /// One that has not yet allocated.
     pub const fn new() -> Self {
-        Self { stages: Vec::new(), slots: Vec::new(), targets: Vec::new(), numbers: Vec::new() }
+        Self {
+            stages: Vec::new(),
+            poses: Vec::new(),
+            slots: Vec::new(),
+            targets: Vec::new(),
+            numbers: Vec::new(),
+        }
     }
 }
 
@@ -51,13 +60,20 @@ impl HasRoom for Workspace {
         let rows = 6 * Some(goals).filter(|&goals| goals <= Self::MOST_GOALS).ok_or(too_small)?;
         let numbers = rows.checked_mul(2 * links + rows + 4).ok_or(too_small)?;
         self.stages.resize(links, Stage::EMPTY);
+        self.poses.resize(links, DAffine3::IDENTITY);
         self.slots.resize(links, Slot::EMPTY);
         self.targets.resize(goals, Target::EMPTY);
         self.numbers.resize(numbers, 0.0);
         let (columns, rest) = self.numbers.split_at_mut(2 * links * rows);
         let (matrix, vectors) = rest.split_at_mut(rows * rows);
         let (stages, slots, targets) = (&mut *self.stages, &mut *self.slots, &mut *self.targets);
-        Ok(Room { stages, slots, targets, numbers: [columns, matrix, vectors] })
+        Ok(Room {
+            stages,
+            poses: &mut self.poses,
+            slots,
+            targets,
+            numbers: [columns, matrix, vectors],
+        })
     }
 }
 
@@ -67,6 +83,7 @@ impl HasRoom for Workspace {
 #[derive(Clone, Debug)]
 pub struct FixedWorkspace<const LINKS: usize, const GOALS: usize> {
     stages: [Stage; LINKS],
+    poses: [DAffine3; LINKS],
     slots: [Slot; LINKS],
     targets: [Target; GOALS],
     columns: [[[f64; 12]; GOALS]; LINKS],
@@ -79,6 +96,7 @@ impl<const LINKS: usize, const GOALS: usize> FixedWorkspace<LINKS, GOALS> {
     pub const fn new() -> Self {
         Self {
             stages: [Stage::EMPTY; LINKS],
+            poses: [DAffine3::IDENTITY; LINKS],
             slots: [Slot::EMPTY; LINKS],
             targets: [Target::EMPTY; GOALS],
             columns: [[[0.0; 12]; GOALS]; LINKS],
@@ -106,6 +124,7 @@ impl<const LINKS: usize, const GOALS: usize> HasRoom for FixedWorkspace<LINKS, G
         ];
         Ok(Room {
             stages: &mut self.stages,
+            poses: &mut self.poses,
             slots: &mut self.slots,
             targets: &mut self.targets,
             numbers,

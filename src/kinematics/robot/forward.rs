@@ -2,6 +2,7 @@
 
 use super::generic::GenericRobot;
 use crate::kinematics::joints::add_to_column;
+use crate::kinematics::placing::place_links;
 use crate::kinematics::{ChainError, Joint, Joints};
 use crate::math::rigid::Rigid;
 use crate::math::{DAffine3, DVec3};
@@ -14,7 +15,7 @@ impl<J: Joints> GenericRobot<J> {
     #[doc(alias("fk", "forward_kinematics"))]
     pub fn forward(&self, positions: &[f64], links: &mut [DAffine3]) -> Result<(), ChainError> {
         ChainError::check_length(self.joints().len(), links.len())?;
-        self.check_positions(positions, 0.0).map(|()| place_links(self.joints(), positions, links))
+        self.check_positions(positions, 0.0).map(|()| place_all(self.joints(), positions, links))
     }
 
     /// Writes the geometric Jacobian of `point`, which is in the frame of `link`. Each position gets a column: for a
@@ -58,16 +59,23 @@ impl<J: Joints> GenericRobot<J> {
     #[inline]
     pub(super) fn check_positions(&self, positions: &[f64], margin: f64) -> Result<(), ChainError> {
         ChainError::check_length(self.position_count(), positions.len())?;
-        let (sum, size) = (positions.iter().map(|position| position.abs()).sum::<f64>(), self.size);
+        // Four sums, so that none waits for the one before.
+        let (mut sums, fours) = ([0.0; 4], positions.chunks_exact(4));
+        fours.remainder().iter().for_each(|position| sums[0] += position.abs());
+        fours.for_each(|four| (0..4).for_each(|i| sums[i] += four[i].abs()));
+        let (sum, size) = ((sums[0] + sums[1]) + (sums[2] + sums[3]), self.size);
         ChainError::check_finite(
             (16.0 * size.gain * (margin + size.extent + size.gain * sum)).is_finite(),
         )
     }
 }
 
-fn place_links(joints: &[Joint], positions: &[f64], links: &mut [DAffine3]) {
-    for (link, joint) in joints.iter().enumerate() {
-        let before = links.get(joint.wiring.parent).unwrap_or(&DAffine3::IDENTITY);
-        links[link] = joint.place(before, joint.position_in(positions));
-    }
+/// Not generic, so that the kernel is compiled once.
+fn place_all(joints: &[Joint], positions: &[f64], links: &mut [DAffine3]) {
+    place_links(
+        joints,
+        #[inline(always)]
+        |_, joint| Some(joint.position_in(positions)),
+        links,
+    );
 }
