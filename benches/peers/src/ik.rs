@@ -98,7 +98,8 @@ impl<const N: usize> Arm<N> {
 
 pub fn is_near(tool: &DAffine3, goal: &DAffine3) -> bool {
     let turn = DQuat::from_mat3(&(goal.matrix3 * tool.matrix3.transpose()));
-    tool.translation.distance(goal.translation) <= TOLERANCE && 2.0 * turn.xyz().length().asin() <= TOLERANCE
+    tool.translation.distance(goal.translation) <= TOLERANCE
+        && 2.0 * turn.xyz().length().asin() <= TOLERANCE
 }
 
 fn workload<const N: usize>(arm: Arm<N>) -> Workload {
@@ -140,8 +141,7 @@ fn workload<const N: usize>(arm: Arm<N>) -> Workload {
         answers.find(|answer| arm.meets(&answer.q, goal)).map(|answer| answer.q)
     });
 
-    let (chain, solver) =
-        (k_chain(&arm), k::JacobianIkSolver::new(TOLERANCE, TOLERANCE, 0.5, 40));
+    let (chain, solver) = (k_chain(&arm), k::JacobianIkSolver::new(TOLERANCE, TOLERANCE, 0.5, 40));
     add(&mut workload, "k", arm, &goals, move |goal| {
         let goal = isometry(goal);
         arm.starts().find_map(|start| {

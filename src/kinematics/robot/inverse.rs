@@ -45,7 +45,7 @@ impl<J: Joints> GenericRobot<J> {
 
     /// One period of a control loop: moves `positions` towards the goals as far as the joints can go in `seconds`.
     ///
-    /// No joint passes a limit or its speed limit, so nothing jumps at a singularity or out of reach: the links lag,
+    /// The joints keep to their limits and speed limits, so nothing jumps at a singularity or out of reach: the links lag,
     /// and catch up when they can. A joint with no speed limit moves by at most a turn, or the arm's length, a second.
     /// The solver takes at most 48 steps, so the time of a call is bounded.
     ///
