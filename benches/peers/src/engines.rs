@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::SingleThreadedExecutor;
+use bevy_tasks::{ComputeTaskPool, TaskPool};
 use bevy_transform::prelude::*;
 use bevy_transform::systems::{
     StaticTransformOptimizations, mark_dirty_trees, propagate_parent_transforms,
@@ -34,6 +35,8 @@ impl Bevy {
     }
 
     pub fn new(tree: &Tree, changing: &[usize]) -> Self {
+        // Only its threaded systems pass over the subtrees that are still.
+        ComputeTaskPool::get_or_init(TaskPool::default);
         let (mut world, mut entities) = (World::new(), Vec::new());
         for (&parent, local) in tree.parents.iter().zip(&tree.locals) {
             let mut entity = world.spawn(Self::local(local));

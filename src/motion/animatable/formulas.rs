@@ -5,7 +5,8 @@ use crate::math::Real;
 /// Never leaves the range of its ends, and loses nothing to a small fraction.
 #[inline]
 pub(super) fn line([start, end]: [f64; 2], fraction: f64) -> f64 {
-    start + (end - start) * fraction
+    // This way round, equal ends give their very bits, even at -0.
+    start - (start - end) * fraction
 }
 
 /// The cubic Hermite spline of glTF, whose tangents are per unit of time.

@@ -6,7 +6,10 @@ use core::ops::Range;
 
 use super::channel::Channel;
 use super::generic::{Channels, ClipStorage, GenericClip};
+use super::sampler::write_channels;
 use crate::float;
+use crate::motion::Cursor;
+use crate::rig::block::BLOCK_JOINTS;
 use crate::rig::{RigError, RigSpace, Timeline};
 use crate::space::{Dim2, Dim3};
 
@@ -125,5 +128,25 @@ impl<D: RigSpace> Channels<D> for BorrowedChannels<'_, D> {
     #[inline]
     fn info(&self) -> &[u8] {
         &[]
+    }
+
+    #[inline]
+    fn write(&self, time: f64, cursors: &mut [Cursor], pose: &mut [D::Transform]) {
+        write_channels(self.all.iter(), time, cursors, pose);
+    }
+
+    fn write_block(
+        &self,
+        time: f64,
+        joints: Range<usize>,
+        block: &mut [D::Transform; BLOCK_JOINTS],
+    ) {
+        write_channels(
+            self.of_joints(joints)
+                .map(|channel| Channel::new(channel.joint % BLOCK_JOINTS, channel.track)),
+            time,
+            &mut [],
+            block,
+        );
     }
 }

@@ -1,7 +1,12 @@
+use crate::math::kernels::quat_square;
 use crate::math::{Angle, Quat, quat_lanes};
 use crate::motion::{Animatable, Cursor, Segment, Track};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
+
+pub(super) const TRANSLATION: usize = 0;
+pub(super) const ROTATION: usize = 1;
+pub(super) const SCALE: usize = 2;
 
 /// A channel of a 2D clip.
 pub type Channel2<'a> = Channel<'a, Dim2>;
@@ -96,6 +101,15 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         Self::new(self.joint, track)
     }
 
+    /// The part of a local that it writes.
+    pub(in crate::rig) const fn part(&self) -> usize {
+        match self.track {
+            ChannelTrack::Translation(_) => TRANSLATION,
+            ChannelTrack::Rotation(_) | ChannelTrack::Angle(_) => ROTATION,
+            ChannelTrack::Scale(_) => SCALE,
+        }
+    }
+
     /// The times of the first and last keys.
     pub(super) const fn span(&self) -> (f32, f32) {
         match &self.track {
@@ -140,7 +154,7 @@ impl<'a, D: RigSpace> Channel<'a, D> {
                 let segment = Segment::find(track.times(), track.wrap(), time, cursor);
                 *rotation = match slerp_in::<D>(track, &segment) {
                     Some((start, end, t)) => D::from_quat(quat_lanes::slerp_one(start, end, t)),
-                    None => track.value_in(&segment),
+                    None => rotation_in::<D>(track, &segment),
                 };
             }
             ChannelTrack::Angle(track) => *rotation = D::about_z(sample(track, time, cursor)),
@@ -149,14 +163,34 @@ impl<'a, D: RigSpace> Channel<'a, D> {
     }
 }
 
-/// The ends and the fraction, if the track is linear, between keys and in 3D.
+/// Whether the rotation between two keys is just the first. One that is not unit has to be normalised.
+#[inline(always)]
+pub(super) fn holds<D: RigSpace>(start: D::Rotation, end: D::Rotation) -> bool {
+    start == end
+        && D::as_quat(start).is_none_or(|key| (quat_square(key.to_array()) - 1.0).abs() < 1e-6)
+}
+
+/// The ends and the fraction, if the track is linear, between keys that differ, and in 3D.
 #[inline(always)]
 pub(super) fn slerp_in<D: RigSpace>(
     track: &Track<'_, D::Rotation>,
     segment: &Segment<'_>,
 ) -> Option<(Quat, Quat, f32)> {
-    let (start, end, fraction) = track.line_in(segment)?;
+    let (start, end, fraction) =
+        track.line_in(segment).filter(|&(start, end, _)| !holds::<D>(start, end))?;
     Some((D::as_quat(start)?, D::as_quat(end)?, fraction as f32))
+}
+
+/// The value where there is no such slerp. Between equal keys it is the key, to the bit.
+#[inline(always)]
+pub(super) fn rotation_in<D: RigSpace>(
+    track: &Track<'_, D::Rotation>,
+    segment: &Segment<'_>,
+) -> D::Rotation {
+    match track.line_in(segment) {
+        Some((start, end, _)) if holds::<D>(start, end) => start,
+        _ => track.value_in(segment),
+    }
 }
 
 #[inline]

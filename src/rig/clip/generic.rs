@@ -6,8 +6,7 @@ use core::marker::PhantomData;
 use core::ops::Range;
 use core::panic::RefUnwindSafe;
 
-use super::channel::{Channel, ChannelTrack};
-use super::sampler::write_channels;
+use super::channel::Channel;
 use crate::math::Transform3;
 use crate::motion::{Cursor, Wrap};
 use crate::rig::block::BLOCK_JOINTS;
@@ -38,6 +37,15 @@ pub(crate) trait Channels<D: RigSpace> {
     fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>>;
     /// The info section.
     fn info(&self) -> &[u8];
+    /// Writes every channel. There is a cursor for each, or none.
+    fn write(&self, time: f64, cursors: &mut [Cursor], pose: &mut [D::Transform]);
+    /// Writes at least these joints, which lie in one block, to their places in that block.
+    fn write_block(
+        &self,
+        time: f64,
+        joints: Range<usize>,
+        block: &mut [D::Transform; BLOCK_JOINTS],
+    );
 }
 
 /// Equal channels, timelines and info, however the keys are shared.
@@ -160,7 +168,7 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         pose: &mut [D::Transform],
     ) -> Result<(), RigError> {
         let time = self.checked_time(time, pose.len())?;
-        write_channels(self.channels.iter(), time, cursors, pose);
+        self.channels.write(time, cursors, pose);
         Ok(())
     }
 
@@ -207,21 +215,19 @@ impl<D: RigSpace, S: ClipStorage<D>> JointSampler for GenericClip<D, S> {
 
     fn sample_joints(&self, time: f64, first: usize, locals: &mut [Transform3]) {
         let mut pose = [D::Transform::default(); BLOCK_JOINTS];
-        let channels = self.channels.of_joints(first..first + locals.len());
-        let shifted = channels.map(|channel| Channel::new(channel.joint - first, channel.track));
-        write_channels(shifted, self.timeline.wrapped(time), &mut [], &mut pose);
-        locals.iter_mut().zip(&pose).for_each(|(spatial, &local)| *spatial = D::into_3d(local));
+        self.channels.write_block(
+            self.timeline.wrapped(time),
+            first..first + locals.len(),
+            &mut pose,
+        );
+        let pose = &pose[first % BLOCK_JOINTS..];
+        locals.iter_mut().zip(pose).for_each(|(spatial, &local)| *spatial = D::into_3d(local));
     }
 
     fn moved_parts(&self, first: usize) -> [[f32; MAX_WIDTH]; 3] {
         let mut moved = [[0.0; MAX_WIDTH]; 3];
         for channel in self.channels.of_joints(first..first + MAX_WIDTH) {
-            let part = match channel.track {
-                ChannelTrack::Translation(_) => 0,
-                ChannelTrack::Rotation(_) | ChannelTrack::Angle(_) => 1,
-                ChannelTrack::Scale(_) => 2,
-            };
-            moved[part][channel.joint - first] = 1.0;
+            moved[channel.part()][channel.joint - first] = 1.0;
         }
         moved
     }

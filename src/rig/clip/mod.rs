@@ -8,6 +8,8 @@ mod generic;
 #[cfg(feature = "alloc")]
 mod owned;
 #[cfg(feature = "alloc")]
+mod playlist;
+#[cfg(feature = "alloc")]
 mod renumber;
 mod rotation_queue;
 mod sampler;

@@ -8,8 +8,11 @@ use core::ops::Range;
 use super::borrowed::Clip;
 use super::channel::{Channel, ChannelTrack};
 use super::generic::{Channels, ClipStorage, GenericClip};
+use super::playlist::Playlist;
+use super::sampler::Searches;
 use crate::math::Angle;
-use crate::motion::{Animatable, Track};
+use crate::motion::{Animatable, Cursor, Track};
+use crate::rig::block::BLOCK_JOINTS;
 use crate::rig::info::{NamedTimes, Section};
 use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage, Timeline};
 use crate::space::{Dim2, Dim3};
@@ -47,6 +50,8 @@ pub struct OwnedChannels<D: RigSpace> {
     all: Vec<PooledChannel<D>>,
     /// Indices into `all`, in order of joint and then of index.
     by_joint: Vec<usize>,
+    /// One for each block of joints that has channels.
+    playlists: Vec<Playlist<D>>,
     times: Vec<f32>,
     vectors: Vec<D::Vector>,
     rotations: Vec<D::Rotation>,
@@ -122,15 +127,21 @@ impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
         };
         let mut by_joint: Vec<usize> = (0..clip.channels().len()).collect();
         by_joint.sort_unstable_by_key(|&i| (clip.channels()[i].joint, i));
-        let channels = OwnedChannels {
+        let mut channels = OwnedChannels {
             all: clip.channels().iter().map(pooled).collect(),
             by_joint,
+            playlists: Vec::new(),
             times: times.finish(),
             vectors: vectors.finish(),
             rotations: rotations.finish(),
             angles: angles.finish(),
             info: Vec::new(),
         };
+        let entry = |&index: &usize| {
+            (channels.channel(&channels.all[index]), index, channels.all[index].values.start)
+        };
+        channels.playlists =
+            Playlist::for_each_block(&Vec::from_iter(channels.by_joint.iter().map(entry)));
         let GenericClip { timeline, highest_joint, can_overflow, space, .. } = clip;
         Self { channels, timeline, highest_joint, can_overflow, space }
     }
@@ -240,19 +251,60 @@ impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
     fn info(&self) -> &[u8] {
         &self.info
     }
+
+    #[inline]
+    fn write(&self, time: f64, cursors: &mut [Cursor], pose: &mut [D::Transform]) {
+        let mut searches = Searches::new(time, cursors);
+        for playlist in &self.playlists {
+            self.play(playlist, &mut searches, &mut pose[playlist.first..]);
+        }
+    }
+
+    fn write_block(
+        &self,
+        time: f64,
+        joints: Range<usize>,
+        block: &mut [D::Transform; BLOCK_JOINTS],
+    ) {
+        let first = joints.start - joints.start % BLOCK_JOINTS;
+        if let Ok(index) = self.playlists.binary_search_by_key(&first, |playlist| playlist.first) {
+            self.play(&self.playlists[index], &mut Searches::new(time, &mut []), block);
+        }
+    }
 }
 
 impl<D: RigSpace> OwnedChannels<D> {
     #[inline]
     fn channel(&self, pooled: &PooledChannel<D>) -> Channel<'_, D> {
+        Channel::new(pooled.keyless.joint(), self.track(pooled, Some(pooled.values.clone())))
+    }
+
+    /// With these of its pool's values, or all.
+    #[inline]
+    fn track(
+        &self,
+        pooled: &PooledChannel<D>,
+        values: Option<Range<usize>>,
+    ) -> ChannelTrack<'_, D> {
         use ChannelTrack::{Angle, Rotation, Scale, Translation};
-        let (times, values) = (&self.times[pooled.times.clone()], pooled.values.clone());
-        let track = match pooled.keyless.track() {
-            Translation(track) => Translation(track.with_keys(times, &self.vectors[values])),
-            Rotation(track) => Rotation(track.with_keys(times, &self.rotations[values])),
-            Angle(track) => Angle(track.with_keys(times, &self.angles[values])),
-            Scale(track) => Scale(track.with_keys(times, &self.vectors[values])),
-        };
-        Channel::new(pooled.keyless.joint(), track)
+        fn part<T>(pool: &[T], values: Option<Range<usize>>) -> &[T] {
+            values.map_or(pool, |values| &pool[values])
+        }
+        let times = &self.times[pooled.times.clone()];
+        match pooled.keyless.track() {
+            Translation(track) => Translation(track.with_keys(times, part(&self.vectors, values))),
+            Rotation(track) => Rotation(track.with_keys(times, part(&self.rotations, values))),
+            Angle(track) => Angle(track.with_keys(times, part(&self.angles, values))),
+            Scale(track) => Scale(track.with_keys(times, part(&self.vectors, values))),
+        }
+    }
+
+    fn play<'s>(
+        &'s self,
+        playlist: &Playlist<D>,
+        searches: &mut Searches<'s, '_>,
+        pose: &mut [D::Transform],
+    ) {
+        playlist.write(|index| self.track(&self.all[index], None), searches, pose);
     }
 }

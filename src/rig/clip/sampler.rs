@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::channel::{Channel, ChannelTrack, slerp_in};
+use super::channel::{Channel, ChannelTrack, ROTATION, SCALE, TRANSLATION, rotation_in, slerp_in};
 use super::rotation_queue::RotationQueue;
 use crate::motion::{Animatable, Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
@@ -15,27 +15,17 @@ pub(super) fn write_channels<'a, D: RigSpace>(
     cursors: &mut [Cursor],
     pose: &mut [D::Transform],
 ) {
-    let mut searches = Searches { time, cursors, latest: [Segment::NONE; 3] };
-    let mut queue = RotationQueue::new();
-    let flush = |queue: &mut RotationQueue, pose: &mut [D::Transform]| {
-        queue.flush(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
-    };
+    let (mut searches, mut slerps) = (Searches::new(time, cursors), Slerps::new());
     for (i, channel) in channels.enumerate() {
         let Channel { joint, ref track } = *channel.borrow();
         // Tested in order of frequency, which is faster than the jump of a `match`.
         if let ChannelTrack::Rotation(track) = track {
             let segment = searches.segment(ROTATION, i, track);
-            if let Some((start, end, fraction)) = slerp_in::<D>(track, segment) {
-                if queue.push(joint, start, end, fraction) {
-                    flush(&mut queue, pose);
-                }
-            } else {
-                // The last channel wins, so an earlier one must not be written later.
-                if queue.holds(joint) {
-                    flush(&mut queue, pose);
-                }
-                *D::parts(&mut pose[joint]).1 = track.value_in(&searches.latest[ROTATION]);
+            // The last channel wins, so an earlier one must not be written later.
+            if slerp_in::<D>(track, segment).is_none() && slerps.0.holds(joint) {
+                slerps.flush::<D>(pose);
             }
+            slerps.write::<D>(joint, track, segment, pose);
         } else if let ChannelTrack::Translation(track) = track {
             *D::parts(&mut pose[joint]).0 = track.value_in(searches.segment(TRANSLATION, i, track));
         } else if let ChannelTrack::Scale(track) = track {
@@ -45,23 +35,57 @@ pub(super) fn write_channels<'a, D: RigSpace>(
             *D::parts(&mut pose[joint]).1 = D::about_z(angle);
         }
     }
-    flush(&mut queue, pose);
+    slerps.flush::<D>(pose);
 }
 
-const TRANSLATION: usize = 0;
-const ROTATION: usize = 1;
-const SCALE: usize = 2;
+/// Rotations on their way to a pose.
+pub(super) struct Slerps(RotationQueue);
+
+impl Slerps {
+    #[inline(always)]
+    pub const fn new() -> Self {
+        Self(RotationQueue::new())
+    }
+
+    /// Writes the joint's rotation, now or in a later flush.
+    #[inline(always)]
+    pub fn write<D: RigSpace>(
+        &mut self,
+        joint: usize,
+        track: &Track<'_, D::Rotation>,
+        segment: &Segment<'_>,
+        pose: &mut [D::Transform],
+    ) {
+        match slerp_in::<D>(track, segment) {
+            Some((start, end, fraction)) if self.0.push(joint, start, end, fraction) => {
+                self.flush::<D>(pose)
+            }
+            Some(_) => {}
+            None => *D::parts(&mut pose[joint]).1 = rotation_in::<D>(track, segment),
+        }
+    }
+
+    #[inline]
+    pub fn flush<D: RigSpace>(&mut self, pose: &mut [D::Transform]) {
+        self.0.flush(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
+    }
+}
 
 /// The latest search for each part, as a file often keys its rotations at other times than the rest.
-struct Searches<'a, 'c> {
+pub(super) struct Searches<'a, 'c> {
     time: f64,
     cursors: &'c mut [Cursor],
     latest: [Segment<'a>; 3],
 }
 
-impl<'a> Searches<'a, '_> {
+impl<'a, 'c> Searches<'a, 'c> {
     #[inline(always)]
-    fn segment<T: Animatable>(
+    pub fn new(time: f64, cursors: &'c mut [Cursor]) -> Self {
+        Self { time, cursors, latest: [Segment::NONE; 3] }
+    }
+
+    #[inline(always)]
+    pub fn segment<T: Animatable>(
         &mut self,
         part: usize,
         channel: usize,

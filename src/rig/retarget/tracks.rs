@@ -135,7 +135,7 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
         let mut channels = vec![[None; 3]; still.len()];
         for channel in clip {
             RigError::check_joint(channel.joint(), rest.len())?;
-            let (joint, part) = (channel.joint() + 1, part_of(&channel));
+            let (joint, part) = (channel.joint() + 1, PARTS[channel.part()]);
             channel.write(timeline.start().into(), None, &mut still[joint]);
             let changes = Keys::of(&channel, still[joint]).is_none_or(|keys| {
                 keys.locals
@@ -252,14 +252,6 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
         )?;
         self.resampled_keys += times.len();
         Ok(Keys::linear(times, locals))
-    }
-}
-
-fn part_of<D: RigSpace>(channel: &Channel<'_, D>) -> Part {
-    match channel.track() {
-        ChannelTrack::Translation(_) => Part::Translation,
-        ChannelTrack::Rotation(_) | ChannelTrack::Angle(_) => Part::Rotation,
-        ChannelTrack::Scale(_) => Part::Scale,
     }
 }
 
