@@ -1,85 +1,91 @@
 //! The manual: the pages of `docs/`. These modules hold no code.
 //!
-//! Start with [`scene`] and [`conventions`]. The [front page](crate#which-module-for-which-job) says
-//! which page serves which job.
+//! Start with [`scene`]. Each page does one task, and [`reference`](mod@reference) has the formats, the bounds and the rare cases.
 
 /// The first definition of a link wins, so these take the place of a page's own, which name files.
 macro_rules! links {
     () => {
         concat!(
-            "[scene]: crate::guide::scene\n",
-            "[rollback]: crate::guide::rollback\n",
-            "[saving]: crate::guide::saving\n",
-            "[f64]: crate::guide::f64\n",
-            "[motion]: crate::guide::motion\n",
-            "[animation]: crate::guide::animation\n",
+            "[accuracy]: crate::guide::reference::accuracy\n",
+            "[aim-and-two-bone-ik]: crate::guide::reference::animation#aim-and-two-bone-ik\n",
+            "[animation]: crate::guide::reference::animation\n",
             "[characters]: crate::guide::characters\n",
-            "[player]: crate::guide::player\n",
-            "[retargeting]: crate::guide::retargeting\n",
-            "[packed]: crate::guide::packed\n",
-            "[gltf]: crate::guide::gltf\n",
+            "[clips]: crate::guide::clips\n",
+            "[crowds]: crate::guide::crowds\n",
+            "[determinism]: crate::guide::reference::determinism\n",
+            "[events-and-marks]: crate::guide::clips#events-and-marks\n",
+            "[f64]: crate::guide::f64\n",
+            "[fades-and-blends]: crate::guide::reference::animation#fades-and-blends\n",
+            "[features]: crate::guide::reference::features\n",
+            "[feet-on-uneven-ground]: crate::guide::ik#feet-on-uneven-ground\n",
+            "[formats]: crate::guide::reference::formats\n",
+            "[gltf]: crate::guide::reference::gltf\n",
             "[ik]: crate::guide::ik\n",
-            "[robots]: crate::guide::robots\n",
-            "[time]: crate::guide::time\n",
-            "[features]: crate::guide::features\n",
+            "[inverse-kinematics]: crate::guide::reference::robotics#inverse-kinematics\n",
+            "[math]: crate::guide::math\n",
+            "[motion]: crate::guide::motion\n",
+            "[packed]: crate::guide::reference::packed\n",
+            "[packing]: crate::guide::clips#packing\n",
             "[performance]: crate::guide::performance\n",
-            "[compaction]: crate::guide::scene#compaction\n",
-            "[drift]: crate::guide::scene#running-for-a-day\n",
-            "[mixing]: crate::guide::characters#mixing\n",
+            "[recording]: crate::guide::reference::robotics#recording\n",
+            "[retargeting]: crate::guide::retargeting\n",
+            "[robots]: crate::guide::robots\n",
+            "[rollback]: crate::guide::rollback\n",
+            "[root-motion]: crate::guide::clips#root-motion\n",
+            "[scene]: crate::guide::scene\n",
+            "[scenes]: crate::guide::reference::scenes\n",
+            "[the-change-report]: crate::guide::reference::scenes#the-change-report\n",
+            "[time]: crate::guide::time\n",
+            "[tracks-springs-and-paths]: crate::guide::reference::animation#tracks-springs-and-paths\n",
+            "[which-parts-are-f32-and-which-f64]: crate::guide::reference::features#which-parts-are-f32-and-which-f64\n",
         )
     };
 }
 
 macro_rules! pages {
-    ($($(#[$attribute:meta])* $page:ident,)+) => {$(
+    ($folder:literal: $($(#[$attribute:meta])* $page:ident,)+) => {$(
         $(#[$attribute])*
-        #[doc = ""]
         #[doc = links!()]
-        #[doc = include_str!(concat!("../docs/", stringify!($page), ".md"))]
+        #[doc = include_str!(concat!($folder, stringify!($page), ".md"))]
         pub mod $page {}
     )+};
 }
 
 pages! {
-    /// Edits, reads, inheritance, compaction, errors and costs; the solver on slices and threads.
+    "../docs/":
     scene,
-    /// Axes, angles, degenerate cases and accuracy; coming from Unity, glam or three.js.
-    conventions,
-    /// Snapshots, the change report, prefabs, and drawing between fixed steps.
-    rollback,
-    /// Saving scenes and values with `serde`, and their formats.
+    math,
     #[cfg(any(not(doctest), feature = "serde"))]
-    saving,
-    /// Large worlds, and drawing them in f32 relative to a camera.
+    rollback,
     f64,
-    /// Keyframe tracks, paths, belts, smoothing and springs.
     motion,
-    /// Clips, blending, skinning, events and root motion.
-    animation,
-    /// Compressed clips, and mixing many layers.
+    // Its program needs the importer, so examples/gltf tests it.
+    #[cfg(not(doctest))]
     characters,
-    /// A whole character: fades, layers, blends in step, root motion and events.
-    player,
-    /// Playing a clip on another skeleton, and mirroring it.
+    clips,
     retargeting,
-    /// The bytes of a packed clip, and how the packer chooses them.
-    packed,
-    /// Loading skeletons, skins and clips with `kinetree-gltf`.
-    gltf,
-    /// Look-at, two-bone IK and chains, on a pose or a scene.
+    crowds,
     ik,
-    /// Robots and arms: poses, Jacobians, inverse kinematics and control loops.
     robots,
-    /// Stamped histories, and where a frame was at a given time; coming from tf2.
     time,
-    /// Five small simulations, and their sources.
-    lessons,
-    /// `alloc`, `mint`, `bytemuck` and `approx`.
-    features,
-    /// The same bits on every machine: the promise, its edges, and microcontrollers.
-    determinism,
-    /// Benchmarks against other libraries.
     performance,
-    /// How the source is laid out, for contributors.
     architecture,
+}
+
+/// Formats, bounds and rare cases.
+pub mod reference {
+    pages! {
+        "../docs/reference/":
+        scenes,
+        accuracy,
+        animation,
+        robotics,
+        gltf,
+        #[cfg(any(not(doctest), feature = "serde"))]
+        formats,
+        packed,
+        features,
+        determinism,
+        lessons,
+    }
 }

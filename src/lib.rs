@@ -40,19 +40,19 @@
 //!
 //! # Which module for which job
 //!
-//! | job | use | guide |
-//! |---|---|---|
-//! | vectors, rotations, matrices, cameras | [`Angle`], [`Vec3`], [`Quat`], [`Mat4`] and their 2D kin | [conventions](guide::conventions) |
-//! | attach things, and find where they are | [`Scene`] | [scene](guide::scene) |
-//! | the same in your own arrays, ECS or threads | [`solver`] | [scene](guide::scene#the-solver-on-slices) |
-//! | roll back, save, keep a renderer up to date | [`Scene::restore`], [`Scene::poll_change`] | [rollback](guide::rollback), [saving](guide::saving) |
-//! | go far from the origin | [`DTransform3`], [`FixedDScene3`] and the other `D` types | [f64](guide::f64) |
-//! | keyframes, paths, belts, smoothing, springs | [`motion`] | [motion](guide::motion) |
-//! | clips, blending, skinning | [`rig`], and the package `kinetree-gltf` | [animation](guide::animation), [characters](guide::characters), [glTF](guide::gltf) |
-//! | aim a turret, place a foot | [`rig::Aim`], [`rig::TwoBoneIk`] | [IK](guide::ik) |
-//! | a robot arm with limits | [`kinematics`] | [robots](guide::robots) |
-//! | where a frame was at a given time | [`motion::History`] | [time](guide::time) |
-//! | five worked simulations | [`lessons`] | [lessons](guide::lessons) |
+//! | job | use |
+//! |---|---|
+//! | vectors, rotations, matrices, cameras | [`Angle`], [`Vec3`], [`Quat`], [`Mat4`] and their 2D kin |
+//! | attach things, and find where they are | [`Scene`] |
+//! | the same in your own arrays, ECS or threads | [`solver`] |
+//! | roll back, save, keep a renderer up to date | [`Scene::restore`], [`Scene::poll_change`] |
+//! | go far from the origin | [`DTransform3`], [`FixedDScene3`] and the other `D` types |
+//! | keyframes, paths, belts, smoothing, springs | [`motion`] |
+//! | animate a character | [`rig::Player`], and the package `kinetree-gltf` |
+//! | aim a turret, place a foot | [`rig::Aim`], [`rig::TwoBoneIk`] |
+//! | move a robot | [`kinematics`], and the package `kinetree-urdf` |
+//! | where a frame was at a given time | [`motion::Histories`] |
+//! | five worked simulations | [`lessons`] |
 //!
 //! # Conventions
 //!
@@ -63,7 +63,7 @@
 //! - Nothing panics on any float, and bad input gets `None` or a typed error, which `?` turns into
 //!   an [`Error`]. The `*` of matrices is plain IEEE arithmetic, and can overflow.
 //!
-//! The [Cargo features](guide::features) are `alloc`, which is on by default, `serde`, `glam`, `mint`, `bytemuck` and `approx`.
+//! The [Cargo features](guide::reference::features) are `alloc`, which is on by default, `serde`, `glam`, `mint`, `bytemuck` and `approx`.
 
 #![no_std]
 #![deny(unsafe_code)]
@@ -108,7 +108,3 @@ pub use scene::{
 #[cfg(feature = "alloc")]
 pub use scene::{DScene2, DScene3, Growable, Scene2, Scene3};
 pub use space::{DDim2, DDim3, Dim2, Dim3, Inherit, Local, NodeId, Placement, SceneError, Space};
-
-#[cfg(all(doctest, feature = "alloc"))]
-#[doc = include_str!("../README.md")]
-struct Readme;

@@ -1,4 +1,4 @@
-//! The stored forms of the lessons: version 1 in docs/saving.md. A change needs a new version.
+//! The stored forms of the lessons: version 1 in docs/reference/formats.md. A change needs a new version.
 //!
 //! They stand outside `lessons`, which is written on the public API alone.
 

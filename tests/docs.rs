@@ -1,7 +1,7 @@
 //! The manual's links work in the repository and in rustdoc.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -11,9 +11,14 @@ fn read(path: impl AsRef<Path>) -> String {
     fs::read_to_string(root().join(path)).unwrap()
 }
 
-fn pages() -> Vec<PathBuf> {
-    let files = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    files.filter(|file| file.extension().is_some_and(|extension| extension == "md")).collect()
+/// Each page's folder and name.
+fn pages() -> Vec<(&'static str, String)> {
+    let pages_of = |folder| {
+        fs::read_dir(root().join(folder)).unwrap().filter_map(move |entry| {
+            Some((folder, entry.unwrap().file_name().to_str()?.strip_suffix(".md")?.to_owned()))
+        })
+    };
+    ["docs", "docs/reference"].into_iter().flat_map(pages_of).collect()
 }
 
 /// What stands between each `open` and the next `close`, outside code.
@@ -36,9 +41,8 @@ fn exists(folder: &str, target: &str) -> bool {
 fn the_readme_and_the_guide_have_every_page() {
     let (links, guide) = (enclosed(&read("README.md"), "](", ')'), read("src/guide.rs"));
     links.iter().for_each(|target| assert!(exists("", target), "{target}"));
-    for page in pages() {
-        let name = page.file_stem().unwrap().to_str().unwrap();
-        assert!(links.contains(&format!("docs/{name}.md")), "the README lacks {name}");
+    for (folder, name) in pages() {
+        assert!(links.contains(&format!("{folder}/{name}.md")), "the README lacks {name}");
         assert!(guide.contains(&format!("    {name},")), "the guide lacks {name}");
     }
 }
@@ -46,15 +50,17 @@ fn the_readme_and_the_guide_have_every_page() {
 #[test]
 fn each_link_between_pages_has_a_file_and_a_twin_in_the_guide() {
     let (guide, mut checked) = (read("src/guide.rs"), 0);
-    for page in pages() {
+    for (folder, name) in pages() {
+        let page = format!("{folder}/{name}.md");
         let text = read(&page);
         assert_eq!(enclosed(&text, "](", ')'), [""; 0], "rustdoc cannot follow these, in {page:?}");
         for label in enclosed(&text, "][", ']') {
             let start = format!("[{label}]: ");
             let target = text.lines().find_map(|line| line.strip_prefix(&start));
             let target = target.unwrap_or_else(|| panic!("{page:?} does not define {label}"));
-            assert!(exists("docs", target), "{target}, in {page:?}");
-            let twin = format!("{start}crate::guide::{}\\n", target.replace(".md", ""));
+            assert!(exists(folder, target), "{target}, in {page:?}");
+            let path = format!("{folder}/{target}").replace("reference/../", "").replace(".md", "");
+            let twin = format!("{start}{}\\n", path.replacen("docs", "crate::guide", 1).replace('/', "::"));
             assert!(guide.contains(&twin), "the guide lacks {twin}");
             checked += 1;
         }

@@ -36,7 +36,7 @@ usage: wireframe [LESSON [PROGRAM]] [--keys SCRIPT | --keys-file FILE] [--every 
   --list            list the lessons, programs and keys
   --help            print this
 
-With no lesson it draws the tank. To draw a glTF character going from a walk to a run (docs/gltf.md):
+With no lesson it draws the tank. To draw a glTF character going from a walk to a run (docs/reference/gltf.md):
 
   cargo run --release --manifest-path examples/gltf/Cargo.toml --bin wireframe -- FILE [WALK RUN] > picture.svg
 ";

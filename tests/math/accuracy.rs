@@ -1,4 +1,4 @@
-//! The worst errors that docs/conventions.md states. `--nocapture` prints them.
+//! The worst errors that docs/reference/accuracy.md states. `--nocapture` prints them.
 
 use kinetree::{Affine3, Angle, Mat3, Quat, Transform2, Transform3};
 use proptest::prelude::*;

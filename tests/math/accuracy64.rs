@@ -1,4 +1,4 @@
-//! The worst errors in f64 that docs/conventions.md states. `--nocapture` prints them.
+//! The worst errors in f64 that docs/reference/accuracy.md states. `--nocapture` prints them.
 
 use std::array::from_fn;
 

@@ -39,3 +39,9 @@ pub fn finish(result: Result<()>) -> ExitCode {
     let _ = writeln!(io::stderr(), "error: {}", one_line(&error.to_string()));
     ExitCode::FAILURE
 }
+
+/// The pages whose programs need an importer, which the library's own tests lack.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/characters.md")]
+struct Pages;

@@ -1,4 +1,4 @@
-//! The stored form of an oscillator: version 1 in docs/saving.md. A change needs a new version.
+//! The stored form of an oscillator: version 1 in docs/reference/formats.md. A change needs a new version.
 
 use serde::de::Error;
 use serde::{Deserialize, Serialize};

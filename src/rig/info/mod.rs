@@ -1,7 +1,7 @@
 //! What a clip carries beside its keys: its skeleton's fingerprint, its travel, its marks and its events.
 //!
 //! They are one section of bytes, which an owned clip and a packed clip hold alike and read in place.
-//! docs/packed.md specifies it.
+//! docs/reference/packed.md specifies it.
 
 mod bytes;
 mod named_times;

@@ -1,4 +1,4 @@
-//! Clips in a compact form that plays in place. docs/packed.md specifies the bytes.
+//! Clips in a compact form that plays in place. docs/reference/packed.md specifies the bytes.
 
 mod clip;
 pub(super) mod decode;

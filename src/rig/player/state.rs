@@ -9,7 +9,7 @@ use crate::float::in_f64;
 use crate::motion::Wrap;
 use crate::rig::{Playable, RigError, RigSpace};
 
-/// What one character is playing, on each of its layers. [The manual](crate::guide::player) has a whole program.
+/// What one character is playing, on each of its layers. [The manual](crate::guide::characters) has a whole program.
 ///
 /// It holds only indices and numbers, so a copy is a snapshot. The clips are in a [`ClipSet`], which a crowd shares.
 /// Times are in seconds, and layer 0 is the base. A call that is refused has changed nothing.

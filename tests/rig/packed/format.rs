@@ -1,4 +1,4 @@
-//! The bytes: the stored fixture, a reader written from docs/packed.md, and damage.
+//! The bytes: the stored fixture, a reader written from docs/reference/packed.md, and damage.
 
 use kinetree::motion::{Interpolation, Track, Wrap};
 use kinetree::rig::{

@@ -1,4 +1,4 @@
-//! Version 1: the stored fixture, and a reader written from docs/packed.md.
+//! Version 1: the stored fixture, and a reader written from docs/reference/packed.md.
 
 use kinetree::rig::PackedClip3;
 use kinetree::{Quat, Transform3, Vec3};
