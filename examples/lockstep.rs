@@ -53,8 +53,8 @@ fn step((scene, player, nodes): &mut State, clips: &Clips, throws: bool) -> Resu
 
 fn show(when: &str, ours: &State, theirs: &State) -> bool {
     let [ours, theirs] =
-        [ours, theirs].map(|(scene, player, _)| scene.checksum() ^ player.checksum());
-    println!("{when:<22}{ours:016x} {} {theirs:016x}", if ours == theirs { "==" } else { "!=" });
+        [ours, theirs].map(|(scene, player, _)| [scene.checksum(), player.checksum()]);
+    println!("{when:<22}{ours:016x?} {} {theirs:016x?}", if ours == theirs { "==" } else { "!=" });
     ours == theirs
 }
 

@@ -60,7 +60,10 @@ fn each_link_between_pages_has_a_file_and_a_twin_in_the_guide() {
             let target = target.unwrap_or_else(|| panic!("{page:?} does not define {label}"));
             assert!(exists(folder, target), "{target}, in {page:?}");
             let path = format!("{folder}/{target}").replace("reference/../", "").replace(".md", "");
-            let twin = format!("{start}{}\\n", path.replacen("docs", "crate::guide", 1).replace('/', "::"));
+            let twin = format!(
+                "{start}{}\\n",
+                path.replacen("docs", "crate::guide", 1).replace('/', "::")
+            );
             assert!(guide.contains(&twin), "the guide lacks {twin}");
             checked += 1;
         }

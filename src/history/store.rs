@@ -71,11 +71,7 @@ impl<L> Histories<L> {
         let present = scene.parent(node)?;
         let parent = sample.parent.unwrap_or(present);
 
-        let links = self.links.as_mut();
-        let place = (links.iter().position(|history| history.node == Some(node)))
-            .or_else(|| links.iter().position(|history| history.node.is_none()))
-            .or_else(|| links.iter().position(|h| h.node.is_some_and(|id| !scene.contains(id))));
-        let history = &mut links[place.ok_or(HistoryError::StoreFull.at(node))?];
+        let history = history_for(self.links.as_mut(), scene, node)?;
         let is_taken_over = history.node != Some(node);
         let newer = history.span().filter(|span| !is_taken_over && stamp < *span.end());
 
@@ -104,6 +100,27 @@ impl<L> Histories<L> {
         Ok(())
     }
 
+    /// Says that a link moves, before its first sample has come. A look-up through it then fails
+    /// with [`HistoryError::Empty`], where it would have taken the link for a fixed one.
+    ///
+    /// # Errors
+    /// [`HistoryError::StoreFull`] and [`HistoryError::NoStorage`], with the node, and [`SceneError::StaleId`].
+    pub fn mark_moving<T: AsRef<[HistoryEntry]>>(
+        &mut self,
+        scene: &Scene<DDim3, impl Storage>,
+        node: NodeId,
+    ) -> Result<(), LookupError>
+    where
+        L: AsMut<[History<T>]>,
+    {
+        scene.parent(node)?;
+        let history = history_for(self.links.as_mut(), scene, node)?;
+        if history.node != Some(node) {
+            history.restart_for(node).map_err(|error| error.at(node))?;
+        }
+        Ok(())
+    }
+
     /// Forgets every sample, as when the clock jumps back. The links still count as moving, so a
     /// look-up through one fails until it is recorded again.
     pub fn clear<T: AsRef<[HistoryEntry]>>(&mut self)
@@ -122,4 +139,16 @@ impl<L> Histories<L> {
             self.links.as_mut().iter_mut().for_each(|history| history.renumber(old, new));
         }
     }
+}
+
+/// The node's own history, or else a free one, or else that of a removed node.
+fn history_for<'a, T>(
+    links: &'a mut [History<T>],
+    scene: &Scene<DDim3, impl Storage>,
+    node: NodeId,
+) -> Result<&'a mut History<T>, LookupError> {
+    let place = (links.iter().position(|history| history.node == Some(node)))
+        .or_else(|| links.iter().position(|history| history.node.is_none()))
+        .or_else(|| links.iter().position(|h| h.node.is_some_and(|id| !scene.contains(id))));
+    Ok(&mut links[place.ok_or(HistoryError::StoreFull.at(node))?])
 }

@@ -45,6 +45,10 @@ pub enum ChainError {
         /// The index given.
         link: usize,
     },
+    /// The robot has no link of this name.
+    UnknownLink,
+    /// No joint of this name has a position of its own.
+    UnknownPosition,
     /// A [`FixedWorkspace`](super::FixedWorkspace) has room for fewer links or goals than the call needs.
     WorkspaceTooSmall {
         /// The robot's number of links.
@@ -106,6 +110,8 @@ impl fmt::Display for ChainError {
                 write!(f, "joint {joint} mimics no joint that moves by itself")
             }
             Self::LinkOutOfRange { link } => write!(f, "the robot has no link {link}"),
+            Self::UnknownLink => f.write_str("no link has that name"),
+            Self::UnknownPosition => f.write_str("no joint that moves by itself has that name"),
             Self::WorkspaceTooSmall { links, goals } => {
                 write!(f, "the workspace needs room for {links} links and {goals} goals")
             }

@@ -1,6 +1,6 @@
 //! How far a link is from the rotation or the axis that a goal asks for.
 
-use crate::float::in_f64::sqrt;
+use crate::float::in_f64::{max, sqrt};
 use crate::math::rigid::{cross, dot};
 use crate::math::{Angle, DAffine3, DMat3, DQuat, DVec3};
 
@@ -13,9 +13,21 @@ pub(super) enum Orientation {
 }
 
 impl Orientation {
-    /// The rotation that is left, as its axis times twice the sine of half its angle.
+    /// The rotation that is left, as its axis times its angle. The Jacobian gives the exact gradient of its square.
     #[inline]
     pub fn error(&self, link: &DAffine3) -> DVec3 {
+        let chord = self.chord(link);
+        let square = 0.25 * dot(chord, chord);
+        if square < 1e-4 {
+            return chord * (1.0 + square * (1.0 / 6.0 + square * (3.0 / 40.0)));
+        }
+        let sine = sqrt(square);
+        chord * (Angle::atan2_f64(sine, sqrt(max(1.0 - square, 0.0))).to_radians_f64() / sine)
+    }
+
+    /// Its axis times twice the sine of half its angle.
+    #[inline]
+    fn chord(&self, link: &DAffine3) -> DVec3 {
         match *self {
             Self::Any => DVec3::ZERO,
             Self::Axis { own, wanted } => {

@@ -15,7 +15,7 @@ use crate::space::to_index;
 /// Some of a skeleton's joints, for a distant character: the smaller skeleton, and its clips and skins.
 ///
 /// Every joint above a kept one is kept too, so each has the world that it has in the full skeleton.
-/// One [`Player`](super::Player) poses every level, if their sets have the clips and layers in the same order.
+/// One [`Player`](super::Player) poses every level. [`pack`](Self::pack) gives each its clips and layers.
 ///
 /// ```
 /// use kinetree::rig::{LevelOfDetail, Skeleton3};

@@ -48,6 +48,8 @@ pub use info::{Body, ClipInfo, Travel};
 pub use joint_world::{set_world_rotation, set_world_translation, world, world_rotation};
 pub use mix::{Playable, PoseLayer, add_layer, blend, mix, mix_to_worlds};
 pub use packed::{PackError, PackedClip, PackedClip2, PackedClip3};
+#[cfg(feature = "alloc")]
+pub use player::PackedSet;
 pub use player::{Action, ActiveClip, Blend, ClipEvent, ClipSet, Layer, Player, Step};
 #[cfg(feature = "alloc")]
 pub use retarget::Retarget;

@@ -33,15 +33,16 @@ fn a_static_robot_gives_back_what_it_was_told() {
     let kinds = GRIPPER.joints().iter().map(Joint::kind);
     use JointKind::{Continuous, Fixed, Prismatic};
     assert!(kinds.eq([Fixed, Continuous, Prismatic, Fixed, Prismatic]));
-    let finger = GRIPPER.joints()[GRIPPER.find("left").unwrap()];
+    let finger = GRIPPER.joints()[GRIPPER.link("left").unwrap()];
     assert!(finger.axis().abs_diff_eq(DVec3::new(0.0, 0.6, 0.8), 2e-16));
     assert_eq!((finger.origin().translation.z, finger.mimic()), (0.1, Some((4, -1.0, 0.0))));
     assert_eq!(GRIPPER.joints()[4], FINGER.with_limits(0.0, 0.04));
     assert_eq!(GRIPPER.joints()[1].speed_limit(), 2.0);
     assert_eq!(
-        ["wrist", "right", "left", "palm"].map(|name| GRIPPER.find_position(name)),
-        [Some(0), Some(1), None, None]
+        ["wrist", "right", "left", "palm"].map(|name| GRIPPER.position_index(name)),
+        [Ok(0), Ok(1), Err(ChainError::UnknownPosition), Err(ChainError::UnknownPosition)]
     );
+    assert_eq!(GRIPPER.link("Left"), Err(ChainError::UnknownLink));
     assert!(GRIPPER.position_links().eq([1, 4]) && GRIPPER.position_count() == 2);
     assert_eq!([0, 3, 5].map(|link| GRIPPER.parent(link)), [None, Some(1), None]);
     assert_eq!(

@@ -112,6 +112,31 @@ fn out_of_reach_the_arm_comes_to_rest_stretched_and_then_returns() {
 }
 
 #[test]
+fn a_goal_that_moves_out_of_reach_is_followed_without_shaking() {
+    let homes = [[0.16, -1.02, 1.19, 1.4, 1.57, 0.0], [0.0, -1.2, 1.5, -1.9, -1.57, 0.0]];
+    for (home, points_down) in homes.iter().flat_map(|home| [(home, false), (home, true)]) {
+        let mut servo = Servo::new(&arms::ur5(TAU), home, 0.004);
+        let (mut last, mut reversals) = ([0.0; 6], 0);
+        for frame in 0..1500 {
+            let (sin, cos) = (0.008 * f64::from(frame)).sin_cos();
+            let point = DVec3::new(1.5 + 0.1 * cos, 0.1 + 0.1 * sin, 0.3);
+            let before = servo.positions.clone();
+            _ = servo.step(match points_down {
+                true => Goal::position_and_axis(point, DVec3::Z, DVec3::NEG_Z),
+                false => Goal::position(point),
+            });
+            for (joint, last) in last.iter_mut().enumerate() {
+                let speed = (servo.positions[joint] - before[joint]) / 0.004;
+                // The goal moves at 0.2 m/s, so a joint that follows it turns round slowly.
+                reversals += usize::from(frame >= 1000 && speed * *last < -0.01);
+                *last = speed;
+            }
+        }
+        assert_eq!(reversals, 0, "{home:?} {points_down}");
+    }
+}
+
+#[test]
 fn a_straight_arm_folds_for_a_goal_on_its_own_line() {
     let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
     let joints = [DTransform3::IDENTITY, link]

@@ -224,6 +224,22 @@ fn a_refused_sample_changes_neither_the_store_nor_the_scene() {
 }
 
 #[test]
+fn a_link_marked_as_moving_is_refused_until_its_first_sample() {
+    let mut scene = Scene::new();
+    let [cart, other] = [(); 2].map(|()| scene.insert(None, DTransform3::IDENTITY).unwrap());
+    let mut past = Histories::new([History::new([HistoryEntry::EMPTY; 2])]);
+    past.mark_moving(&scene, cart).unwrap();
+    let place = scene.relative_at(cart, None, 7, |node| past.get(node));
+    assert_eq!(place, fault(cart, HistoryError::Empty));
+    assert_eq!(past.mark_moving(&scene, other), fault(other, HistoryError::StoreFull));
+
+    past.record(&mut scene, cart, 7, at(3.0)).unwrap();
+    past.mark_moving(&scene, cart).unwrap();
+    let place = scene.relative_at(cart, None, 7, |node| past.get(node));
+    assert_eq!(place.unwrap().translation().x, 3.0);
+}
+
+#[test]
 fn a_history_refuses_mixed_parents_and_a_curve_that_overflows() {
     let mut history = History::new([HistoryEntry::EMPTY; 2]);
     for (linear, angular) in [(f64::MAX, 0.0), (0.0, f64::MAX)] {

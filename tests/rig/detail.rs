@@ -213,6 +213,36 @@ fn one_player_drives_levels_that_were_packed_apart() {
     play_both::<Dim3, _>(|clip, skeleton| PackedClip::pack(clip, skeleton, 1e-3).unwrap(), 0.04);
 }
 
+#[test]
+fn a_packed_set_plays_as_the_full_one_with_every_kind_of_layer() {
+    let full = skeleton::<Dim3>();
+    let clips =
+        [swing(1.2, &[2, 4, 7, 8], 0.0), swing(0.5, &[2, 3, 5], 0.1), swing(0.9, &[4, 7], 0.7)];
+    let masks = [full.mask("arm", 1).unwrap(), full.mask("leg", 2).unwrap()];
+    let near = set_of(&full, &clips, &masks);
+    let level = LevelOfDetail::ending_at(&full, ["hand"]).unwrap();
+    let far = level.pack(&near, 1e-4).unwrap();
+    let mut player = Player::new();
+    for (layer, clip) in [0, 1, 2, 1].into_iter().enumerate() {
+        player.play_on(layer, &near, Action::looped(clip), 0.1).unwrap();
+        let mut twin = player;
+        let step = player.advance(&near, 0.23).unwrap();
+        assert_eq!(step.travel(), twin.advance(&far.clips(), 0.23).unwrap().travel());
+
+        let (mut all, mut some) = ([Affine3::IDENTITY; 10], [Affine3::IDENTITY; 10]);
+        player.pose_to_worlds(&near, &mut all).unwrap();
+        twin.pose_to_worlds(&far.clips(), &mut some).unwrap();
+        assert_eq!(some[7..], [Affine3::IDENTITY; 3]);
+        for (found, expected) in some.into_iter().zip(level.select(&all).unwrap()) {
+            // An axis is measured at 100 tolerances, and two layers add up.
+            assert!(Dim3::is_near(found, expected, 0.02), "{layer}: {found:?} {expected:?}");
+        }
+    }
+    let other = LevelOfDetail::new(level.skeleton(), ["hand"]).unwrap();
+    let mismatch = RigError::LengthMismatch { expected: 7, found: 10 };
+    assert_eq!(other.pack(&near, 1e-4).err(), Some(mismatch.into()));
+}
+
 /// The small palette must be the full one of a pose whose dropped joints are as they were bound.
 fn check_skin<D: Shapes>(
     full: &Skeleton<D>,

@@ -137,7 +137,7 @@ pub fn inverse() -> Workload {
         let mut workload = Workload::new(POSES).with_rounds(3);
         let (links, hands) = (
             glam_links(&robot),
-            ["left_rubber_hand", "right_rubber_hand"].map(|name| robot.find(name).unwrap()),
+            ["left_rubber_hand", "right_rubber_hand"].map(|name| robot.link(name).unwrap()),
         );
         let hands_at = |positions: &[f64]| {
             let mut worlds = vec![DAffine3::IDENTITY; links.len() + 1];

@@ -70,8 +70,7 @@ impl Request {
     fn parse(robot: &Robot, mut words: impl Iterator<Item = String>) -> Result<Self> {
         let positions = vec![0.0; robot.position_count()];
         let mut request = Self { positions, jacobians: vec![], goals: vec![], is_trace: false };
-        let link =
-            |name: &str| robot.find(name).ok_or_else(|| format!("there is no link {name:?}"));
+        let link = |name: &str| robot.link(name).map_err(|_| format!("there is no link {name:?}"));
         while let Some(word) = words.next() {
             let mut value = || words.next().ok_or_else(|| format!("{word} needs a value; {USAGE}"));
             match word.as_str() {
@@ -106,7 +105,7 @@ fn number(text: &str) -> Result<f64> {
 }
 
 fn position_of(robot: &Robot, name: &str) -> Result<usize> {
-    robot.find_position(name).ok_or_else(|| {
+    robot.position_index(name).map_err(|_| {
         let link = (1..robot.joints().len()).find(|&link| robot.joint_name(link) == Some(name));
         match link.map(|link| robot.joints()[link].mimic()) {
             None => format!("there is no joint {name:?}"),

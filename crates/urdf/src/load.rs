@@ -32,7 +32,7 @@ pub fn from_path(path: impl AsRef<Path>) -> Result<Robot, Error> {
 ///          <joint name="axle" type="continuous"> <parent link="body"/> <child link="wheel"/> </joint>
 ///        </robot>"#,
 /// )?;
-/// assert_eq!((robot.find("wheel"), robot.find_position("axle")), (Some(1), Some(0)));
+/// assert_eq!((robot.link("wheel"), robot.position_index("axle")), (Ok(1), Ok(0)));
 /// # Ok::<(), kinetree_urdf::Error>(())
 /// ```
 ///

@@ -13,6 +13,9 @@ use crate::simd;
 /// The damping over the squared error, at the start of a descent and at the least.
 const DAMPING: [f64; 2] = [0.1, 0.01];
 
+/// The least damping of a steady step, over the error that it leaves.
+const STIFFNESS: f64 = 0.5;
+
 /// The most that a short step turns a joint, in radians, and the most of the error that it aims to remove.
 pub(super) const SHORT_STEP: f64 = 0.2;
 
@@ -20,6 +23,8 @@ pub(super) const SHORT_STEP: f64 = 0.2;
 pub(super) enum Stride {
     /// Short, and the tool keeps close to the straight way to the goal.
     Straight,
+    /// The same, and no step overshoots.
+    Steady,
     /// The same, and where one joint meets a bound within its range, all stop.
     Paced,
     /// Short, and far from the goal the joints that help most move most.
@@ -68,6 +73,7 @@ impl Descent<'_> {
         let mut cost = self.start();
         let (mut damping, mut history) = (DAMPING[0], [f64::INFINITY; 3]);
         let is_paced = stride == Stride::Paced;
+        let is_steady = is_paced || stride == Stride::Steady;
         loop {
             let is_advancing = cost < (1.0 - progress) * history[0] && damping < 1e6;
             let is_spent = self.steps_left == 0 || (is_paced && self.is_out_of_pace);
@@ -75,20 +81,24 @@ impl Descent<'_> {
                 return (cost, self.is_within(1.0));
             }
             self.steps_left -= 1;
-            let is_straight = is_paced || stride == Stride::Straight;
+            let is_straight = is_steady || stride == Stride::Straight;
             let part = if is_straight { min(SHORT_STEP / sqrt(cost), 1.0) } else { 1.0 };
-            self.propose(Wish {
-                part,
-                lean: 0.0,
-                damping: damping * cost * part * part + 1e-13,
-                is_paced,
-            });
+            let wish =
+                Wish { part, lean: 0.0, damping: damping * cost * part * part + 1e-13, is_paced };
+            self.propose(wish);
+            if is_steady {
+                // An error that no joint can remove pulls on a straight elbow like a spring, which needs as much damping.
+                let least = STIFFNESS * sqrt(self.expected_cost(part));
+                if least > wish.damping {
+                    self.propose(Wish { damping: least, ..wish });
+                }
+            }
             if stride != Stride::Long {
                 self.shorten(SHORT_STEP);
             }
             let mut tried = self.measure();
             // A step that gains much less than it should has overshot, and a joint would shake from call to call.
-            let is_sound = !is_paced || cost - tried > 0.5 * (cost - self.expected_cost());
+            let is_sound = !is_steady || cost - tried > 0.5 * (cost - self.expected_cost(1.0));
             let is_cut = is_paced && is_sound && self.pace(1.0);
             if is_paced && is_sound {
                 tried = self.measure();
@@ -151,10 +161,10 @@ impl Descent<'_> {
         dot(self.errors[1], self.errors[1])
     }
 
-    /// What that would be if the links moved in straight lines.
-    fn expected_cost(&mut self) -> f64 {
+    /// What would be left of `part` of the error, squared, if the links moved in straight lines.
+    fn expected_cost(&mut self, part: f64) -> f64 {
         let left = &mut *self.vectors[0];
-        left.copy_from_slice(self.errors[0]);
+        left.iter_mut().zip(&*self.errors[0]).for_each(|(left, error)| *left = part * error);
         for (slot, column) in self.slots.iter().zip(self.columns[0].chunks_exact(left.len())) {
             add_scaled(left, column, (slot.position - slot.trial) / slot.unit);
         }

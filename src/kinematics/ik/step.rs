@@ -11,6 +11,8 @@ use crate::kinematics::{ChainError, Solution};
 
 /// The most steps of a descent in one call: towards the goals in a line, by any way, and towards rest.
 const EFFORT: [u32; 3] = [10, 30, 8];
+/// A call that takes less than this fraction off the squared error has got nowhere.
+const STALLED: f64 = 1e-10;
 /// In this many seconds the way that is left to the rest posture shrinks by about two thirds.
 const RELAXING: f64 = 0.25;
 
@@ -46,7 +48,7 @@ fn bound_by_speed(slot: &mut Slot, seconds: f64, length: f64) {
 }
 
 fn advance(descent: &mut Descent<'_>, lean: f64) {
-    let mut effort = descent.steps_left;
+    let (mut effort, first_cost) = (descent.steps_left, descent.start());
     let mut spend =
         |descent: &mut Descent<'_>, most: u32, work: &dyn Fn(&mut Descent<'_>) -> bool| {
             descent.steps_left = most.min(effort);
@@ -61,7 +63,12 @@ fn advance(descent: &mut Descent<'_>, lean: f64) {
         descent.descend_once(0.01, Stride::Paced, Crossing::Ignored).1
     }) || ((!descent.is_out_of_pace || descent.error() < SHORT_STEP)
         && spend(descent, EFFORT[1], &|descent| {
-            settle(descent, Stride::Straight, Crossing::Ignored, [1e-3, 1e-10])
+            // A nudge shakes every joint, so it is only for an arm that nothing else has moved.
+            if descent.start() < (1.0 - STALLED) * first_cost {
+                descent.descend(1e-3, Stride::Steady, Crossing::Ignored).1
+            } else {
+                settle(descent, Stride::Steady, Crossing::Ignored, [1e-3, STALLED])
+            }
         }));
     if is_reached {
         let (lean, most) =

@@ -97,13 +97,22 @@ impl<J: Joints> GenericRobot<J> {
     }
 
     /// The index of the first link of this name.
-    pub fn find(&self, name: &str) -> Option<usize> {
-        (0..self.joints().len()).find(|&link| self.name(link) == Some(name))
+    ///
+    /// # Errors
+    /// [`ChainError::UnknownLink`].
+    #[doc(alias = "find")]
+    pub fn link(&self, name: &str) -> Result<usize, ChainError> {
+        let mut links = 0..self.joints().len();
+        links.find(|&link| self.name(link) == Some(name)).ok_or(ChainError::UnknownLink)
     }
 
-    /// The index among the positions of the joint of this name. A fixed joint or a mimic has none.
-    pub fn find_position(&self, joint_name: &str) -> Option<usize> {
-        self.position_links().position(|link| self.joint_name(link) == Some(joint_name))
+    /// The index among the positions of the joint of this name.
+    ///
+    /// # Errors
+    /// [`ChainError::UnknownPosition`], also for a fixed joint or a mimic.
+    pub fn position_index(&self, joint_name: &str) -> Result<usize, ChainError> {
+        let is_named = |link| self.joint_name(link) == Some(joint_name);
+        self.position_links().position(is_named).ok_or(ChainError::UnknownPosition)
     }
 
     pub(super) fn check_link(&self, link: usize) -> Result<(), ChainError> {

@@ -35,7 +35,7 @@ impl Clock {
     }
 
     /// The part of an action that plays once that is still to come.
-    pub fn left(self, speed: f32) -> f64 {
+    fn left(self, speed: f32) -> f64 {
         let done = self.phase().clamp(0.0, 1.0);
         if speed < 0.0 { done } else { 1.0 - done }
     }
@@ -215,6 +215,12 @@ impl<D: RigSpace, C: Playable<D>> ClipSet<'_, D, C> {
     #[inline]
     pub(super) fn lap_time(&self, action: &Action) -> f64 {
         self.mean_time(action, |_, duration| duration)
+    }
+
+    /// Until an action that plays once has ended. Infinite if its rate is zero.
+    pub(super) fn seconds_left(&self, action: &Action, clock: Clock) -> f64 {
+        let time = clock.left(action.speed) * self.lap_time(action);
+        if time > 0.0 { time / f64::from(action.speed.abs()) } else { 0.0 }
     }
 
     /// A still pose has no say in the pace.

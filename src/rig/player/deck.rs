@@ -130,11 +130,13 @@ impl Deck {
         self.admit();
     }
 
-    pub fn stop(&mut self, fade: f64) {
-        self.waiting = None;
-        self.release(fade);
-        self.below = Fade::NONE;
-        self.hurry(fade);
+    /// As if it had been stopped `since` seconds ago.
+    pub fn stop(&mut self, fade: f64, since: f64) {
+        let mut leaving = Fade { weight: self.spare(), left: fade };
+        leaving.advance(0.0, since);
+        self.release(leaving);
+        (self.waiting, self.below) = (None, Fade::NONE);
+        self.hurry(leaving.left);
     }
 
     /// Starts the waiting action, if there is room or the current one can go at once.
@@ -147,7 +149,7 @@ impl Deck {
         if !has_current {
             self.below = Fade { weight: self.spare(), left: self.fade };
         }
-        self.release(self.fade);
+        self.release(Fade { weight: self.spare(), left: self.fade });
         self.hurry(self.fade);
         if let Some(free) = self.slots.iter_mut().find(|slot| slot.is_none()) {
             *free = self.waiting.take();
@@ -156,10 +158,9 @@ impl Deck {
     }
 
     /// Starts to fade the current action out.
-    fn release(&mut self, fade: f64) {
-        let weight = self.spare();
+    fn release(&mut self, fade: Fade) {
         for slot in self.slots.iter_mut().flatten() {
-            slot.leaving.get_or_insert(Fade { weight, left: fade });
+            slot.leaving.get_or_insert(fade);
         }
     }
 

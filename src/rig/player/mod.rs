@@ -9,6 +9,8 @@ mod clock;
 mod deck;
 mod line_up;
 mod model_space;
+#[cfg(feature = "alloc")]
+mod packed_set;
 mod posing;
 #[cfg(feature = "serde")]
 mod saved;
@@ -18,6 +20,8 @@ mod step;
 
 pub use action::Action;
 pub use blend::Blend;
+#[cfg(feature = "alloc")]
+pub use packed_set::PackedSet;
 pub use set::{ClipSet, Layer};
 pub use state::{ActiveClip, Player};
 pub use step::{ClipEvent, Step};

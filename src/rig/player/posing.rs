@@ -30,7 +30,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
     }
 
     /// Writes each joint's transform in the model's space: [`pose`](Self::pose) and then
-    /// [`solver::solve`](crate::solver::solve), but faster.
+    /// [`solver::solve`](crate::solver::solve), but faster. A longer buffer keeps its other entries, so one serves every level of detail.
     ///
     /// # Errors
     /// As [`pose`](Self::pose). A world that overflows is the one error that leaves `worlds` overwritten.
@@ -39,7 +39,9 @@ impl<const LAYERS: usize> Player<LAYERS> {
         clips: &ClipSet<'_, D, impl Playable<D>>,
         worlds: &mut [D::Affine],
     ) -> Result<(), RigError> {
-        RigError::check_length(clips.rest.len(), worlds.len())?;
+        let (expected, found) = (clips.rest.len(), worlds.len());
+        let worlds =
+            worlds.get_mut(..expected).ok_or(RigError::LengthMismatch { expected, found })?;
         self.write(clips, Output::Worlds(worlds))
     }
 
@@ -142,7 +144,7 @@ fn is_whole<D: RigSpace, C>(
     weight: f32,
 ) -> bool {
     let are_alike = || voices.iter().all(|voice| voice.is_packed_like(&voices[0]));
-    weight == 1.0 && set.holds_rest && (set.are_alike || are_alike())
+    weight == 1.0 && set.summary.holds_rest && (set.summary.are_alike || are_alike())
 }
 
 /// Lists a deck's clips. Gives their number and the weight of their mean, or `None` if they do not fit.

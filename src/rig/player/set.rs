@@ -10,7 +10,7 @@ use crate::rig::{
 };
 
 /// The most layers in a set, with the base.
-const LAYERS: usize = 8;
+pub(super) const LAYERS: usize = 8;
 /// The most laps in a step or a seek.
 pub(super) const MOST_LAPS: f64 = (1u64 << 40) as f64;
 
@@ -65,15 +65,21 @@ pub struct ClipSet<'a, D: RigSpace, C> {
     pub(super) parents: &'a [u32],
     pub(super) rest: &'a [D::Transform],
     pub(super) clips: &'a [C],
-    layers: [Layer<'a, D>; LAYERS],
-    layer_count: usize,
+    pub(super) layers: [Layer<'a, D>; LAYERS],
+    pub(super) layer_count: usize,
+    pub(super) summary: Summary,
+}
+
+/// What the check of a set's clips found.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Summary {
     /// In a clip's own time.
-    pub(super) longest_step: f64,
+    pub longest_step: f64,
     /// Whether the packed clips hold this skeleton's rest pose for the parts that they leave alone.
-    pub(super) holds_rest: bool,
+    pub holds_rest: bool,
     /// Whether all are packed, and move the same parts.
-    pub(super) are_alike: bool,
-    pub(super) has_travel: bool,
+    pub are_alike: bool,
+    pub has_travel: bool,
 }
 
 impl<D: RigSpace, C> Clone for ClipSet<'_, D, C> {
@@ -97,10 +103,12 @@ impl<'a, D: RigSpace, C: Playable<D>> ClipSet<'a, D, C> {
             clips,
             layers: [Layer::over(); LAYERS],
             layer_count: 1,
-            longest_step: f64::from(f32::MAX) * MOST_LAPS,
-            holds_rest: true,
-            are_alike: true,
-            has_travel: false,
+            summary: Summary {
+                longest_step: f64::from(f32::MAX) * MOST_LAPS,
+                holds_rest: true,
+                are_alike: true,
+                has_travel: false,
+            },
         };
         for clip in clips {
             let (info, layer) =
@@ -110,11 +118,11 @@ impl<'a, D: RigSpace, C: Playable<D>> ClipSet<'a, D, C> {
             for_each_joint(&over_rest, set.rest.len(), 0..0, &mut |_, _| ())?;
             if info.timeline().duration() > 0.0 {
                 let step = info.timeline().duration() * MOST_LAPS;
-                set.longest_step = float::in_f64::min(set.longest_step, step);
+                set.summary.longest_step = float::in_f64::min(set.summary.longest_step, step);
             }
-            set.holds_rest &= !layer.is_packed_like(&layer) || holds_rest(layer, set.rest)?;
-            set.are_alike &= layer.is_packed_like(&PoseLayer::clip(&clips[0], 0.0));
-            set.has_travel |= info.has_travel();
+            set.summary.holds_rest &= !layer.is_packed_like(&layer) || holds_rest(layer, set.rest)?;
+            set.summary.are_alike &= layer.is_packed_like(&PoseLayer::clip(&clips[0], 0.0));
+            set.summary.has_travel |= info.has_travel();
         }
         Ok(set)
     }

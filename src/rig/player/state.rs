@@ -120,7 +120,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
     /// [`RigError::LayerOutOfRange`], [`RigError::NonFinite`] and [`RigError::InvalidTime`].
     pub fn stop(&mut self, layer: usize, fade: impl Into<f64>) -> Result<(), RigError> {
         let fade = duration(fade.into())?;
-        self.deck(layer).map(|deck| deck.stop(fade))
+        self.deck(layer).map(|deck| deck.stop(fade, 0.0))
     }
 
     /// Takes a layer's weight, which starts at 1, to `weight` in `fade` seconds. Asking again for the same weight does not delay it.
@@ -191,8 +191,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
         let Some(slot) = self.decks[layer].latest() else { return Ok(Some(0.0)) };
         let action = &slot.action;
         clips.check_members(&action.members)?;
-        let time = slot.clock.left(action.speed) * clips.lap_time(action);
-        let seconds = if time > 0.0 { time / f64::from(action.speed.abs()) } else { 0.0 };
+        let seconds = clips.seconds_left(action, slot.clock);
         Ok((action.wrap() == Wrap::Clamp && seconds.is_finite()).then_some(seconds))
     }
 
@@ -252,7 +251,7 @@ impl<const LAYERS: usize> Player<LAYERS> {
             for slot in deck.slots() {
                 check_layer(layer, clips.layers().len())?;
                 clips.check_members(&slot.action.members)?;
-                if dt * f64::from(slot.action.speed.abs()) > clips.longest_step {
+                if dt * f64::from(slot.action.speed.abs()) > clips.summary.longest_step {
                     return Err(RigError::InvalidTime);
                 }
             }
@@ -289,14 +288,16 @@ fn advance_deck<D: RigSpace>(
         slot.clock = to.bounded(&action);
         let (weight, step_weight) = (layer_weight * share, layer_weight * step_share);
         *span = Some(Span { action, from, to, weight, step_weight });
-        fade_out = action.fade_out.filter(|_| slot.leaving.is_none() && to.has_ended(&action));
+        let has_ended = slot.leaving.is_none() && to.has_ended(&action);
+        let since = || in_f64::max(dt - clips.seconds_left(&action, from), 0.0);
+        fade_out = action.fade_out.filter(|_| has_ended).map(|fade| (fade, since()));
     }
     if is_fading {
         deck.sweep();
     }
     if deck.waiting.is_some() {
         deck.admit();
-    } else if let Some(fade) = fade_out {
-        deck.stop(fade.into());
+    } else if let Some((fade, since)) = fade_out {
+        deck.stop(fade.into(), since);
     }
 }

@@ -57,7 +57,7 @@ impl<'s, D: RigSpace, C: Playable<D>, const LAYERS: usize> Step<'s, D, C, LAYERS
     #[doc(alias = "root_motion")]
     pub fn travel(&self) -> Result<Travel<D>, RigError> {
         let (mut translation, mut up, mut degrees, mut free) = (DVec3::ZERO, None, 0.0, 1.0);
-        let layers = if self.set.has_travel { self.set.layers() } else { &[] };
+        let layers = if self.set.summary.has_travel { self.set.layers() } else { &[] };
         for (spans, layer) in self.spans.iter().zip(layers).rev() {
             if layer.mask.is_some() || matches!(layer.mode, Mode::Additive(_)) {
                 continue;
@@ -89,7 +89,7 @@ impl<'s, D: RigSpace, C: Playable<D>, const LAYERS: usize> Step<'s, D, C, LAYERS
     /// Moves and turns `body` by the [`travel`](Self::travel), as [`Travel::move_body`] does, and with its errors.
     #[inline]
     pub fn move_body(&self, body: &mut impl Body<D>) -> Result<(), RigError> {
-        if self.set.has_travel { self.travel()?.move_body(body) } else { Ok(()) }
+        if self.set.summary.has_travel { self.travel()?.move_body(body) } else { Ok(()) }
     }
 
     /// The same for a body that is a node, as [`Travel::move_node`] does, and with its errors.

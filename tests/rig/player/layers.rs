@@ -16,7 +16,7 @@ fn an_upper_body_attack_fades_in_over_a_walk_and_out_again() {
         (set.add_layer(Layer::over().with_mask(&mask)).unwrap(), Player::new());
     player.play(&set, Action::looped(0), 0.0).unwrap();
     player.play_on(upper, &set, Action::once(1).then_fade_out(0.5), 1.0).unwrap();
-    for (dt, weight) in [(0.0, 0.0), (0.001, 0.001), (1.0, 1.0), (0.125, 0.75), (1.0, 0.0)] {
+    for (dt, weight) in [(0.0, 0.0), (0.001, 0.001), (0.999, 1.0), (0.125, 0.75), (1.0, 0.0)] {
         player.advance(&set, dt).unwrap();
         assert_xs(
             posed(&player, &set),
@@ -24,6 +24,23 @@ fn an_upper_body_attack_fades_in_over_a_walk_and_out_again() {
         );
     }
     assert_eq!(player.playing(upper), None);
+}
+
+#[test]
+fn a_fade_out_counts_from_the_end_of_the_clip_whatever_the_step() {
+    let (skeleton, clips) = (skeleton(), [slide(&ALL, 4.0, 4.0)]);
+    let set = ClipSet::new(&skeleton, &clips).unwrap();
+    // At twice its rate the clip ends after half a second.
+    for (seconds, x) in [(0.625, 3.0), (5.0, 0.0)] {
+        for (rate, steps) in [(2.0, 1), (2.0, 2), (-2.0, 3), (2.0, 300)] {
+            let mut player = Player::new();
+            player.play(&set, Action::once(0).with_rate(rate).then_fade_out(0.5), 0.0).unwrap();
+            for _ in 0..steps {
+                player.advance(&set, seconds / f64::from(steps)).unwrap();
+            }
+            assert_xs(posed(&player, &set), [x; 5]);
+        }
+    }
 }
 
 #[test]

@@ -161,11 +161,14 @@ impl Layer {
     }
 
     pub fn stop(&mut self, fade: f64) {
-        let weight = self.spare();
-        self.old.push((self.current.take(), (weight, fade)));
+        self.let_go((self.spare(), fade));
+    }
+
+    fn let_go(&mut self, ramp: Ramp) {
+        self.old.push((self.current.take(), ramp));
         self.old.retain(|(play, _)| play.is_some());
         self.waiting = None;
-        self.hurry(fade);
+        self.hurry(ramp.1);
     }
 
     pub fn play(&mut self, clips: &[Clip], mut play: Play, fade: f64) {
@@ -266,11 +269,18 @@ impl Layer {
             for (weight, &wanted) in play.weights.iter_mut().zip(&self.wanted) {
                 *weight = if part < 1.0 { *weight + (wanted - *weight) * part } else { wanted };
             }
-            fade_out = if run(play, dt, spare) { play.fade_out } else { None };
+            let start = play.position;
+            let has_ended = run(play, dt, spare);
+            let played = (play.position - start).abs() / play.rate.abs();
+            fade_out = play.fade_out.filter(|_| has_ended).map(|fade| (fade, dt - played));
         }
         self.hurry(f64::INFINITY);
         match fade_out {
-            Some(fade) if self.waiting.is_none() => self.stop(fade),
+            Some((fade, overrun)) if self.waiting.is_none() => {
+                let mut ramp = (self.spare(), fade);
+                run_down(&mut ramp, overrun);
+                self.let_go(ramp);
+            }
             _ => self.admit(),
         }
         (travel, heard)

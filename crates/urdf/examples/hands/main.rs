@@ -19,7 +19,7 @@ fn run() -> Result<(), Box<dyn Error>> {
     let robot = kinetree_urdf::from_path(file)?;
     let mut positions = vec![0.0; robot.position_count()];
     let robot = robot.with_rest(&positions)?;
-    let find = |name| robot.find(name).ok_or(format!("the robot has no link {name}"));
+    let find = |name| robot.link(name).map_err(|_| format!("the robot has no link {name}"));
     let hands = [find("left_rubber_hand")?, find("right_rubber_hand")?];
 
     let mut links = vec![DAffine3::IDENTITY; robot.joints().len()];

@@ -97,7 +97,7 @@ fn links_are_depth_first_with_siblings_in_the_order_of_their_joints() {
     );
     assert_eq!([1, 2, 3, 4].map(|link| robot.parent(link).unwrap()), [0, 1, 2, 0]);
     assert_eq!(
-        ["right", "wrist", "thumb", "left"].map(|name| robot.find_position(name).unwrap()),
+        ["right", "wrist", "thumb", "left"].map(|name| robot.position_index(name).unwrap()),
         [0, 1, 2, 3]
     );
     let links_last = urdf("", &[joints.concat(), "<link name='a'/><link name='z'/><link name='base'/><link name='tip'/><link name='hand'/>".into()]);

@@ -33,7 +33,7 @@ pub fn load(text: &str) -> Robot {
 pub fn pose(robot: &Robot, positions: &[f64], link: &str) -> DAffine3 {
     let mut links = vec![DAffine3::IDENTITY; robot.joints().len()];
     robot.forward(positions, &mut links).unwrap();
-    links[robot.find(link).unwrap()]
+    links[robot.link(link).unwrap()]
 }
 
 #[track_caller]

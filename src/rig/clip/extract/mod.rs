@@ -11,7 +11,7 @@ use super::owned::OwnedClip;
 use super::source::Source;
 use crate::math::{DVec3, Vec3};
 use crate::rig::info::{Route, Section};
-use crate::rig::{GenericSkeleton, RigError, RigSpace, SkeletonStorage};
+use crate::rig::{GenericSkeleton, JointKey, RigError, RigSpace, SkeletonStorage};
 use in_place::InPlace;
 use path::Path;
 
@@ -19,7 +19,7 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
     /// Root motion: a copy of this clip that plays in place, and carries its travel for
     /// [`ClipInfo::travel`](crate::rig::ClipInfo::travel).
     ///
-    /// The travel is how `joint`, such as the hips, moves over the ground and turns about `up`, in the
+    /// The travel is how `joint`, given by index or by name, moves over the ground and turns about `up`, in the
     /// model's units and space. Bob, lean and sway stay in the pose. A body that the travel moves puts
     /// every joint where this clip does, except the still joints above `joint`, which go with the body.
     ///
@@ -43,26 +43,26 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
     /// ```
     ///
     /// # Errors
-    /// [`RigError::WrongSkeleton`], [`RigError::JointOutOfRange`], [`RigError::InvalidAxis`],
+    /// [`RigError::WrongSkeleton`], [`RigError::UnknownJoint`], [`RigError::JointOutOfRange`], [`RigError::InvalidAxis`],
     /// [`RigError::AlreadyInPlace`], [`RigError::TooLarge`] and [`RigError::NonFinite`].
     #[doc(alias("root_motion", "applyRootMotion", "in_place"))]
     pub fn extract_travel(
         &self,
         skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
-        joint: usize,
+        joint: impl JointKey,
         up: Vec3,
     ) -> Result<OwnedClip<D>, RigError> {
-        self.extract(skeleton, joint, up, false)
+        self.extract(skeleton, skeleton.joint(joint)?, up, false)
     }
 
     /// As [`extract_travel`](Self::extract_travel), but the body also gets the travel along `up`, as for a ladder.
     pub fn extract_climb(
         &self,
         skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
-        joint: usize,
+        joint: impl JointKey,
         up: Vec3,
     ) -> Result<OwnedClip<D>, RigError> {
-        self.extract(skeleton, joint, up, true)
+        self.extract(skeleton, skeleton.joint(joint)?, up, true)
     }
 
     fn extract(
