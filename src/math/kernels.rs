@@ -7,7 +7,8 @@ pub(crate) const USABLE_SQUARE: (Float, Float) = (0.25, 4.0);
 
 #[inline(always)]
 pub(crate) fn is_usable_square(square: Float) -> bool {
-    (USABLE_SQUARE.0 < square) & (square < USABLE_SQUARE.1)
+    // Positive floats are in the order of their bits, where one comparison serves both ends.
+    (USABLE_SQUARE.0.to_bits() + 1..USABLE_SQUARE.1.to_bits()).contains(&square.to_bits())
 }
 
 #[inline(always)]

@@ -91,6 +91,11 @@ pub(crate) trait Lanes: Arithmetic {
     }
 
     #[inline(always)]
+    fn below(self, other: Self) -> Self {
+        self.with(other, |a, b| f64::from_bits(if a < b { u64::MAX } else { 0 }))
+    }
+
+    #[inline(always)]
     fn only_w(self) -> Self {
         Self::from_array([0.0, 0.0, 0.0, self.to_array()[3]])
     }

@@ -7,31 +7,61 @@ use core::array::from_fn;
 
 use super::*;
 
-/// The lanes `i ^ 1`, `i ^ 2` and `i ^ 3`.
+const LEAST_DETERMINANT: Float = by_width!(1e-12, 1e-150);
+const LARGEST_ROW: Float = by_width!(1e7, 1e60);
+
+/// The lanes `i`, `i ^ 1`, `i ^ 2` and `i ^ 3`.
 #[inline(always)]
-fn partners(column: Quad) -> [Quad; 3] {
+fn partners(column: Quad) -> [Quad; 4] {
     [
+        column,
         column.permute::<{ pick(1, 0, 3, 2) }>(),
         column.permute::<{ pick(2, 3, 0, 1) }>(),
         column.permute::<{ pick(3, 2, 1, 0) }>(),
     ]
 }
 
+/// Lane `i` works for row `i ^ 1`, so that one of its three partners needs no shuffle.
 #[inline(always)]
-fn minors([a1, a2, a3]: [Quad; 3], [b1, b2, b3]: [Quad; 3]) -> [Quad; 3] {
-    [a2 * b3 - a3 * b2, a3 * b1 - a1 * b3, a1 * b2 - a2 * b1]
+fn minors([a0, _, a2, a3]: [Quad; 4], [b0, _, b2, b3]: [Quad; 4]) -> [Quad; 3] {
+    [a3 * b2 - a2 * b3, a2 * b0 - a0 * b2, a0 * b3 - a3 * b0]
+}
+
+/// The cofactor of row `i ^ 1` in lane `i`.
+#[inline(always)]
+fn expand([a0, _, a2, a3]: [Quad; 4], [m0, m3, m2]: [Quad; 3]) -> Quad {
+    a0 * m0 + a3 * m3 + a2 * m2
+}
+
+/// Whether the lanes are enough: little cancels, and nothing that matters can overflow or underflow.
+#[inline(always)]
+fn is_safe(columns: [Quad; 4], determinant: Quad) -> bool {
+    let [x, y, z, w] = [columns[0].abs(), columns[1].abs(), columns[2].abs(), columns[3].abs()];
+    let ([z0, _, z2, z3], [w0, _, w2, w3]) = (partners(z), partners(w));
+    let pairs = [z3 * w2 + z2 * w3, z2 * w0 + z0 * w2, z0 * w3 + z3 * w0];
+    // The total magnitude of the determinant's 24 terms.
+    let terms = (partners(x)[1] * expand(partners(y), pairs)).sum();
+    (terms * Quad::splat(1.0 / 16.0) + Quad::splat(LEAST_DETERMINANT)).all_below(determinant.abs())
+        && ((x + y) + (z + w)).all_below(Quad::splat(LARGEST_ROW))
+}
+
+/// Implies [`is_safe`] at a third of the cost, and holds for a placement whose scales are alike.
+///
+/// The terms with one entry of the last column come to at most that entry times the sums of the
+/// other rows. An affine has them all in the last lane, which so gets most of the allowance of 16.
+#[inline(always)]
+fn is_plainly_safe([x, y, z, w]: [Quad; 4], determinant: Quad) -> bool {
+    let (sums, w) = (x.abs() + y.abs() + z.abs(), w.abs());
+    let neighbour = partners(sums)[1];
+    let shares = Quad::from_array([4.0, 4.0, 4.0, 1.0 / 15.0]);
+    let terms = partners(sums * neighbour)[2] * (neighbour * w * shares);
+    let in_range = (sums + w).below(Quad::splat(0.5 * LARGEST_ROW));
+    (terms + Quad::splat(2.0 * LEAST_DETERMINANT)).all_below(determinant.abs().and(in_range))
 }
 
 #[inline(always)]
-fn expand([a1, a2, a3]: [Quad; 3], [m1, m2, m3]: [Quad; 3]) -> Quad {
-    a1 * m1 + a2 * m2 + a3 * m3
-}
-
-/// The total magnitude of the determinant's 24 terms, from the magnitudes of the entries.
-#[inline(always)]
-fn permanent([x, y, z, w]: [Quad; 4]) -> Quad {
-    let ([z1, z2, z3], [w1, w2, w3]) = (partners(z), partners(w));
-    (x * expand(partners(y), [z2 * w3 + z3 * w2, z3 * w1 + z1 * w3, z1 * w2 + z2 * w1])).sum()
+fn from_columns([x, y, z, w]: [Quad; 4]) -> Mat4 {
+    Mat4::from_cols_array_2d(&[x.to_array(), y.to_array(), z.to_array(), w.to_array()])
 }
 
 type WideColumn = [Wide; 4];
@@ -76,27 +106,34 @@ impl Mat4 {
         let (xs, ys, zs, ws) = (partners(x), partners(y), partners(z), partners(w));
         let (back, front) = (minors(zs, ws), minors(xs, ys));
         let rows = [expand(ys, back), expand(xs, back), expand(ws, front), expand(zs, front)];
-        let determinant = (x * rows[0]).sum();
-        let sizes = [x.abs(), y.abs(), z.abs(), w.abs()];
-        // The lanes are enough when little cancels, and nothing that matters can overflow or underflow.
-        let floor =
-            permanent(sizes) * Quad::splat(1.0 / 16.0) + Quad::splat(by_width!(1e-12, 1e-150));
-        if !(floor.all_below(determinant.abs())
-            && ((sizes[0] + sizes[1]) + (sizes[2] + sizes[3]))
-                .all_below(Quad::splat(by_width!(1e7, 1e60))))
-        {
-            return self.wide_inverse();
+        let determinant = (xs[1] * rows[0]).sum();
+        let is_plain = crate::simd::IS_VECTOR_TARGET && is_plainly_safe([x, y, z, w], determinant);
+        let factors = Quad::from_array([1.0, -1.0, 1.0, -1.0]) / determinant;
+        let [y, x, w, z] = Quad::transpose(rows);
+        let mut columns = [x * factors, y * factors, z * factors, w * factors];
+        if !is_plain {
+            let mut inverse = from_columns(columns);
+            if !self.confirm_inverse(&mut inverse, determinant.to_array()[0]) {
+                return None;
+            }
+            columns = inverse.lanes();
         }
-        let (plus, minus) = (Quad::splat(1.0) / determinant, Quad::splat(-1.0) / determinant);
-        let [x, y, z, w] =
-            Quad::transpose([rows[0] * plus, rows[1] * minus, rows[2] * plus, rows[3] * minus]);
-        Some(Self::from_cols_array_2d(&[x.to_array(), y.to_array(), z.to_array(), w.to_array()]))
+        Some(from_columns(columns))
+    }
+
+    /// Keeps what the lanes gave if that is safe, and else replaces it. False if there is no inverse.
+    #[inline(never)]
+    #[cold]
+    fn confirm_inverse(&self, inverse: &mut Self, determinant: Float) -> bool {
+        is_safe(self.lanes(), Quad::splat(determinant))
+            || self.wide_inverse().map(|wide| *inverse = wide).is_some()
     }
 
     fn wide_columns(&self) -> [WideColumn; 4] {
         self.to_cols_array_2d().map(|column| column.map(wide))
     }
 
+    #[inline(never)]
     #[cold]
     fn wide_inverse(&self) -> Option<Self> {
         let columns = self.wide_columns();

@@ -280,14 +280,37 @@ impl Quat {
         v + across * w + axis.cross(across)
     }
 
-    #[cold]
-    fn rotate_extreme(self, v: Vec3) -> Vec3 {
-        self.rotate_wide(v.widen()).narrow()
-    }
-
     #[inline(always)]
     pub(super) fn lanes(self) -> Quad {
         Quad::from_array(self.to_array())
+    }
+}
+
+/// The rotated vector, and the quaternion's squared length.
+#[inline(always)]
+fn rotate_in_lanes(axis: Quad, vector: Quad) -> (Quad, Float) {
+    const YZX: i32 = pick(1, 2, 0, 3);
+    const ZXY: i32 = pick(2, 0, 1, 3);
+    let square = (axis * axis).sum();
+    // The first cross product comes out as z, x, y, which is an order that the second needs.
+    let next = axis.permute::<YZX>();
+    let shifted = vector.permute::<YZX>() * axis - next * vector;
+    let across = shifted.permute::<YZX>();
+    let inward = next * shifted - axis.permute::<ZXY>() * shifted.permute::<ZXY>();
+    let turned = vector + (across * axis.permute::<WWWW>() + inward) * (Quad::splat(2.0) / square);
+    (turned, square.to_array()[0])
+}
+
+/// `Quat * Vec3` for any numbers. They come one by one, so that the caller keeps nothing in memory for it.
+#[cold]
+#[inline(never)]
+fn rotate_any(x: Float, y: Float, z: Float, w: Float, vx: Float, vy: Float, vz: Float) -> Vec3 {
+    let q = Quat::from_xyzw(x, y, z, w);
+    let (turned, square) = rotate_in_lanes(q.lanes(), Quad::from_array([vx, vy, vz, 0.0]));
+    if is_usable_square(square) && turned.abs().all_below(Quad::splat(Float::INFINITY)) {
+        Vec4::from_array(turned.to_array()).truncate()
+    } else {
+        q.rotate_wide(Vec3::new(vx, vy, vz).widen()).narrow()
     }
 }
 
@@ -301,19 +324,19 @@ operator!(Mul mul MulAssign mul_assign, |a: Quat, b: Quat| {
     Quat::from_array(product.to_array())
 });
 operator!(Mul mul, |q: Quat, v: Vec3| -> Vec3 {
-    const YZX: i32 = pick(1, 2, 0, 3);
-    let (axis, vector) = (q.lanes(), Quad::from_array([v.x, v.y, v.z, 0.0]));
-    let square = (axis * axis).sum();
-    // Each cross product comes out with its lanes shifted by one, which saves shuffles.
-    let next = axis.permute::<YZX>();
-    let across = (axis * vector.permute::<YZX>() - next * vector).permute::<YZX>();
-    let inward = (axis * across.permute::<YZX>() - next * across).permute::<YZX>();
-    let turned = vector + (across * axis.permute::<WWWW>() + inward) * (Quad::splat(2.0) / square);
-    if is_usable_square(square.to_array()[0]) && turned.abs().all_below(Quad::splat(Float::INFINITY)) {
-        Vec4::from_array(turned.to_array()).truncate()
-    } else {
-        q.rotate_extreme(v)
+    // Two plain loads and one shuffle, which the compiler does not find by itself.
+    let front = Quad::from_array([v.x, v.y, 0.0, 0.0]).whole();
+    let back = Quad::from_array([v.z, 0.0, 0.0, 0.0]).whole();
+    let (axis, vector) = (q.lanes(), front.shuffle::<{ pick(0, 1, 0, 1) }>(back).whole());
+    let (mut turned, square) = rotate_in_lanes(axis, vector);
+    // Checking the input, and not the result, lets the check run beside the sums.
+    let is_small = vector.abs().all_below(Quad::splat(by_width!(1e30, 1e300)));
+    if !(crate::simd::IS_VECTOR_TARGET && is_small && is_usable_square(square)) {
+        let ([x, y, z, w], [vx, vy, vz, _]) = (axis.to_array(), vector.to_array());
+        let Vec3 { x, y, z } = rotate_any(x, y, z, w, vx, vy, vz);
+        turned = Quad::from_array([x, y, z, z]).whole();
     }
+    Vec4::from_array(turned.to_array()).truncate()
 });
 operator!(Add add AddAssign add_assign, |a: Quat, b: Quat| { Quat::from_vec4(Vec4::from(a) + Vec4::from(b)) });
 operator!(Sub sub SubAssign sub_assign, |a: Quat, b: Quat| { Quat::from_vec4(Vec4::from(a) - Vec4::from(b)) });
