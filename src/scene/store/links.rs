@@ -126,13 +126,19 @@ impl<'a> Links<'a> {
         let mut slot = self.first_child(top);
         // A small core predicts nothing, and is spared the code.
         while IS_VECTOR_TARGET && depth < ROOM - 1 {
-            let Some(links) = self.child_links.get(slot as usize) else { return };
-            let child = if visit(slot) { links.first_child.get() } else { NONE };
-            waiting[depth] = links.next;
-            depth += usize::from(links.next != NONE);
-            waiting[depth] = child;
-            depth -= usize::from(child == NONE);
-            slot = waiting[depth];
+            let Some(onwards @ [_, ..]) = self.child_links.get(slot as usize..) else { return };
+            // The next node is mostly in the next slot. Betting on that spares the wait for its link.
+            for (links, here) in onwards.iter().zip(slot..) {
+                let child = if visit(here) { links.first_child.get() } else { NONE };
+                waiting[depth] = links.next;
+                depth += usize::from(links.next != NONE);
+                waiting[depth] = child;
+                depth -= usize::from(child == NONE);
+                slot = waiting[depth];
+                if slot.wrapping_sub(here) != 1 || depth >= ROOM - 1 {
+                    break;
+                }
+            }
         }
         while slot != NONE {
             slot =
