@@ -17,6 +17,7 @@ mod mirror;
 mod model;
 mod overflow;
 mod rollback;
+mod set_locals;
 mod size;
 mod spaces;
 mod sparse;

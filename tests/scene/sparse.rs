@@ -57,7 +57,7 @@ fn setting_every_local_covers_one_solve_and_the_nodes_that_come_before_it() {
 }
 
 #[test]
-fn a_copy_too_long_for_the_caches_fills_runs_of_every_length() {
+fn a_long_copy_fills_runs_of_every_length() {
     let mut scene = Scene3::new();
     let all: Vec<NodeId> = (0..10_000).map(|_| scene.insert(None, STEP).unwrap()).collect();
     let is_set = |id: &NodeId| id.index().isqrt().pow(2) != id.index() && id.index() % 97 != 0;

@@ -1,6 +1,5 @@
 //! Moving the nodes into the first slots.
 
-use crate::scene::store::dirty::DirtyState;
 use crate::scene::store::flags::{AFFINE, EDITED, MISPLACED, REBORN, STATE, UNREPORTED};
 use crate::scene::store::links::{ChildLinks, NONE, OptionalSlot};
 use crate::scene::store::order::OrderState;
@@ -116,7 +115,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         let counters = &mut self.counters;
         counters.report.discard_list();
-        (counters.used, counters.dirty) = (kept as u32, DirtyState::EMPTY);
+        (counters.used, counters.dirty) = (kept as u32, counters.dirty.without_edits());
         counters.first_free = OptionalSlot::EMPTY;
         for at in (0..kept).rev() {
             let (flags, generation) = (self.flags[at], self.generations[at]);

@@ -9,6 +9,8 @@ mod local;
 mod mirrors;
 pub(super) mod parent_frame;
 mod read_back;
+mod runs;
+mod set_all;
 mod set_locals;
 pub(super) mod world;
 mod world_parts;

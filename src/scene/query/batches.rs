@@ -5,11 +5,11 @@ use core::ops::Range;
 
 use crate::scene::store::flag_words::none_and_all;
 use crate::scene::store::flags::AFFINE;
-use crate::scene::store::locals::StoredLocals;
+use crate::scene::store::locals::{AffineTail, IncomingLocals, StoredLocals};
 use crate::simd;
-use crate::solver::batch::{Batch, Contiguous, Gathered, Indexed, as_cells};
+use crate::solver::batch::{Batch, Column, Contiguous, Gathered, Indexed, as_cells};
 use crate::solver::{Kernels, SMALL_TREE, solve_interleaved, solve_scattered};
-use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
+use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, LocalSlice, Placement, Space, Table};
 
 /// A run of fewer consecutive slots is gathered with its neighbours in the list.
 const LONG_RUN: usize = 64;
@@ -24,31 +24,99 @@ pub(super) fn solve_slots<D: Space>(
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {
-    D::look_up::<Compiled>()(slots, locals, parents, worlds);
+    (D::look_up::<Compiled>().solve_slots)(slots, locals, parents, worlds);
 }
 
-/// [`solve_in_batches`] as a plain function for each space, so that no caller compiles the kernels again.
+/// Checks and solves a small tree, or writes nothing and returns false.
+#[inline(always)]
+pub(in crate::scene) fn try_solve_small_tree<D: Space>(
+    parents: &[u32],
+    locals: &[D::Transform],
+    worlds: &mut [D::Affine],
+) -> bool {
+    (D::look_up::<Compiled>().try_solve_small)(parents, locals, worlds)
+}
+
+/// Gives the slots from `first` on these locals and computes their worlds, in one pass. Their
+/// parents come before them.
+#[inline(always)]
+pub(in crate::scene) fn solve_and_store<D: Space>(
+    first: usize,
+    locals: LocalSlice<'_, D>,
+    store: LocalColumns<'_, D>,
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) {
+    (D::look_up::<Compiled>().solve_and_store)(first, locals, store, parents, worlds);
+}
+
+type LocalColumns<'a, D> = (&'a mut [<D as Space>::Transform], &'a mut [AffineTail<D>]);
+
+#[allow(clippy::type_complexity, reason = "they are the signatures above")]
+struct Functions<D: Space> {
+    solve_slots: fn(&[u32], StoredLocals<D>, &[u32], &mut [D::Affine]),
+    try_solve_small: fn(&[u32], &[D::Transform], &mut [D::Affine]) -> bool,
+    solve_and_store: fn(usize, LocalSlice<D>, LocalColumns<D>, &[u32], &mut [D::Affine]),
+}
+
+/// Plain functions for each space, so that no caller compiles the kernels again.
 struct Compiled;
 
 impl Table for Compiled {
-    type Entry<D: Space> = fn(&[u32], StoredLocals<D>, &[u32], &mut [D::Affine]);
+    type Entry<D: Space> = Functions<D>;
 }
 
 macro_rules! compile {
     ($($space:ident),+) => {$(
         impl ForSpace<$space> for Compiled {
-            const ENTRY: Self::Entry<$space> = {
+            const ENTRY: Functions<$space> = {
                 type Affine = <$space as Space>::Affine;
-                fn plain(slots: &[u32], locals: StoredLocals<$space>, parents: &[u32], worlds: &mut [Affine]) {
+                fn solve_slots(slots: &[u32], locals: StoredLocals<$space>, parents: &[u32], worlds: &mut [Affine]) {
                     solve_in_batches(slots, locals, parents, worlds);
                 }
-                plain
+                fn solve_and_store(
+                    first: usize,
+                    locals: LocalSlice<$space>,
+                    store: LocalColumns<$space>,
+                    parents: &[u32],
+                    worlds: &mut [Affine],
+                ) {
+                    match locals {
+                        LocalSlice::Transform(new) => solve_incoming::<$space, _>(first, new, store, parents, worlds),
+                        LocalSlice::Affine(new) => solve_incoming::<$space, _>(first, new, store, parents, worlds),
+                    }
+                }
+                Functions { solve_slots, try_solve_small: $space::try_solve_small, solve_and_store }
             };
         }
     )+};
 }
 
 compile!(Dim2, Dim3, DDim2, DDim3);
+
+#[inline(always)]
+fn solve_incoming<D: Kernels, P: Placement<Space = D>>(
+    first: usize,
+    new: &[P],
+    (transforms, tails): LocalColumns<'_, D>,
+    parents: &[u32],
+    worlds: &mut [D::Affine],
+) {
+    let (worlds, identity, count) = (as_cells(worlds), &Cell::new(*D::IDENTITY), new.len());
+    let (transforms, tails) = (as_cells(transforms), as_cells(tails));
+    let parents = Indexed::<D> { parents, worlds, identity }.window(first, count);
+    let locals = IncomingLocals::<D, P> {
+        new,
+        transforms: transforms.window(first, count),
+        tails: tails.window(first, count),
+    };
+    let run = Contiguous::<D, _, _> { locals, parents, worlds: worlds.window(first, count) };
+    if P::IS_AFFINE {
+        D::solve_batch::<false>(run);
+    } else {
+        solve_interleaved::<D, false>(run, parents.parents, first as u32);
+    }
+}
 
 #[inline(always)]
 fn solve_in_batches<D: Kernels>(

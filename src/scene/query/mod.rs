@@ -1,6 +1,6 @@
 //! Reading a scene: its hierarchy, and its worlds one at a time or all at once.
 
-mod batches;
+pub(super) mod batches;
 mod hierarchy;
 pub(super) mod solve;
 mod transforms;

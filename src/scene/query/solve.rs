@@ -5,6 +5,7 @@ use crate::scene::store::dirty::{Plan, Planner};
 use crate::scene::store::flags::{self, INHERIT};
 use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
+use crate::simd;
 use crate::space::{NodeId, Numbers, SceneError, Space, is_live, to_index};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
@@ -53,6 +54,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     #[doc(alias("updateMatrixWorld", "propagate_transforms", "update"))]
+    #[inline]
     pub fn solve(&mut self) -> Solved<'_, D> {
         self.solve_shared().1
     }
@@ -77,8 +79,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// ```
     #[inline]
     pub fn solve_shared(&mut self) -> (&Self, Solved<'_, D>) {
-        let plan =
+        let mut plan =
             if self.counters.dirty.is_empty() { Plan::Listed(0) } else { self.update_worlds() };
+        if simd::IS_VECTOR_TARGET && self.counters.dirty.take_all_moved() {
+            plan = Plan::Everything;
+            if !self.counters.order.is_intact() {
+                self.mend_order();
+            }
+        }
         let used = self.counters.used as usize;
         let changed = plan.slots(&self.order[..self.len()], &self.scratch);
         (
@@ -91,12 +99,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
         )
     }
 
+    #[inline(never)]
+    pub(in crate::scene) fn mend_order(&mut self) {
+        let used = self.counters.used as usize;
+        let links = self.counters.links(&self.parents, &self.child_links);
+        let (generations, flags) = (&self.generations[..used], &mut self.flags[..used]);
+        self.counters.order.mend(links, generations, flags, &mut self.order);
+    }
+
+    #[inline(never)]
     fn update_worlds(&mut self) -> Plan {
         let used = self.counters.used as usize;
-        let (generations, worlds) = (&self.generations[..used], &mut self.worlds[..used]);
         let planner = Planner {
             links: self.counters.links(&self.parents, &self.child_links),
-            generations,
+            generations: &self.generations[..used],
             flags: &mut self.flags[..used],
             edits: &self.edits,
             order_state: &mut self.counters.order,
@@ -107,6 +123,13 @@ impl<D: Space, S: Storage> Scene<D, S> {
             unreported: &mut self.unreported,
         };
         let plan = planner.plan(&mut self.counters.dirty);
+        self.compute_worlds(plan);
+        plan
+    }
+
+    #[inline]
+    pub(in crate::scene) fn compute_worlds(&mut self, plan: Plan) {
+        let worlds = &mut self.worlds[..self.counters.used as usize];
         let changed = plan.slots(&self.order[..self.counters.live as usize], &self.scratch);
         let locals =
             StoredLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags };
@@ -115,7 +138,6 @@ impl<D: Space, S: Storage> Scene<D, S> {
         } else {
             solve_inheriting::<D>(changed, locals, &self.parents, worlds);
         }
-        plan
     }
 }
 
@@ -148,7 +170,7 @@ impl<'a, D: Space> Solved<'a, D> {
             .map(|((&generation, world), slot)| (NodeId::new(slot, generation), world))
     }
 
-    /// The nodes whose world transforms this solve computed, parents first: those that were inserted,
+    /// The nodes whose world transforms may have changed, parents first: those that were inserted,
     /// edited or reparented since the last solve, and everything below them.
     pub fn changed(&self) -> impl ExactSizeIterator<Item = NodeId> + Clone + use<'a, D> {
         let generations = self.generations;

@@ -205,10 +205,11 @@ impl<D: Space, S: Storage> Scene<D, S> {
             *flags |= EDITED;
         }
         self.worlds[..used].fill(*D::IDENTITY);
-        self.counters.dirty = DirtyState::EMPTY;
+        let dirty = core::mem::replace(&mut self.counters.dirty, DirtyState::EMPTY);
         self.counters.order.discard();
         self.counters.dirty.mark_many(&mut [], 0);
         self.solve();
+        self.counters.dirty = dirty.without_edits();
         for at in 0..used {
             let kept = self.edits[at] as u8;
             self.flags[at] = kept & !(EDITED | MISPLACED);

@@ -1,5 +1,7 @@
 //! Which worlds are out of date, and in what order to compute them. Works on plain slices.
 
+use core::ops::Range;
+
 use super::flag_words::{change_all, in_each_byte, none_and_all};
 use super::flags::{AFFINE, EDITED, LISTED, UNREPORTED};
 use super::links::Links;
@@ -15,16 +17,34 @@ pub(crate) struct DirtyState {
     listed: u32,
     /// Some edits were flagged without being listed.
     unlisted: bool,
-    /// Every node is known to be flagged. That lasts until a solve, since new nodes are flagged too.
-    total: bool,
+    /// Every world was computed since the last solve, which the next one has to say.
+    all_moved: bool,
 }
 
 impl DirtyState {
-    pub const EMPTY: Self = Self { listed: 0, unlisted: false, total: false };
+    pub const EMPTY: Self = Self { listed: 0, unlisted: false, all_moved: false };
+    pub const ALL_MOVED: Self = Self { all_moved: true, ..Self::EMPTY };
 
+    /// Whether no edit is pending, so that the stored worlds are right.
     #[inline]
     pub fn is_empty(self) -> bool {
         self.listed == 0 && !self.unlisted
+    }
+
+    /// Whether a solve would have nothing to compute and nothing to say.
+    #[inline]
+    pub fn is_solved(self) -> bool {
+        self.is_empty() && !self.all_moved
+    }
+
+    #[inline]
+    pub fn take_all_moved(&mut self) -> bool {
+        core::mem::take(&mut self.all_moved)
+    }
+
+    /// The state from which to list the edits again.
+    pub fn without_edits(self) -> Self {
+        Self { all_moved: self.all_moved, ..Self::EMPTY }
     }
 
     /// Records an edit of one slot, and gives it the kind `kind`.
@@ -41,14 +61,24 @@ impl DirtyState {
     /// Records an edit of so many slots that the next solve will [sweep](is_dense).
     #[inline(always)]
     pub fn mark_many(&mut self, flags: &mut [u8], kind: u8) {
-        change_all(flags, |flags| flags & !in_each_byte(AFFINE) | in_each_byte(EDITED | kind));
+        flag_edits(flags, kind);
         self.unlisted = true;
     }
 
-    /// Records that [`mark_many`](Self::mark_many) has covered every node.
-    #[inline]
-    pub fn mark_total(&mut self) {
-        self.total = true;
+    /// [`mark`](Self::mark) for consecutive slots.
+    #[inline(always)]
+    pub fn mark_run(&mut self, flags: &mut [u8], edits: &mut [u32], run: Range<usize>, kind: u8) {
+        let (first, count) = (run.start as u32, run.len());
+        match none_and_all(&flags[run.clone()], EDITED) {
+            (true, _) => {
+                let entries = edits[self.listed as usize..][..count].iter_mut();
+                entries.enumerate().for_each(|(i, entry)| *entry = first + i as u32);
+                self.listed += count as u32;
+            }
+            (_, true) => {}
+            _ => return run.for_each(|slot| self.mark(flags, edits, slot as u32, kind)),
+        }
+        flag_edits(&mut flags[run], kind);
     }
 
     /// Takes the slots from `first` on off the list of edits.
@@ -58,6 +88,11 @@ impl DirtyState {
             self.listed += u32::from(edits[i] < first);
         }
     }
+}
+
+#[inline(always)]
+fn flag_edits(flags: &mut [u8], kind: u8) {
+    change_all(flags, |flags| flags & !in_each_byte(AFFINE) | in_each_byte(EDITED | kind));
 }
 
 /// Whether so many slots are edited that one pass over all of them beats following links.
@@ -103,13 +138,13 @@ impl Planner<'_> {
     /// Lists every slot at or below an edit, parents first, and passes them from the dirty state to the report.
     #[inline]
     pub fn plan(mut self, dirty: &mut DirtyState) -> Plan {
-        let dirty = core::mem::replace(dirty, DirtyState::EMPTY);
+        let dirty = core::mem::replace(dirty, dirty.without_edits());
         let edits = &self.edits[..dirty.listed as usize];
         if !dirty.unlisted && !is_dense(edits.len(), self.flags.len()) {
             return Plan::Listed(self.follow(edits));
         }
         self.order_state.mend(self.links, self.generations, self.flags, self.order);
-        let everything = dirty.total || self.is_every_node_edited();
+        let everything = self.is_every_node_edited();
         let count = if everything { 0 } else { self.sweep() };
         change_all(self.flags, |flags| {
             let edited = flags & in_each_byte(EDITED);

@@ -1,9 +1,11 @@
 //! Locals as a scene stores them: a transform or an affine in each slot.
 
+use core::cell::Cell;
+
 use super::flags::AFFINE;
 use crate::simd;
 use crate::solver::batch::{Column, Locals};
-use crate::space::{Geometry, Local, Space};
+use crate::space::{Geometry, Local, Placement, Space};
 
 pub(crate) type AffineTail<D> = <D as Geometry<D>>::AffineTail;
 
@@ -58,6 +60,67 @@ impl<D: Space> StoredLocals<'_, D> {
     #[inline]
     pub fn get(self, slot: usize) -> Local<D> {
         self.local(slot)
+    }
+}
+
+/// New locals, each of which is stored in its slot when the solver reads it. The copy then waits for
+/// memory while the solver computes.
+#[derive(Clone, Copy)]
+pub(crate) struct IncomingLocals<'a, D: Space, P> {
+    pub new: &'a [P],
+    pub transforms: &'a [Cell<D::Transform>],
+    pub tails: &'a [Cell<AffineTail<D>>],
+}
+
+impl<D: Space, P: Placement<Space = D>> IncomingLocals<'_, D, P> {
+    #[inline(always)]
+    fn store(self, i: usize) {
+        match self.new[i].into() {
+            Local::Transform(local) => self.transforms[i].set(local),
+            Local::Affine(local) => {
+                let (transform, tail) = D::split(&local);
+                self.transforms[i].set(transform);
+                self.tails[i].set(tail);
+            }
+        }
+    }
+}
+
+impl<D: Space, P: Placement<Space = D>> Column for IncomingLocals<'_, D, P> {
+    #[inline(always)]
+    fn window(self, start: usize, count: usize) -> Self {
+        Self {
+            new: self.new.window(start, count),
+            transforms: self.transforms.window(start, count),
+            tails: if P::IS_AFFINE { self.tails.window(start, count) } else { &[] },
+        }
+    }
+}
+
+impl<D: Space, P: Placement<Space = D>> Locals<D> for IncomingLocals<'_, D, P> {
+    const ALL_AFFINE: bool = P::IS_AFFINE;
+
+    #[inline(always)]
+    fn local(self, i: usize) -> Local<D> {
+        self.store(i);
+        self.new.local(i)
+    }
+
+    #[inline(always)]
+    fn transform(self, i: usize) -> D::Transform {
+        self.store(i);
+        self.new.transform(i)
+    }
+
+    #[inline(always)]
+    fn is_affine(self, _: usize) -> bool {
+        P::IS_AFFINE
+    }
+
+    #[inline(always)]
+    fn prefetch(self, start: usize, count: usize) {
+        simd::prefetch(self.new, start, count);
+        simd::prefetch(self.transforms, start, count);
     }
 }
 

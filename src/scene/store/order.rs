@@ -61,6 +61,11 @@ impl OrderState {
         self.suffer(Damage::Subtrees);
     }
 
+    #[inline]
+    pub fn is_intact(self) -> bool {
+        self.damage == Damage::None
+    }
+
     pub fn discard(&mut self) {
         self.damage = Damage::Total;
     }
@@ -75,9 +80,12 @@ impl OrderState {
     /// Makes the list right. `generations` and `flags` cover the slots in use.
     #[inline]
     pub fn mend(&mut self, links: Links, generations: &[u32], flags: &mut [u8], order: &mut [u32]) {
-        if self.damage == Damage::None {
-            return;
+        if self.damage != Damage::None {
+            self.repair(links, generations, flags, order);
         }
+    }
+
+    fn repair(&mut self, links: Links, generations: &[u32], flags: &mut [u8], order: &mut [u32]) {
         let is_worn = self.strays as usize > flags.len() / 4;
         if self.damage == Damage::Total || is_worn || flags.len() < WORTH_MENDING {
             flags.iter_mut().for_each(|flags| *flags |= MISPLACED);

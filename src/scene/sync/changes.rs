@@ -95,7 +95,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// ```
     #[doc(alias = "hasChanged", alias = "RemovedComponents", alias = "dirty")]
     pub fn poll_change(&mut self, reader: &mut ChangeReader<S>) -> Option<Change> {
-        if !self.counters.dirty.is_empty() {
+        if !self.counters.dirty.is_solved() {
             self.solve();
         }
         if reader.stamp != self.counters.report.stamp || reader.stamp == 0 {
