@@ -47,6 +47,25 @@ fn a_deep_skin_gets_its_palette_in_either_order() -> Result<(), rig::RigError> {
     Ok(())
 }
 
+#[test]
+fn a_limb_just_after_a_root_keeps_its_parents_elsewhere() -> Result<(), rig::RigError> {
+    // The slots from 3 on are read. One of them hangs from a slot before those, or after them.
+    for elsewhere in [NO_PARENT, 0, 2, 3, 9] {
+        let parents = [NO_PARENT, 0, 1, NO_PARENT, 3, 4, elsewhere, 6, 4, NO_PARENT];
+        let step = |node: u32| Transform3::from_xyz((1 << node) as f32, 0.0, 0.0);
+        let scene = Scene3::from_parents(&parents, &(0..10).map(step).collect::<Vec<_>>())?;
+        let joints: Vec<_> = (4..9).filter_map(|index| scene.id_at(index)).collect();
+        let mut palette = [Affine3::IDENTITY; 5];
+        rig::palette_from_scene(&scene, &joints, &[Affine3::IDENTITY; 5], &mut palette)?;
+        for (world, node) in palette.iter().zip(4u32..) {
+            let above = |&node: &u32| Some(parents[node as usize]).filter(|&up| up != NO_PARENT);
+            let sum: u32 = std::iter::successors(Some(node), above).map(|node| 1 << node).sum();
+            assert_eq!(world.translation().x, sum as f32);
+        }
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded(50))]
 

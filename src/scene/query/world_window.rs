@@ -1,11 +1,13 @@
 //! Reading the worlds of nodes that lie close together, as a character's do, at the solver's speed.
 
-use super::batches::solve_slots;
-use crate::scene::store::flags::INHERIT;
+use super::batches::{solve_slots, try_solve_small_tree};
+use crate::scene::store::flag_words::none_and_all;
+use crate::scene::store::flags::{INHERIT, STATE};
 use crate::scene::store::links::NONE;
 use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
 use crate::simd::{self, StackList};
+use crate::solver::SMALL_TREE;
 use crate::solver::batch::Column;
 use crate::space::{Blank, NodeId, SceneError, Space, is_live};
 
@@ -15,6 +17,9 @@ const ROOM: usize = 256;
 const STAND_INS: u32 = 4;
 /// Solving this many slots takes about as long as reading one node alone.
 const SLOTS_A_NODE: usize = 4;
+
+/// A root at most this many slots before the first node is solved with it, and so is all between.
+const NEAR_ROOT: u32 = 16;
 
 const COUNTING: &[u32; ROOM] = &{
     let (mut numbers, mut i) = ([0; ROOM], 0);
@@ -50,8 +55,34 @@ impl<D: Space, S: Storage> Scene<D, S> {
             return Ok(None);
         }
         let mut worlds = StackList::<_, ROOM>::new();
+        if let Some(root) = self.near_root(first).filter(|root| last - root < SMALL_TREE as u32) {
+            let worlds = worlds.refill((last - root) as usize + 1, |_| D::Affine::BLANK);
+            if self.try_solve_from_root(root, worlds) {
+                return Ok(Some(read(worlds, root as usize)));
+            }
+        }
         let worlds = worlds.refill((last - start) as usize + 1, |_| D::Affine::BLANK);
         Ok(self.solve_window(start, first, worlds).then(|| read(worlds, start as usize)))
+    }
+
+    /// The slot's root, if that and all the nodes between them lie just before it.
+    #[inline]
+    fn near_root(&self, slot: u32) -> Option<u32> {
+        let is_near = |above: &u32| slot.wrapping_sub(*above) <= NEAR_ROOT;
+        let top = self.links().lineage(slot).take_while(is_near).last()?;
+        (self.links().parent(top) == NONE).then_some(top)
+    }
+
+    /// Solves the slots from `root` on, if they suit the kernel for small trees and have no parent elsewhere.
+    fn try_solve_from_root(&self, root: u32, worlds: &mut [D::Affine]) -> bool {
+        let slots = root as usize..root as usize + worlds.len();
+        let (own, mut parents) = (&self.parents[slots.clone()], StackList::<_, SMALL_TREE>::new());
+        // The kernel refuses a parent that is out of range, but the slot just before would wrap to none.
+        let within = |parent: u32| parent.wrapping_sub(root).min(NONE - 1);
+        let parents =
+            parents.refill(own.len(), |i| if own[i] == NONE { NONE } else { within(own[i]) });
+        none_and_all(&self.flags[slots.clone()], STATE).0
+            && try_solve_small_tree::<D>(parents, &self.transforms[slots], worlds)
     }
 
     /// `worlds` are those of the slots from `start` on, of which it solves those from `first` on.
