@@ -219,6 +219,23 @@ impl Lanes for Avx2 {
         Self(unsafe { _mm256_shuffle_ps::<PICK>(self.0, other.0) })
     }
 
+    #[cfg(not(miri))]
+    #[inline(always)]
+    fn settled(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        unsafe fn settled(mut vector: __m256) -> __m256 {
+            // SAFETY: there is no instruction.
+            unsafe {
+                core::arch::asm!("/* {0} */", inout(ymm_reg) vector, options(nomem, nostack, preserves_flags));
+            }
+            vector
+        }
+
+        // SAFETY: the type proves AVX2.
+        Self(unsafe { settled(self.0) })
+    }
+
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the type proves AVX2, and no memory is touched.

@@ -181,6 +181,13 @@ pub(crate) trait Lanes: Arithmetic {
         self
     }
 
+    /// The same lanes, computed by this point. The compiler otherwise puts off a running sum to the
+    /// end of its loop, and keeps every term on the stack until then.
+    #[inline(always)]
+    fn settled(self) -> Self {
+        self
+    }
+
     /// The first quad.
     #[inline(always)]
     fn to_array(self) -> [f32; 4] {

@@ -75,6 +75,16 @@ impl Lanes for Neon {
         unsafe { vminvq_u32(vcltq_f32(self.0, other.0)) != 0 }
     }
 
+    #[cfg(not(miri))]
+    #[inline(always)]
+    fn settled(mut self) -> Self {
+        // SAFETY: it holds no instruction.
+        unsafe {
+            core::arch::asm!("/* {:v} */", inout(vreg) self.0, options(nomem, nostack, preserves_flags));
+        }
+        self
+    }
+
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         let (a, b) = (whole(self.0), whole(other.0));

@@ -140,6 +140,16 @@ impl Lanes for Sse2 {
         self
     }
 
+    #[cfg(not(miri))]
+    #[inline(always)]
+    fn settled(mut self) -> Self {
+        // SAFETY: the target has SSE2, and there is no instruction.
+        unsafe {
+            core::arch::asm!("/* {0} */", inout(xmm_reg) self.0, options(nomem, nostack, preserves_flags));
+        }
+        self
+    }
+
     /// From intrinsics the compiler makes a copy before each shuffle, and two more shuffles of the
     /// mask: nine instructions for these four.
     #[cfg(not(any(miri, target_feature = "avx")))]

@@ -5,7 +5,7 @@ use super::product::{Rows, is_finite, spread_product_row};
 use super::transform_lanes::{TransformLanes, are_usable, overlapping_quads};
 use crate::math::Affine3;
 use crate::math::kernels::{linear_rows, quat_square, two_over};
-use crate::simd::{self, Kernel, Lanes, MAX_QUADS};
+use crate::simd::{self, Kernel, Lanes, MAX_QUADS, Quad};
 use crate::solver::batch::Batch;
 use crate::space::{Dim3, Local};
 
@@ -62,7 +62,7 @@ fn multiply_each<L: Lanes, const WATCH: bool>(nodes: impl Batch<Dim3>, sum: &mut
     }
 }
 
-/// Also adds the world to `sum` while it is in registers. Where nobody watches, the compiler drops that.
+/// With `WATCH`, also adds the world to `sum` while it is in registers.
 #[inline(always)]
 fn set_product<L: Lanes, const WATCH: bool>(
     nodes: impl Batch<Dim3>,
@@ -73,7 +73,9 @@ fn set_product<L: Lanes, const WATCH: bool>(
 ) {
     let world = Rows::<L>::new(parent).times(&local);
     nodes.set_world(i, world.to_affine(usize::from(!WATCH)));
-    *sum = *sum + world.sum();
+    if WATCH {
+        *sum = (*sum + world.sum()).settled();
+    }
 }
 
 struct TransformPipeline<N, const WATCH: bool>(N);
@@ -110,6 +112,7 @@ impl<N: Batch<Dim3>, const WATCH: bool> Kernel for TransformPipeline<N, WATCH> {
             let mut groups = [Group::BLANK; 3];
             let [mut ready, mut gathered, mut free] = groups.each_mut();
             stage!(ready.gather::<L>(group(0)));
+            stage!(ready.divide::<L>());
             stage!(ready.convert::<L>());
             if end > L::WIDTH {
                 stage!(gathered.gather::<L>(group(L::WIDTH)));
@@ -117,10 +120,13 @@ impl<N: Batch<Dim3>, const WATCH: bool> Kernel for TransformPipeline<N, WATCH> {
             macro_rules! step {
                 ($current:expr, $gather:expr) => {
                     let current = $current;
+                    stage!(gathered.divide::<L>());
                     stage!(ready.multiply::<L, N, WATCH>(current, 0, &mut sum));
                     $gather;
-                    stage!(ready.multiply::<L, N, WATCH>(current, L::WIDTH / 2, &mut sum));
+                    stage!(ready.multiply::<L, N, WATCH>(current, 1, &mut sum));
+                    stage!(ready.multiply::<L, N, WATCH>(current, 2, &mut sum));
                     stage!(gathered.convert::<L>());
+                    stage!(ready.multiply::<L, N, WATCH>(current, 3, &mut sum));
                     (ready, gathered, free) = (gathered, free, ready);
                 };
             }
@@ -156,16 +162,20 @@ impl<N: Batch<Dim3>, const WATCH: bool> Kernel for TransformPipeline<N, WATCH> {
     }
 }
 
+/// The vector of a [`Group`] that holds its rotations' squared lengths, and then [`two_over`] those.
+const FACTOR: usize = 12;
+
 /// Twelve vectors for one group of nodes: first the numbers of their transforms, a lane to a node,
-/// and then the rows of their affines, a quad to a node.
+/// and then the rows of their affines, a quad to a node. The [`FACTOR`] follows them.
 #[repr(C, align(32))]
 struct Group {
-    quads: [[f32; 4]; 12 * MAX_QUADS],
+    quads: [[f32; 4]; (FACTOR + 1) * MAX_QUADS],
     holds_transforms: bool,
 }
 
 impl Group {
-    const BLANK: Self = Self { quads: [[0.0; 4]; 12 * MAX_QUADS], holds_transforms: false };
+    const BLANK: Self =
+        Self { quads: [[0.0; 4]; (FACTOR + 1) * MAX_QUADS], holds_transforms: false };
 
     #[inline(always)]
     fn get<L: Lanes>(&self, vector: usize) -> L {
@@ -208,8 +218,15 @@ impl Group {
             scale: [sx, sy, sz],
         } = TransformLanes::from_numbers(numbers);
         let square = quat_square([x, y, z, w]);
-        self.set(0, [tx, ty, tz, x, y, z, w, sx, sy, sz, two_over(square)]);
+        self.set(0, [tx, ty, tz, x, y, z, w, sx, sy, sz]);
+        self.set(FACTOR, [square]);
         are_usable(square)
+    }
+
+    /// Apart from `gather`, so that the division does not queue up behind the loads.
+    #[inline(always)]
+    fn divide<L: Lanes>(&mut self) {
+        self.set(FACTOR, [two_over(self.get::<L>(FACTOR))]);
     }
 
     #[inline(always)]
@@ -219,27 +236,28 @@ impl Group {
         }
         let translation: [L; 3] = [self.get(0), self.get(1), self.get(2)];
         let rotation = [self.get(3), self.get(4), self.get(5), self.get(6)];
-        let linear = linear_rows(rotation, self.get(10), [self.get(7), self.get(8), self.get(9)]);
+        let linear =
+            linear_rows(rotation, self.get(FACTOR), [self.get(7), self.get(8), self.get(9)]);
         for row in 0..3 {
             let [a, b, c] = linear[row];
             self.set(4 * row, L::transpose([a, b, c, translation[row]]));
         }
     }
 
-    /// Computes the worlds of half of the group, from position `first` on.
+    /// Computes the worlds of one `quarter` of the group.
     #[inline(always)]
     fn multiply<L: Lanes, N: Batch<Dim3>, const WATCH: bool>(
         &self,
         nodes: N,
-        first: usize,
+        quarter: usize,
         sum: &mut L,
     ) {
+        let first = quarter * L::QUADS;
         if N::IN_PAIRS && L::QUADS == 2 {
-            self.multiply_pair::<L>(nodes, first, sum);
-            self.multiply_pair::<L>(nodes, first + 2, sum);
+            self.multiply_pair::<L, WATCH>(nodes, first, sum);
             return;
         }
-        for i in first..first + L::WIDTH / 2 {
+        for i in first..first + L::QUADS {
             let rows = [self.quads[i], self.quads[L::WIDTH + i], self.quads[2 * L::WIDTH + i]];
             set_product::<L, WATCH>(nodes, i, nodes.parent_world(i), Affine3 { rows }, sum);
         }
@@ -247,17 +265,27 @@ impl Group {
 
     /// Two nodes at once, a quad to each, which leaves no quad idle.
     #[inline(always)]
-    fn multiply_pair<L: Lanes>(&self, nodes: impl Batch<Dim3>, i: usize, sum: &mut L) {
+    fn multiply_pair<L: Lanes, const WATCH: bool>(
+        &self,
+        nodes: impl Batch<Dim3>,
+        i: usize,
+        sum: &mut L,
+    ) {
         let local: [L; 3] = [self.get(i / 2), self.get(4 + i / 2), self.get(8 + i / 2)];
         let (mut low, mut high) = (nodes.parent_world(i), nodes.parent_world(i + 1));
         let mut rows = local;
         for (i, row) in rows.iter_mut().enumerate() {
             *row = spread_product_row(L::from_quads([low.rows[i], high.rows[i]]), local);
-            [low.rows[i], high.rows[i]] = row.to_quads();
+            // Joining two rows into one store would keep a child waiting for the shuffle.
+            let [first, second] = row.to_quads();
+            low.rows[i] = Quad::from_array(first).whole().to_array();
+            high.rows[i] = Quad::from_array(second).whole().to_array();
         }
-        *sum = *sum + (rows[0] + rows[1] + rows[2]);
         nodes.set_world(i, low);
         nodes.set_world(i + 1, high);
+        if WATCH {
+            *sum = (*sum + (rows[0] + rows[1] + rows[2])).settled();
+        }
     }
 }
 
@@ -275,9 +303,10 @@ fn split<L: Lanes>(nodes: impl Batch<Dim3>, vector: usize) -> [L; 3] {
         overlapping_quads(nodes.transform(vector * L::QUADS)),
         overlapping_quads(nodes.transform((vector + 1) * L::QUADS - 1)),
     );
+    // SSE2 would otherwise load two numbers at a time.
     [
-        L::from_quads([low[0], high[0]]),
-        L::from_quads([low[1], high[1]]),
+        L::from_quads([low[0], high[0]]).whole(),
+        L::from_quads([low[1], high[1]]).whole(),
         L::from_quads([low[2], high[2]]),
     ]
 }
