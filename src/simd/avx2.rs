@@ -236,6 +236,37 @@ impl Lanes for Avx2 {
         Self(unsafe { settled(self.0) })
     }
 
+    /// From the intrinsic the compiler makes two shuffles.
+    #[cfg(not(miri))]
+    #[inline(always)]
+    fn shift_in(self, other: Self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx2")]
+        unsafe fn shift_in(low: __m256, high: __m256) -> __m256 {
+            let shifted;
+            // SAFETY: the caller has AVX2, and only the named registers are touched.
+            unsafe {
+                core::arch::asm!(
+                    "vpalignr {shifted}, {high}, {low}, 4",
+                    shifted = lateout(ymm_reg) shifted,
+                    high = in(ymm_reg) high,
+                    low = in(ymm_reg) low,
+                    options(pure, nomem, nostack, preserves_flags),
+                );
+            }
+            shifted
+        }
+
+        // SAFETY: the type proves AVX2.
+        Self(unsafe { shift_in(self.0, other.0) })
+    }
+
+    #[inline(always)]
+    fn with_w_of(self, other: Self) -> Self {
+        // SAFETY: the type proves AVX2, and no memory is touched.
+        Self(unsafe { _mm256_blend_ps::<0x88>(self.0, other.0) })
+    }
+
     #[inline(always)]
     fn zip(self, other: Self) -> [Self; 2] {
         // SAFETY: the type proves AVX2, and no memory is touched.

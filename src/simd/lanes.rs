@@ -118,6 +118,18 @@ pub(crate) trait Lanes: Arithmetic {
         Self::from_array([a[at & 3], a[at >> 2 & 3], b[at >> 4 & 3], b[at >> 6 & 3]])
     }
 
+    /// `[a1, a2, a3, b0]`.
+    #[inline(always)]
+    fn shift_in(self, other: Self) -> Self {
+        self.shuffle::<{ pick(1, 2, 0, 2) }>(self.shuffle::<{ pick(3, 3, 0, 0) }>(other))
+    }
+
+    /// `[a0, a1, a2, b3]`.
+    #[inline(always)]
+    fn with_w_of(self, other: Self) -> Self {
+        self.shuffle::<{ pick(0, 1, 0, 2) }>(self.shuffle::<{ pick(2, 2, 3, 3) }>(other))
+    }
+
     /// `[a0, b0, a1, b1]` and `[a2, b2, a3, b3]`.
     fn zip(self, other: Self) -> [Self; 2];
 

@@ -206,6 +206,8 @@ impl<const N: usize> Belt<N> {
             length: self.length,
             phase: float::wrap_f64(distance, self.length),
             count,
+            pitch: self.length / f64::from(count),
+            density: f64::from(count) / self.length,
         })
     }
 }

@@ -30,6 +30,9 @@ pub(super) struct Links<'a> {
     pub phase: f64,
     /// At most 2²⁴.
     pub count: i32,
+    /// The distance between links. It and its inverse are divided early, beside the phase.
+    pub pitch: f64,
+    pub density: f64,
 }
 
 /// Takes poses as `[x, y, cos, sin]`, a link to a quad.
@@ -129,15 +132,15 @@ impl Links<'_> {
     /// The links on one segment are consecutive, so it goes by segments and no link searches for its key.
     #[inline(always)]
     fn pour<L: Lanes>(self, sink: &mut (impl Sink<L> + ?Sized)) {
-        let Self { keys, length, phase, count } = self;
-        let (pitch, density) = (length / f64::from(count), f64::from(count) / length);
+        let Self { keys, length, phase, count, pitch, density } = self;
         let mut placed = 0;
         let mut held = Held { links: 0..0, poses: [L::splat(0.0); 4] };
         'laps: for lap_start in [-phase, length - phase] {
             let mut start = lap_start;
             for key in keys {
                 let end = lap_start + key.end;
-                let first_beyond = ceil(end * density).min(count);
+                // A segment that ends before the first link is spared the rounding.
+                let first_beyond = if end > 0.0 { ceil(end * density).min(count) } else { 0 };
                 if first_beyond > placed {
                     let run = Run {
                         from: placed as usize,
@@ -204,13 +207,15 @@ impl Run {
         let (mut index, mut steps) = (self.from, L::from_quads(order));
         while index < self.to {
             let (sin, cos) = sin_cos_quarters(first + step * steps);
+            // The links that were held fill the wait for the sines.
+            let (sin, cos) = (sin.settled(), cos.settled());
+            sink.put(held.links.clone(), &held.poses);
             let along_chord = turn(heading, cos, sin);
             let [link_cos, link_sin] = turn(along_chord, cos, sin);
             let chord = L::splat(key.radius) * (sin + sin);
             let x = L::splat(key.position.x) + along_chord[0] * chord;
             let y = L::splat(key.position.y) + along_chord[1] * chord;
             let poses = L::transpose([x, y, link_cos, link_sin]);
-            sink.put(held.links.clone(), &held.poses);
             *held = Held { links: index..self.to.min(index + L::WIDTH), poses };
             index += L::WIDTH;
             steps = steps + L::splat(L::WIDTH as f32);

@@ -104,6 +104,9 @@ impl Kernel for CheckOperations {
         assert_lanes("shuffle", x.shuffle::<{ pick(3, 0, 2, 1) }>(y), |q, i| {
             [a[q][3], a[q][0], b[q][2], b[q][1]][i]
         });
+        assert_lanes("shift_in", x.shift_in(y), |q, i| [a[q][1], a[q][2], a[q][3], b[q][0]][i]);
+        assert_lanes("with_w_of", x.with_w_of(y), |q, i| [a, b][i / 3][q][i]);
+        assert_lanes("settled", x.settled(), |q, i| a[q][i]);
         for (half, zipped) in x.zip(y).into_iter().enumerate() {
             assert_lanes("zip", zipped, |q, i| [a, b][i % 2][q][2 * half + i / 2]);
         }

@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use crate::math::kernels::depth_terms;
 use crate::math::{Affine3, Transform2};
-use crate::simd::{self, Arithmetic, Kernel, Lanes, MAX_QUADS, Quad, XXXX, YYYY, pick};
+use crate::simd::{self, Arithmetic, Kernel, Lanes, MAX_QUADS, Quad, WWWW, XXXX, YYYY, pick};
 use crate::space::Numbers;
 
 /// The 2D local transforms that [`solve_planar_children`](crate::solver::solve_planar_children) takes.
@@ -126,17 +126,19 @@ impl<S: PlanarSource, const N: usize> Kernel for PlanarProducts<'_, S, N> {
             axes[0][i] = row.permute::<XXXX>() * L::from_array([1.0, -1.0, 0.0, 1.0]);
             axes[1][i] = row.permute::<YYYY>() * L::from_array([1.0, 1.0, 0.0, 1.0]);
         }
+        let [a, b, c] = L::interleave(rows);
         let mut offsets = [rows; N];
         for (offsets, depth) in offsets.iter_mut().zip(self.depths) {
             let third = L::from_array([0.0, 0.0, 1.0, depth]);
-            *offsets = L::interleave([
-                depth_terms(rows[0], third),
-                depth_terms(rows[1], third),
-                depth_terms(rows[2], third),
-            ]);
+            *offsets = [depth_terms(a, third), depth_terms(b, third), depth_terms(c, third)];
         }
-        let columns = [last_column(axes[0]), last_column(axes[1])];
-        self.locals.emit(&mut Planes { axes, columns, offsets, worlds });
+        let [by_x, by_y, ..] = columns([a, b, c]);
+        let mut ends = [a; N];
+        for (ends, [a, b, c]) in ends.iter_mut().zip(offsets) {
+            let (front, back) = (a.shuffle::<{ pick(3, 3, 2, 2) }>(b), b.shuffle::<WWWW>(c));
+            *ends = front.shuffle::<{ pick(0, 2, 0, 2) }>(back);
+        }
+        self.locals.emit(&mut Planes { axes, columns: [by_x, by_y], offsets, ends, worlds });
     }
 }
 
@@ -147,9 +149,11 @@ type Axes<L> = [[L; 3]; 2];
 /// Only the last addition differs between planes.
 pub(crate) struct Planes<'a, L, const N: usize> {
     axes: Axes<L>,
-    /// The [`last_column`] of each axis.
+    /// The first two [`columns`] of the parent.
     columns: [L; 2],
     offsets: [[L; 3]; N],
+    /// The last of the offsets' [`columns`], with the second row's third number in place of the zero.
+    ends: [L; N],
     worlds: [&'a mut [Affine3]; N],
 }
 
@@ -161,7 +165,7 @@ impl<L: Lanes, const N: usize> Planes<'_, L, N> {
         self.write(
             range,
             #[inline(always)]
-            |axes, i| shared_terms(axes, locals(i)),
+            |axes, offsets, i| in_planes(shared_terms(axes, locals(i)), offsets),
         );
     }
 
@@ -172,21 +176,32 @@ impl<L: Lanes, const N: usize> Planes<'_, L, N> {
         let [a, b, c] = shared_terms(&self.axes, Self::unscaled(start));
         // Only the last number of each row changes, so one vector holds all that do. Its zero stands
         // for the third number of each.
-        let [by_x, by_y] = self.columns;
-        let mut steps = last_column([L::from_quads([[0.0; 4], [1.0; 4]]); 3]);
+        let ([by_x, by_y], ends, [first, second, third]) =
+            (self.columns, self.ends, self.offsets[0]);
+        let mut steps = columns(L::interleave([L::from_quads([[0.0; 4], [1.0; 4]]); 3]))[0];
+        // The other numbers are the same in every plane.
+        let still = [(a + first).permute::<{ pick(0, 0, 1, 2) }>(), b + second, c + third];
         self.write(
             range,
             #[inline(always)]
-            |_, _| {
+            |_, offsets, _| {
                 let x = start.permute::<XXXX>() + step.permute::<XXXX>() * steps;
                 let y = start.permute::<YYYY>() + step.permute::<YYYY>() * steps;
                 let moved = by_x * x + by_y * y;
                 steps = steps + L::splat(L::QUADS as f32);
-                [
-                    a.shuffle::<{ pick(0, 1, 0, 1) }>(moved),
-                    b.shuffle::<{ pick(0, 1, 0, 2) }>(moved),
-                    c.shuffle::<{ pick(0, 1, 0, 3) }>(moved),
-                ]
+                // Eight lanes have one instruction for each step of `with_ends`, and SSE2 has not.
+                if L::QUADS == 2 {
+                    return [
+                        with_ends(still, moved + ends[0]),
+                        with_ends(still, moved + ends[N - 1]),
+                    ];
+                }
+                let shared = [
+                    a.shuffle::<{ pick(0, 1, 1, 0) }>(moved),
+                    b.shuffle::<{ pick(0, 1, 1, 2) }>(moved),
+                    c.shuffle::<{ pick(0, 1, 1, 3) }>(moved),
+                ];
+                in_planes(shared, offsets)
             },
         );
     }
@@ -197,9 +212,13 @@ impl<L: Lanes, const N: usize> Planes<'_, L, N> {
         [poses.permute::<{ pick(2, 3, 0, 0) }>(), poses.permute::<{ pick(3, 2, 1, 1) }>()]
     }
 
-    /// Finishes one vector of [`shared_terms`] after another, in every plane.
+    /// Writes one vector of worlds after another. `rows` gives those of the first plane and the last.
     #[inline(always)]
-    fn write(&mut self, range: Range<usize>, mut terms: impl FnMut(&Axes<L>, usize) -> [L; 3]) {
+    fn write(
+        &mut self,
+        range: Range<usize>,
+        mut rows: impl FnMut(&Axes<L>, &[[L; 3]; N], usize) -> [[L; 3]; 2],
+    ) {
         const { assert!(N <= 2) };
         let Self { axes, offsets, worlds, .. } = self;
         let mut runs = worlds.each_mut().map(|worlds| &mut worlds[range.clone()]);
@@ -207,19 +226,19 @@ impl<L: Lanes, const N: usize> Planes<'_, L, N> {
         if let [near, far] = &mut runs[..] {
             let both = near.chunks_exact_mut(L::QUADS).zip(far.chunks_exact_mut(L::QUADS));
             for (i, (near, far)) in both.enumerate() {
-                let shared = terms(axes, i);
-                finish(shared, offsets[0], near);
-                finish(shared, offsets[N - 1], far);
+                let rows = rows(axes, offsets, i);
+                store(rows[0], near);
+                store(rows[1], far);
             }
         } else {
             for (i, worlds) in runs[0].chunks_exact_mut(L::QUADS).enumerate() {
-                finish(terms(axes, i), offsets[0], worlds);
+                store(rows(axes, offsets, i)[0], worlds);
             }
         }
         if count % L::QUADS == 1 {
-            let shared = terms(axes, count / L::QUADS);
-            for (run, offsets) in runs.into_iter().zip(offsets) {
-                finish(shared, *offsets, core::slice::from_mut(&mut run[count - 1]));
+            let rows = rows(axes, offsets, count / L::QUADS);
+            for (run, rows) in runs.into_iter().zip(rows) {
+                store(rows, core::slice::from_mut(&mut run[count - 1]));
             }
         }
     }
@@ -235,21 +254,33 @@ fn shared_terms<L: Lanes>([by_first, by_second]: &Axes<L>, [first, second]: [L; 
     ])
 }
 
+/// The worlds in the first plane and the last, from their [`shared_terms`].
+#[inline(always)]
+fn in_planes<L: Lanes, const N: usize>([a, b, c]: [L; 3], offsets: &[[L; 3]; N]) -> [[L; 3]; 2] {
+    let (near, far) = (offsets[0], offsets[N - 1]);
+    [[a + near[0], b + near[1], c + near[2]], [a + far[0], b + far[1], c + far[2]]]
+}
+
+/// Completes three rows from a vector like [`Planes::ends`]. The first row comes one lane late.
+#[inline(always)]
+fn with_ends<L: Lanes>([a, b, c]: [L; 3], ends: L) -> [L; 3] {
+    [a.shift_in(ends), b.shuffle::<{ pick(0, 1, 1, 2) }>(ends), c.with_w_of(ends)]
+}
+
 /// Writes worlds of one plane, at most one for each quad.
 #[inline(always)]
-fn finish<L: Lanes>(shared: [L; 3], offsets: [L; 3], worlds: &mut [Affine3]) {
+fn store<L: Lanes>(rows: [L; 3], worlds: &mut [Affine3]) {
     let mut quads = [[0.0; 4]; 3 * MAX_QUADS];
     for i in 0..3 {
-        (shared[i] + offsets[i]).store(&mut quads[i * L::QUADS..]);
+        rows[i].store(&mut quads[i * L::QUADS..]);
     }
     let [a, b, c, d, e, f] = quads;
     let both = [Affine3 { rows: [a, b, c] }, Affine3 { rows: [d, e, f] }];
     worlds.copy_from_slice(&both[..worlds.len()]);
 }
 
-/// A zero, then the last number of each row, with the rows in the order of memory.
+/// The columns of rows that are in the order of memory, each with a zero after its first number.
 #[inline(always)]
-fn last_column<L: Lanes>(rows: [L; 3]) -> L {
-    let [a, b, c] = L::interleave(rows);
-    L::transpose([L::splat(0.0), a, b, c])[3]
+fn columns<L: Lanes>([a, b, c]: [L; 3]) -> [L; 4] {
+    L::transpose([a, L::splat(0.0), b, c])
 }
