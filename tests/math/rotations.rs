@@ -215,3 +215,15 @@ proptest! {
         assert_eq!([a.slerp(b, 0.0), a.slerp(b, 1.0), a.rotate_towards(b, Angle::HALF_TURN)], [a, b, b]);
     }
 }
+
+/// Doubling is exact, so the result doubles too, also where a vector is too long for the short way.
+#[test]
+fn a_rotated_vector_keeps_its_digits_at_any_length() {
+    let rotation = Quat::from_xyzw(0.3, -0.5, 0.1, 0.7);
+    let mut vector = Vec3::new(0.11, 0.73, -0.37);
+    let mut expected = rotation * vector;
+    while vector.y < Float::MAX / 16.0 {
+        (vector, expected) = (vector * 2.0, expected * 2.0);
+        assert_eq!(rotation * vector, expected);
+    }
+}

@@ -147,3 +147,28 @@ impl Mat4 {
         (is_regular(determinant, sensitivity, terms) && inverse.is_finite()).then_some(inverse)
     }
 }
+
+/// Otherwise the bits would depend on which of the two was asked.
+#[test]
+fn what_is_plainly_safe_is_safe() {
+    let mut seed = 1u32;
+    let mut random = || {
+        seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (seed >> 8) as Float / (1 << 23) as Float - 1.0
+    };
+    let (mut plain, mut refused) = (0, 0);
+    for case in 0..20_000 {
+        let scale = [1.0, 1.0, by_width!(1e-3, 1e-37), by_width!(4e6, 4e59)][case / 2 % 4];
+        let mut entries: [Float; 16] = from_fn(|_| random() * scale);
+        if case % 2 == 0 {
+            [entries[3], entries[7], entries[11]] = [0.0; 3];
+        }
+        let matrix = Mat4::from_cols_array(&entries);
+        let (columns, determinant) = (matrix.lanes(), Quad::splat(matrix.determinant()));
+        let (is_plain, is_safe) =
+            (is_plainly_safe(columns, determinant), is_safe(columns, determinant));
+        assert!(is_safe || !is_plain, "{matrix:?}");
+        (plain, refused) = (plain + u32::from(is_plain), refused + u32::from(!is_safe));
+    }
+    assert!(plain > 1_000 && refused > 1_000, "{plain} and {refused}");
+}
