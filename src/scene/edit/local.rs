@@ -2,8 +2,10 @@
 
 use super::closest_local::orbited;
 use crate::math::WideAffine;
+use crate::scene::store::flags::AFFINE;
 use crate::scene::{Scene, Storage};
-use crate::space::{Local, NodeId, SceneError, Space};
+use crate::simd;
+use crate::space::{Local, NodeId, Numbers, SceneError, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Replaces the node's local transform, which is relative to its parent. It may be an affine.
@@ -48,14 +50,13 @@ impl<D: Space, S: Storage> Scene<D, S> {
         id: NodeId,
         translation: D::Vector,
     ) -> Result<(), SceneError> {
-        match self.local(id)? {
-            local @ Local::Affine(_) if local.to_transform().is_some() => {
-                let moved =
-                    WideAffine { translation: D::widen_vector(translation), ..local.widen() };
-                self.set_local(id, Local::Affine(D::narrow_affine(&moved)))
-            }
-            _ => self.edit_transform(id, |transform| *D::parts(transform).0 = translation),
+        let slot = self.slot(id)?;
+        if self.flags[slot as usize] & AFFINE != 0 && self.transform(id).is_ok() {
+            let translation = D::widen_vector(translation);
+            let moved = WideAffine { translation, ..self.local_at(slot).widen() };
+            return self.set_local(id, Local::Affine(D::narrow_affine(&moved)));
         }
+        self.edit_transform(id, |transform| *D::parts(transform).0 = translation)
     }
 
     /// Sets the node's rotation in its parent's space; see [`edit_transform`](Self::edit_transform).
@@ -144,6 +145,25 @@ impl<D: Space, S: Storage> Scene<D, S> {
     #[inline]
     #[doc(alias = "Translate")]
     pub fn edit_transform(
+        &mut self,
+        id: NodeId,
+        edit: impl FnOnce(&mut D::Transform),
+    ) -> Result<(), SceneError> {
+        let slot = self.slot(id)?;
+        if !simd::IS_VECTOR_TARGET || self.flags[slot as usize] & AFFINE != 0 {
+            return self.edit_any_local(id, edit);
+        }
+        // By way of a `Local` the numbers would go over the stack, and each read would stall.
+        let mut transform = self.transforms[slot as usize];
+        edit(&mut transform);
+        SceneError::check_finite(transform.is_finite())?;
+        self.transforms[slot as usize] = transform;
+        self.counters.dirty.mark(&mut self.flags, &mut self.edits, slot, 0);
+        Ok(())
+    }
+
+    #[cold]
+    fn edit_any_local(
         &mut self,
         id: NodeId,
         edit: impl FnOnce(&mut D::Transform),
