@@ -164,6 +164,20 @@ in_every_space! {
     }
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn a_refused_load_leaves_every_node_to_be_reported() -> Result<(), SceneError> {
+    let mut scene = Scene3::from_parents(&parents(6), &[Transform3::IDENTITY; 6])?;
+    let saved = serde_json::to_string(&scene).unwrap();
+    for length in (0..saved.len()).step_by(7) {
+        let ids = by_index(&scene);
+        scene.set_locals(&ids, &[Transform3::from_xyz(1.0, 0.0, 0.0); 6])?;
+        assert!(scene.load(&mut serde_json::Deserializer::from_str(&saved[..length])).is_err());
+        assert!(scene.solve().changed().eq(ids));
+    }
+    Ok(())
+}
+
 #[test]
 fn odd_rotations_and_worlds_that_overflow_are_stored_too() -> Result<(), SceneError> {
     for nodes in SIZES {

@@ -13,6 +13,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// rise. `scratch` then starts with the length of each.
     pub(super) fn find_runs(&mut self, mut ids: &[NodeId]) -> Option<usize> {
         let (generations, lengths) = (&*self.generations, &mut *self.scratch);
+        if simd::IS_VECTOR_TARGET && is_one_run(ids, generations) {
+            lengths[0] = ids.len() as u32;
+            return Some(1);
+        }
         simd::vectorized(
             #[inline(always)]
             move || {

@@ -48,7 +48,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         ids: &[NodeId],
         locals: &[P],
     ) -> Result<(), SceneError> {
-        if is_dense(ids.len(), self.counters.used as usize) {
+        let is_long = ids.len() >= SHORT_RUN;
+        if is_long && is_dense(ids.len(), self.counters.used as usize) || ids.len() == self.len() {
             if let Some(runs) = self.find_runs(ids) {
                 SceneError::check_finite(P::all_finite(locals))?;
                 // The ids are live, and none is repeated.
@@ -59,10 +60,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
                 }
                 return Ok(());
             }
-        } else if simd::IS_VECTOR_TARGET
-            && ids.len() >= SHORT_RUN
-            && is_one_run(ids, &self.generations)
-        {
+        } else if simd::IS_VECTOR_TARGET && is_long && is_one_run(ids, &self.generations) {
             SceneError::check_finite(P::all_finite(locals))?;
             let run = ids[0].index()..ids[0].index() + ids.len();
             store_each(&mut self.transforms[run.clone()], &mut self.tails[run.clone()], locals);

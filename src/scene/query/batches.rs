@@ -8,7 +8,7 @@ use crate::scene::store::flags::AFFINE;
 use crate::scene::store::locals::{AffineTail, IncomingLocals, StoredLocals};
 use crate::simd;
 use crate::solver::batch::{Batch, Column, Contiguous, Gathered, Indexed, as_cells};
-use crate::solver::{Kernels, SMALL_TREE, solve_interleaved, solve_scattered};
+use crate::solver::{Kernels, solve_interleaved, solve_scattered};
 use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, LocalSlice, Placement, Space, Table};
 
 /// A run of fewer consecutive slots is gathered with its neighbours in the list.
@@ -125,9 +125,6 @@ fn solve_in_batches<D: Kernels>(
     parents: &[u32],
     worlds: &mut [D::Affine],
 ) {
-    if slots.len() == worlds.len() && try_solve_small(locals, parents, worlds) {
-        return;
-    }
     let (worlds, identity) = (as_cells(worlds), &Cell::new(*D::IDENTITY));
     let parents = Indexed::<D> { parents, worlds, identity };
     let all = Slots { locals, parents, worlds };
@@ -163,20 +160,6 @@ fn solve_in_batches<D: Kernels>(
         }
         slots = &slots[run.end..];
     }
-}
-
-/// Computes every slot, if there are few and they suit the slice solver's kernel for small trees.
-#[inline]
-fn try_solve_small<D: Kernels>(
-    locals: StoredLocals<'_, D>,
-    parents: &[u32],
-    worlds: &mut [D::Affine],
-) -> bool {
-    let count = worlds.len();
-    simd::IS_VECTOR_TARGET
-        && count <= SMALL_TREE
-        && kinds(&locals.flags[..count]).0
-        && D::try_solve_small(&parents[..count], &locals.transforms[..count], worlds)
 }
 
 /// The positions of the first long run of slots that count up by one. With none, the empty range at

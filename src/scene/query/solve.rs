@@ -1,11 +1,13 @@
 //! Solving a scene, and reading the result in bulk.
 
-use super::batches::solve_slots;
+use super::batches::{solve_slots, try_solve_small_tree};
 use crate::scene::store::dirty::{Plan, Planner};
-use crate::scene::store::flags::{self, INHERIT};
+use crate::scene::store::flag_words::none_and_all;
+use crate::scene::store::flags::{self, INHERIT, STATE};
 use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
 use crate::simd;
+use crate::solver::SMALL_TREE;
 use crate::space::{NodeId, Numbers, SceneError, Space, is_live, to_index};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
@@ -131,6 +133,17 @@ impl<D: Space, S: Storage> Scene<D, S> {
     pub(in crate::scene) fn compute_worlds(&mut self, plan: Plan) {
         let worlds = &mut self.worlds[..self.counters.used as usize];
         let changed = plan.slots(&self.order[..self.counters.live as usize], &self.scratch);
+        // A few nodes that are still cost less than a list, and get the same bits again.
+        let used = worlds.len();
+        if simd::IS_VECTOR_TARGET
+            && used <= SMALL_TREE
+            && used == self.counters.live as usize
+            && changed.len() >= used - used / 4
+            && none_and_all(&self.flags[..used], STATE).0
+            && try_solve_small_tree::<D>(&self.parents[..used], &self.transforms[..used], worlds)
+        {
+            return;
+        }
         let locals =
             StoredLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags };
         if self.counters.partial == 0 {
