@@ -66,6 +66,23 @@ fn a_limb_just_after_a_root_keeps_its_parents_elsewhere() -> Result<(), rig::Rig
     Ok(())
 }
 
+#[test]
+fn a_skin_of_any_size_is_read_without_a_solve() -> Result<(), rig::RigError> {
+    for joints in (120..136).chain(248..262).chain(1016..1030) {
+        let parents: Vec<u32> = (0..joints + 5u32).map(|node| node.wrapping_sub(1)).collect();
+        let locals = vec![Transform3::from_xyz(1.0, 0.0, 0.0); parents.len()];
+        let scene = Scene3::from_parents(&parents, &locals)?;
+        let joints: Vec<_> = scene.iter().skip(5).collect();
+        let binds = vec![Affine3::IDENTITY; joints.len()];
+        let mut palette = binds.clone();
+        rig::palette_from_scene(&scene, &joints, &binds, &mut palette)?;
+        assert!(
+            palette.iter().zip(6..).all(|(world, depth)| world.translation().x == depth as f32)
+        );
+    }
+    Ok(())
+}
+
 proptest! {
     #![proptest_config(seeded(50))]
 

@@ -1,9 +1,10 @@
 //! Where a node is: in its parent's space, in the world, and relative to another node.
 
 use crate::math::WideVec;
-use crate::scene::store::flags::EDITED;
+use crate::scene::store::flags::{EDITED, STATE};
 use crate::scene::store::links::NONE;
 use crate::scene::{Scene, Storage};
+use crate::simd;
 use crate::space::{
     Inherit, Local, LocalChain, NodeId, Numbers, SceneError, Space, WideOf, WideVecOf,
 };
@@ -178,10 +179,24 @@ impl<D: Space, S: Storage> Scene<D, S> {
             return self.stored_world(slot);
         };
         let mut world = self.stored_world(links.parent(highest));
-        links.descend(slot, count, |slot| {
-            world = self.inherit_at(slot).frame::<D>(world) * self.local_at(slot).to_affine();
-        });
+        links.descend(slot, count, |slot| self.step_down(&mut world, slot));
         world
+    }
+
+    /// Turns the world of the slot's parent into its own.
+    #[inline(always)]
+    pub(super) fn step_down(&self, world: &mut D::Affine, slot: u32) {
+        if simd::IS_VECTOR_TARGET && self.flags[slot as usize] & STATE == 0 {
+            *world = *world * D::Affine::from(self.transforms[slot as usize]);
+        } else {
+            self.step_down_to_any(world, slot);
+        }
+    }
+
+    /// Out of line, so that the usual step keeps its numbers in registers.
+    #[inline(never)]
+    fn step_down_to_any(&self, world: &mut D::Affine, slot: u32) {
+        *world = self.inherit_at(slot).frame::<D>(*world) * self.local_at(slot).to_affine();
     }
 
     fn exact_relative(

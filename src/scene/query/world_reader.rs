@@ -59,7 +59,7 @@ impl<D: Space, S: Storage> WorldReader<'_, D, S> {
             (above, steps) = (links.parent(above), steps + 1);
         }
         links.descend(slot, steps, |slot| {
-            world = scene.inherit_at(slot).frame::<D>(world) * scene.local_at(slot).to_affine();
+            scene.step_down(&mut world, slot);
             depth += 1;
             let place = place_for(depth);
             (self.slots[place], self.depths[place], self.worlds[place]) = (slot, depth, world);
@@ -69,6 +69,7 @@ impl<D: Space, S: Storage> WorldReader<'_, D, S> {
 }
 
 /// By the lowest digit of the depth, in base four, that is not zero.
+#[inline]
 fn place_for(depth: u32) -> usize {
     let level = (depth.trailing_zeros() / 2).min(LEVELS - 1);
     (3 * level + ((depth >> (2 * level)) + 3) % 4) as usize

@@ -11,8 +11,10 @@ use crate::solver::SMALL_TREE;
 use crate::solver::batch::Column;
 use crate::space::{Blank, NodeId, SceneError, Space, is_live};
 
-/// The most slots that are solved on the stack.
-const ROOM: usize = 256;
+/// The slots that are solved on the stack for most characters.
+const USUAL_ROOM: usize = 256;
+/// The most slots that are solved there, as for a face that is rigged with joints.
+const ROOM: usize = if cfg!(target_os = "none") { USUAL_ROOM } else { 1024 };
 /// How many places before a window's first node may hold the worlds of parents from elsewhere.
 const STAND_INS: u32 = 4;
 /// Solving this many slots takes about as long as reading one node alone.
@@ -54,15 +56,29 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if !(simd::IS_VECTOR_TARGET && is_close) {
             return Ok(None);
         }
-        let mut worlds = StackList::<_, ROOM>::new();
+        Ok(if ((last - start) as usize) < USUAL_ROOM {
+            self.read_on_stack::<_, USUAL_ROOM>([start, first, last], read)
+        } else {
+            self.read_on_stack::<_, ROOM>([start, first, last], read)
+        })
+    }
+
+    /// Not inline, so that only a large window takes a large stack.
+    #[inline(never)]
+    fn read_on_stack<T, const N: usize>(
+        &self,
+        [start, first, last]: [u32; 3],
+        read: impl FnOnce(&[D::Affine], usize) -> T,
+    ) -> Option<T> {
+        let mut worlds = StackList::<_, N>::new();
         if let Some(root) = self.near_root(first).filter(|root| last - root < SMALL_TREE as u32) {
             let worlds = worlds.refill((last - root) as usize + 1, |_| D::Affine::BLANK);
             if self.try_solve_from_root(root, worlds) {
-                return Ok(Some(read(worlds, root as usize)));
+                return Some(read(worlds, root as usize));
             }
         }
         let worlds = worlds.refill((last - start) as usize + 1, |_| D::Affine::BLANK);
-        Ok(self.solve_window(start, first, worlds).then(|| read(worlds, start as usize)))
+        self.solve_window::<N>(start, first, worlds).then(|| read(worlds, start as usize))
     }
 
     /// The slot's root, if that and all the nodes between them lie just before it.
@@ -86,7 +102,12 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// `worlds` are those of the slots from `start` on, of which it solves those from `first` on.
-    fn solve_window(&self, start: u32, first: u32, worlds: &mut [D::Affine]) -> bool {
+    fn solve_window<const N: usize>(
+        &self,
+        start: u32,
+        first: u32,
+        worlds: &mut [D::Affine],
+    ) -> bool {
         let (count, stand_ins) = (worlds.len(), (first - start) as usize);
         let locals = StoredLocals::<D> {
             transforms: &self.transforms,
@@ -99,7 +120,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
 
         let (own, mut parents) =
-            (&self.parents[start as usize..][..count], StackList::<_, ROOM>::new());
+            (&self.parents[start as usize..][..count], StackList::<_, N>::new());
         let parents = parents.refill(count, |i| own[i].wrapping_sub(start));
         parents[..stand_ins].fill(NONE);
         let (mut elsewhere, mut taken) = ([NONE; STAND_INS as usize], 0);
