@@ -47,7 +47,9 @@ pub type OwnedClip<D> = GenericClip<D, OwnedChannels<D>>;
 
 #[derive(Clone, Debug)]
 pub struct OwnedChannels<D: RigSpace> {
-    all: Vec<PooledChannel<D>>,
+    all: Vec<PooledChannel>,
+    /// Each distinct kind of track, with its keys taken out.
+    kinds: Vec<ChannelTrack<'static, D>>,
     /// Indices into `all`, in order of joint and then of index.
     by_joint: Vec<usize>,
     /// One for each block of joints that has channels.
@@ -59,10 +61,11 @@ pub struct OwnedChannels<D: RigSpace> {
     info: Vec<u8>,
 }
 
-/// A channel with its keys taken out, and where in the pools they went.
+/// A channel, as where its kind and its keys went.
 #[derive(Clone, Debug)]
-struct PooledChannel<D: RigSpace> {
-    keyless: Channel<'static, D>,
+struct PooledChannel {
+    joint: usize,
+    kind: usize,
     times: Range<usize>,
     values: Range<usize>,
 }
@@ -92,19 +95,20 @@ impl<T: Copy> Pool<T> {
     }
 }
 
-impl<D: RigSpace> PooledChannel<D> {
-    fn new<T: Animatable>(
+impl PooledChannel {
+    fn new<D: RigSpace, T: Animatable>(
         joint: usize,
         track: Track<'_, T>,
         part: fn(Track<'static, T>) -> ChannelTrack<'static, D>,
-        times: &mut Pool<f32>,
+        (kinds, times): (&mut Vec<ChannelTrack<'static, D>>, &mut Pool<f32>),
         values: &mut Pool<T>,
     ) -> Self {
-        Self {
-            keyless: Channel::new(joint, part(track.with_keys(&[], &[]))),
-            times: times.add(track.times()),
-            values: values.add(track.values()),
-        }
+        let keyless = part(track.with_keys(&[], &[]));
+        let kind = kinds.iter().position(|&kind| kind == keyless).unwrap_or_else(|| {
+            kinds.push(keyless);
+            kinds.len() - 1
+        });
+        Self { joint, kind, times: times.add(track.times()), values: values.add(track.values()) }
     }
 }
 
@@ -112,23 +116,24 @@ impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
     /// Copies the keys, and keeps the range and the wrap.
     fn from(clip: Clip<'_, D>) -> Self {
         use ChannelTrack::{Angle, Rotation, Scale, Translation};
-        let (mut times, mut vectors) = (Pool::new(), Pool::new());
+        let (mut kinds, mut times, mut vectors) = (Vec::new(), Pool::new(), Pool::new());
         let (mut rotations, mut angles) = (Pool::new(), Pool::new());
         let pooled = |channel: &Channel<'_, D>| {
-            let (joint, times) = (channel.joint(), &mut times);
+            let (joint, shared) = (channel.joint(), (&mut kinds, &mut times));
             match channel.track() {
                 Translation(keys) => {
-                    PooledChannel::new(joint, keys, Translation, times, &mut vectors)
+                    PooledChannel::new(joint, keys, Translation, shared, &mut vectors)
                 }
-                Rotation(keys) => PooledChannel::new(joint, keys, Rotation, times, &mut rotations),
-                Angle(keys) => PooledChannel::new(joint, keys, Angle, times, &mut angles),
-                Scale(keys) => PooledChannel::new(joint, keys, Scale, times, &mut vectors),
+                Rotation(keys) => PooledChannel::new(joint, keys, Rotation, shared, &mut rotations),
+                Angle(keys) => PooledChannel::new(joint, keys, Angle, shared, &mut angles),
+                Scale(keys) => PooledChannel::new(joint, keys, Scale, shared, &mut vectors),
             }
         };
         let mut by_joint: Vec<usize> = (0..clip.channels().len()).collect();
         by_joint.sort_unstable_by_key(|&i| (clip.channels()[i].joint, i));
         let mut channels = OwnedChannels {
             all: clip.channels().iter().map(pooled).collect(),
+            kinds,
             by_joint,
             playlists: Vec::new(),
             times: times.finish(),
@@ -241,7 +246,7 @@ impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
     }
 
     fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>> {
-        let before = |joint| self.by_joint.partition_point(|&i| self.all[i].keyless.joint < joint);
+        let before = |joint| self.by_joint.partition_point(|&i| self.all[i].joint < joint);
         self.by_joint[before(joints.start)..before(joints.end)]
             .iter()
             .map(|&i| self.channel(&self.all[i]))
@@ -275,23 +280,19 @@ impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
 
 impl<D: RigSpace> OwnedChannels<D> {
     #[inline]
-    fn channel(&self, pooled: &PooledChannel<D>) -> Channel<'_, D> {
-        Channel::new(pooled.keyless.joint(), self.track(pooled, Some(pooled.values.clone())))
+    fn channel(&self, pooled: &PooledChannel) -> Channel<'_, D> {
+        Channel::new(pooled.joint, self.track(pooled, Some(pooled.values.clone())))
     }
 
     /// With these of its pool's values, or all.
     #[inline]
-    fn track(
-        &self,
-        pooled: &PooledChannel<D>,
-        values: Option<Range<usize>>,
-    ) -> ChannelTrack<'_, D> {
+    fn track(&self, pooled: &PooledChannel, values: Option<Range<usize>>) -> ChannelTrack<'_, D> {
         use ChannelTrack::{Angle, Rotation, Scale, Translation};
         fn part<T>(pool: &[T], values: Option<Range<usize>>) -> &[T] {
             values.map_or(pool, |values| &pool[values])
         }
         let times = &self.times[pooled.times.clone()];
-        match pooled.keyless.track() {
+        match self.kinds[pooled.kind] {
             Translation(track) => Translation(track.with_keys(times, part(&self.vectors, values))),
             Rotation(track) => Rotation(track.with_keys(times, part(&self.rotations, values))),
             Angle(track) => Angle(track.with_keys(times, part(&self.angles, values))),
