@@ -38,6 +38,7 @@ macro_rules! links {
             "[time]: crate::guide::time\n",
             "[tracks-springs-and-paths]: crate::guide::reference::animation#tracks-springs-and-paths\n",
             "[which-parts-are-f32-and-which-f64]: crate::guide::reference::features#which-parts-are-f32-and-which-f64\n",
+            "[workloads]: crate::guide::performance#workloads\n",
         )
     };
 }
