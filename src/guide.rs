@@ -27,7 +27,7 @@ macro_rules! links {
             "[packed]: crate::guide::reference::packed\n",
             "[packing]: crate::guide::clips#packing\n",
             "[performance]: crate::guide::performance\n",
-            "[recording]: crate::guide::reference::robotics#recording\n",
+            "[robotics]: crate::guide::reference::robotics\n",
             "[retargeting]: crate::guide::retargeting\n",
             "[robots]: crate::guide::robots\n",
             "[rollback]: crate::guide::rollback\n",
