@@ -4,8 +4,6 @@
 
 #[path = "support/counting.rs"]
 mod counting;
-#[path = "determinism/workload/mod.rs"]
-mod workload;
 
 use std::hint::black_box;
 
@@ -22,14 +20,6 @@ fn allocations(work: impl FnOnce()) -> usize {
 #[test]
 fn the_counter_sees_an_allocation() {
     assert_eq!(allocations(|| drop(black_box(Box::new(1)))), 1);
-}
-
-/// The determinism workload steps every lesson program, edits and solves fixed scenes, and animates.
-#[test]
-fn lessons_fixed_scenes_and_animation_allocate_nothing() {
-    let mut report = String::with_capacity(4096);
-    assert_eq!(allocations(|| workload::report(&mut report).unwrap()), 0);
-    assert!(report.contains("tank"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The host gives the committed hashes. `tests/targets/run` checks the other targets.
 
+#[path = "../support/counting.rs"]
+mod counting;
 #[cfg(feature = "alloc")]
 mod extraction;
 #[cfg(feature = "alloc")]
@@ -16,4 +18,14 @@ fn every_area_has_its_committed_hash() {
         report.lines().eq(expected),
         "these areas differ: {differing:?}\nthe whole report:\n{report}"
     );
+}
+
+/// The workload steps every lesson program, edits and solves fixed scenes, and animates.
+#[test]
+fn the_workload_allocates_nothing() {
+    let mut report = String::with_capacity(4096);
+    let before = counting::calls();
+    workload::report(&mut report).unwrap();
+    assert_eq!(counting::calls(), before);
+    assert!(before > 0 && report.contains("tank"));
 }
