@@ -147,5 +147,5 @@ fn magnitude(layer: &Layer<'_>) -> f32 {
 #[inline(always)]
 pub(super) fn worlds_fit(mixer: &Mixer<'_>) -> bool {
     let is_rigid = |layer: &Layer<'_>| matches!(&layer.source, Source::Keys(keys) if !keys.layout.has_scales && keys.layout.magnitude < 1e25);
-    !mixer.has_upper && mixer.joints < 1 << 20 && mixer.mean.layers.iter().all(is_rigid)
+    !mixer.has_upper && (mixer.joints as u64) < 1 << 20 && mixer.mean.layers.iter().all(is_rigid)
 }

@@ -14,7 +14,7 @@ use crate::rig::packed::section::{ROTATION, SCALE, TRANSLATION};
 use crate::rig::{Channel, ChannelTrack, Clip, PackError, RigError, RigSpace};
 
 /// The most keys in all channels together.
-pub(super) const MAX_TOTAL_KEYS: usize = 1 << 26;
+pub(super) const MAX_TOTAL_KEYS: u64 = 1 << 26;
 /// A cubic is looked at this often between two knots.
 pub(super) const CUBIC_PROBES: u32 = 8;
 
@@ -117,7 +117,7 @@ pub(super) fn curves_of<'a, D: RigSpace>(
             Some((channel, _)) => share(knots::find(channel.track(), timeline)?, &mut shared),
             None => start.clone(),
         };
-        total += knots.len();
+        total += knots.len() as u64;
         if total > MAX_TOTAL_KEYS {
             return Err(PackError::TooLarge);
         }

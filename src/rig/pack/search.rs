@@ -22,7 +22,7 @@ use crate::space::to_index;
 /// The part of the tolerance that the probes may find used. The rest covers the error between them.
 const AT_PROBES: f64 = 0.96;
 /// The most keys × joints that are measured round after round.
-const MEASURED_KEYS: usize = 1 << 16;
+const MEASURED_KEYS: u64 = 1 << 16;
 /// Where the allowances need no measuring, this many spans are still played, to see what f32 adds.
 const SAMPLED_SPANS: usize = 96;
 /// Allowances grow and shrink for this many rounds, and then only shrink until they hold.
@@ -65,7 +65,7 @@ impl<D: RigSpace> Search<'_, D> {
         let keys = knots.len().max(bounded.times.len());
         if in_any_pose
             || !bounded.is_aligned
-            || keys.saturating_mul(self.parents.len()) > MEASURED_KEYS
+            || keys as u64 * self.parents.len() as u64 > MEASURED_KEYS
         {
             return Ok(bounded.bytes);
         }
@@ -176,8 +176,8 @@ impl<D: RigSpace> Search<'_, D> {
             let streams = if moving.is_empty() { Vec::new() } else { streams_of(moving)? };
             total += streams
                 .iter()
-                .map(|stream| stream.times.len() * stream.members.len())
-                .sum::<usize>();
+                .map(|stream| stream.times.len() as u64 * stream.members.len() as u64)
+                .sum::<u64>();
             if total > MAX_TOTAL_KEYS {
                 return Err(PackError::TooLarge);
             }
