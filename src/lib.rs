@@ -68,6 +68,7 @@
 #![no_std]
 #![deny(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
+#![doc(test(attr(allow(unused), deny(unused_must_use))))]
 
 #[cfg(feature = "alloc")]
 extern crate alloc;

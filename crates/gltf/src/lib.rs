@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![doc(test(attr(allow(unused), deny(unused_must_use))))]
 
 mod accessor;
 mod bind_pose;

@@ -1,5 +1,7 @@
 //! What `pose-gltf` and `wireframe` share: reading options, finding and packing clips, and playing a script.
 
+#![doc(test(attr(allow(unused), deny(unused_must_use))))]
+
 pub mod arguments;
 pub mod clips;
 mod map;
