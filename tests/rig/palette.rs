@@ -1,5 +1,7 @@
 use kinetree::rig::{RigError, palette, palette_from_scene};
-use kinetree::{Affine2, Affine3, Inherit, Mat3, Mat4, Scene3, SceneError, Transform3, Vec2, Vec3};
+use kinetree::{
+    Affine2, Affine3, FixedScene3, Inherit, Mat3, Mat4, SceneError, Transform3, Vec2, Vec3,
+};
 use proptest::array::uniform4;
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -109,7 +111,7 @@ fn finite_products_are_written_however_large() {
 
 #[test]
 fn an_unsolved_scene_is_refused_for_its_joints_alone() {
-    let (mut scene, huge) = (Scene3::new(), Transform3::from_scale(Vec3::splat(1e30)));
+    let (mut scene, huge) = (FixedScene3::<3>::new(), Transform3::from_scale(Vec3::splat(1e30)));
     let top = scene.insert(None, huge).unwrap();
     let overflowed = scene.insert(Some(top), huge).unwrap();
     let other = scene.insert(None, Transform3::IDENTITY).unwrap();
@@ -130,7 +132,7 @@ proptest! {
         edits in vec((0..6u8, 0..1000usize, 0..1000usize), 0..8),
         (skipped, step, count) in (0..1000usize, 1..7usize, 1..320usize),
     ) {
-        let (mut scene, mut nodes) = (Scene3::new(), Vec::new());
+        let (mut scene, mut nodes) = (FixedScene3::<328>::new(), Vec::new());
         for &(local, back) in &locals {
             let parent = nodes.len().checked_sub(1 + back).map(|parent| nodes[parent]);
             nodes.push(scene.insert(parent, local.with_scale(local.scale.normalize_or_zero())).unwrap());
