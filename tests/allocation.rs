@@ -7,15 +7,10 @@ mod counting;
 
 use std::hint::black_box;
 
+use counting::allocations;
 use kinetree::motion::{Interpolation, Track};
 use kinetree::rig::{Channel3, OwnedClip3};
 use kinetree::{Angle, Keep, Quat, Scene3, SceneError, Transform3, Vec3};
-
-fn allocations(work: impl FnOnce()) -> usize {
-    let before = counting::calls();
-    work();
-    counting::calls() - before
-}
 
 #[test]
 fn the_counter_sees_an_allocation() {

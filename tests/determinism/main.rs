@@ -23,9 +23,8 @@ fn every_area_has_its_committed_hash() {
 /// The workload steps every lesson program, edits and solves fixed scenes, and animates.
 #[test]
 fn the_workload_allocates_nothing() {
-    let mut report = String::with_capacity(4096);
-    let before = counting::calls();
-    workload::report(&mut report).unwrap();
-    assert_eq!(counting::calls(), before);
-    assert!(before > 0 && report.contains("tank"));
+    let mut report = String::new();
+    assert_eq!(counting::allocations(|| report.reserve(4096)), 1);
+    assert_eq!(counting::allocations(|| workload::report(&mut report).unwrap()), 0);
+    assert!(report.contains("tank"));
 }

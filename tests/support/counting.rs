@@ -23,9 +23,11 @@ fn fits(bytes: isize) -> bool {
     BYTES.get().saturating_add(bytes) <= CAP.get()
 }
 
-/// How often this thread has allocated or reallocated.
-pub fn calls() -> usize {
-    CALLS.get()
+/// How often `work` allocates or reallocates on this thread.
+pub fn allocations(work: impl FnOnce()) -> usize {
+    let before = CALLS.get();
+    work();
+    CALLS.get() - before
 }
 
 /// What this thread has allocated, less what it has freed.
