@@ -167,7 +167,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
+    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8], is_short: bool) -> [Self; 2] {
         let bounds = &bounds[..9];
         // SAFETY: the type proves AVX2, and each load reads the 8 or 16 bytes of a slice, unaligned.
         unsafe {
@@ -179,14 +179,14 @@ impl Lanes for Avx2 {
             let shifts = _mm256_and_si256(starts, _mm256_set1_epi32(7));
             let mut at = _mm256_srli_epi32::<3>(starts);
             // A quad's fields lie within 16 bytes, so one shuffle gives each lane the four around
-            // its own. Nearly always those of both quads lie within the same 16.
+            // its own. In a short row those of both quads lie within the same 16.
             let mut bytes = [_mm256_setzero_si256(); 2];
-            // Read apart, or the compiler takes all the ends through an integer register.
-            if core::ptr::from_ref(&bounds[8]).read_volatile() <= 128 {
+            if is_short {
                 for (bytes, window) in bytes.iter_mut().zip(windows) {
                     *bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128(window.as_ptr().cast()));
                 }
             } else {
+                // Read apart, or the compiler takes all the starts through an integer register.
                 let high = usize::from(core::ptr::from_ref(&bounds[4]).read_volatile() / 8 % 16);
                 at = _mm256_sub_epi32(at, _mm256_shuffle_epi32::<0>(at));
                 for (bytes, window) in bytes.iter_mut().zip(windows) {

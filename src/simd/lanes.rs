@@ -25,6 +25,8 @@ pub(crate) const MAX_WIDTH: usize = 4 * MAX_QUADS;
 
 /// The widest bit field. An f32 holds it exactly, and four bytes hold it wherever it begins.
 pub(crate) const MAX_FIELD_BITS: u8 = 24;
+/// Eight fields that end within so many bits are quicker to read.
+pub(crate) const SHORT_ROW_BITS: u8 = 128;
 /// The bytes that reading bit fields may touch.
 pub(crate) const FIELD_WINDOW: usize = 36;
 
@@ -94,8 +96,9 @@ pub(crate) trait Lanes: Arithmetic {
 
     /// Converts [`Self::WIDTH`] unsigned fields of each window. Lane `i` takes the bits from `bounds[i]`
     /// up to `bounds[i + 1]`, which are at most [`MAX_FIELD_BITS`]. With eight lanes the first is below 8.
+    /// `is_short` promises that they end within [`SHORT_ROW_BITS`].
     #[inline(always)]
-    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
+    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8], _is_short: bool) -> [Self; 2] {
         let (bounds, mut floats) = (&bounds[..=Self::WIDTH], [[0.0; MAX_WIDTH]; 2]);
         for lane in 0..Self::WIDTH {
             let (start, width) = (bounds[lane], bounds[lane + 1].wrapping_sub(bounds[lane]));

@@ -10,7 +10,7 @@ pub(crate) use self::{
     cache::{prefetch, prefetch_item},
     dispatch::{run, vectorized},
     lanes::{Arithmetic, Kernel, Lanes, MAX_QUADS, MAX_WIDTH, WWWW, XXXX, YYYY, ZZZZ, pick},
-    lanes::{FIELD_WINDOW, MAX_FIELD_BITS, minifloat},
+    lanes::{FIELD_WINDOW, MAX_FIELD_BITS, SHORT_ROW_BITS, minifloat},
     sheet::{Corner, Sheet},
     stack::StackList,
 };

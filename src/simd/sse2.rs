@@ -93,7 +93,7 @@ impl Lanes for Sse2 {
 
     /// Lanes cannot shift by different amounts, so each field is masked where it lies and then scaled.
     #[inline(always)]
-    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8]) -> [Self; 2] {
+    fn from_fields(windows: [&[u8; FIELD_WINDOW]; 2], bounds: &[u8], _: bool) -> [Self; 2] {
         let bounds = &bounds[..5];
         // SAFETY: the target has SSE2, and no memory is touched.
         unsafe {

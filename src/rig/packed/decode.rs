@@ -19,10 +19,10 @@ pub(in crate::rig) const TERMS: usize = 3;
 /// adjacent quads of them.
 const MOST_TURNS: usize = if BLOCK_JOINTS == JOINTS { JOINTS / 4 } else { BLOCK_JOINTS / 4 + 1 };
 
-/// A block's numbers: a row for each axis of its translations, rotations and scales. Four more rows
+/// A block's numbers: a row for each axis of its translations, rotations and scales. Five more rows
 /// let any byte be a slot and any two bits a part, which spares a check for each.
 struct Numbers<'a, L> {
-    sheet: Corner<'a, L, 13, BLOCK_JOINTS>,
+    sheet: Corner<'a, L, 14, BLOCK_JOINTS>,
     /// The block's first joint within its section.
     first: usize,
 }
@@ -74,11 +74,10 @@ impl<L: Lanes> Numbers<'_, L> {
     fn put<const N: usize>(&mut self, part: usize, slots: &[u8], values: &[L; N]) {
         let mut padded = [0; LANES];
         padded[..L::WIDTH].copy_from_slice(slots);
-        let adjacent =
-            (u64::from(slots[0]) * 0x0101_0101_0101_0101).wrapping_add(0x0706_0504_0302_0100);
-        if Self::IS_WHOLE
-            && u64::from_le_bytes(padded) == adjacent & u64::MAX >> (64 - 8 * L::WIDTH)
-        {
+        // Each slot less the one before it, a byte to each.
+        let (all, spare) = (u64::from_le_bytes(padded), 8 * (LANES - L::WIDTH));
+        let steps = (all.wrapping_sub(all << 8) << spare) >> (spare + 8);
+        if Self::IS_WHOLE && steps == 0x0001_0101_0101_0101 >> spare {
             for (row, &lanes) in (3 * (part % 4)..).zip(values) {
                 self.sheet.store(row, slots[0].into(), lanes);
             }
@@ -91,8 +90,9 @@ impl<L: Lanes> Numbers<'_, L> {
 }
 
 /// Fills `block` with `count` groups of the joints from `first` on, at a time within the clip.
+/// `SHORT` needs [`Layout::has_short_rows`].
 #[inline(always)]
-pub(super) fn decode<L: Lanes>(
+pub(super) fn decode<L: Lanes, const SHORT: bool>(
     bytes: &[u8],
     layout: &Layout,
     time: f64,
@@ -107,7 +107,7 @@ pub(super) fn decode<L: Lanes>(
     }
     if let Some(section) = Section::of(bytes, layout, first) {
         // The bytes were checked, so none are missing.
-        _ = read_section::<L>(section, first < JOINTS, layout, time, &mut numbers);
+        _ = read_section::<L, SHORT>(section, first < JOINTS, layout, time, &mut numbers);
     }
     let groups = block.refill(
         count,
@@ -126,7 +126,7 @@ pub(super) fn decode<L: Lanes>(
 }
 
 #[inline(always)]
-fn read_section<L: Lanes>(
+fn read_section<L: Lanes, const SHORT: bool>(
     section: Section<'_>,
     is_first: bool,
     layout: &Layout,
@@ -153,7 +153,7 @@ fn read_section<L: Lanes>(
             stream.times.rate(layout.timeline)
         };
         let (key, fraction) = locate(&stream, layout, rate, time);
-        let (mut keys, t) = (KeyPair::of(&stream, key)?, L::splat(fraction));
+        let (mut keys, t) = (KeyPair::of(&stream, key, SHORT)?, L::splat(fraction));
         if index == 0 {
             // They fill the wait for the key.
             read_constants(&section, numbers)?;
@@ -248,14 +248,15 @@ struct KeyPair<'a> {
     keys: [&'a [u8]; 2],
     /// The byte from which the next row counts.
     at: usize,
+    is_short: bool,
 }
 
 impl<'a> KeyPair<'a> {
     #[inline(always)]
-    fn of(stream: &Stream<'a>, key: usize) -> Option<Self> {
+    fn of(stream: &Stream<'a>, key: usize, is_short: bool) -> Option<Self> {
         let from = stream.keys.get(key * stream.key_size..)?;
         let to = from.get(stream.key_size..)?;
-        Some(Self { keys: [&from[..to.len()], to], at: 0 })
+        Some(Self { keys: [&from[..to.len()], to], at: 0, is_short })
     }
 
     /// A bundle of `N` rows. Its size and its reach into the keys are checked once, for all of them.
@@ -266,16 +267,16 @@ impl<'a> KeyPair<'a> {
     ) -> Option<(Head<'a>, [KeyedRow<'a>; N])> {
         let mut bundle;
         (bundle, *bytes) = bytes.split_at_checked(bundle_size(N))?;
-        let [from, to] = self.keys;
+        let Self { keys: [from, to], is_short, .. } = *self;
         let (from, to) =
             (from.get(self.at..)?.get(..reach(N))?, to.get(self.at..)?.get(..reach(N))?);
         let (head, mut at) = (Head::take(&mut bundle)?, 0);
         let windows = [from.first_chunk()?, to.first_chunk()?];
-        let mut rows = [KeyedRow { row: Row::take(&mut bundle)?, windows }; N];
+        let mut rows = [KeyedRow { row: Row::take(&mut bundle)?, windows, is_short }; N];
         for next in 1..N {
             at += rows[next - 1].row.advance();
             let windows = [from[at..].first_chunk()?, to[at..].first_chunk()?];
-            rows[next] = KeyedRow { row: Row::take(&mut bundle)?, windows };
+            rows[next] = KeyedRow { row: Row::take(&mut bundle)?, windows, is_short };
         }
         self.at += at + rows[N - 1].row.advance();
         Some((head, rows))
@@ -286,13 +287,14 @@ impl<'a> KeyPair<'a> {
 struct KeyedRow<'a> {
     row: Row<'a>,
     windows: [&'a [u8; FIELD_WINDOW]; 2],
+    is_short: bool,
 }
 
 impl KeyedRow<'_> {
     /// The bases, the steps and the two keys' integers, of the lanes from `lane` on.
     #[inline(always)]
     fn read<L: Lanes>(&self, lane: usize) -> [L; 4] {
-        let [from, to] = L::from_fields(self.windows, &self.row.bounds[lane..]);
+        let [from, to] = L::from_fields(self.windows, &self.row.bounds[lane..], self.is_short);
         let base = L::from_integers::<2>(&self.row.bases[2 * lane..]);
         [base, L::from_minifloats(&self.row.steps[lane..]), from, to]
     }

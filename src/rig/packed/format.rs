@@ -34,7 +34,29 @@ pub(in crate::rig) struct Layout {
     pub first_moved: [u64; 3],
     /// The bytes in the first section's constants.
     pub first_constants: usize,
+    /// Whether no row of a key has more than [`SHORT_ROW_BITS`](crate::simd::SHORT_ROW_BITS), as in nearly all clips.
+    pub has_short_rows: bool,
     pub is_version_1: bool,
+}
+
+impl Layout {
+    /// Before the check has met any number.
+    pub(super) fn new(timeline: Timeline, joint_count: usize, body_at: usize) -> Self {
+        Self {
+            timeline,
+            joint_count,
+            body_at,
+            first_keys: (0, 0.0),
+            first_rate: 0.0,
+            magnitude: 1.0,
+            has_scales: false,
+            moves_all: [true; 3],
+            first_moved: [u64::MAX; 3],
+            first_constants: 0,
+            has_short_rows: true,
+            is_version_1: false,
+        }
+    }
 }
 
 /// The version and the wrap of bytes whose checksum holds.

@@ -39,10 +39,15 @@ impl<'a> Keys<'a> {
                     );
                 },
             );
+        } else if L::QUADS == 2 && layout.has_short_rows {
+            L::apart(
+                #[inline(always)]
+                || decode::decode::<L, true>(bytes, layout, time, (first, count), block),
+            );
         } else {
             L::apart(
                 #[inline(always)]
-                || decode::decode(bytes, layout, time, (first, count), block),
+                || decode::decode::<L, false>(bytes, layout, time, (first, count), block),
             );
         }
     }
@@ -50,7 +55,7 @@ impl<'a> Keys<'a> {
     /// For each part, a bit for each joint from `first` to the end of its block: whether the clip moves it.
     #[inline(always)]
     pub fn moved(&self, first: usize) -> [u64; 3] {
-        if first < JOINTS && !self.layout.is_version_1 {
+        if first < JOINTS {
             let [t, r, s] = self.layout.first_moved;
             return [t >> first, r >> first, s >> first];
         }

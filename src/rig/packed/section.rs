@@ -8,7 +8,7 @@ use crate::float;
 use crate::motion::Wrap;
 use crate::rig::Timeline;
 use crate::rig::info;
-use crate::simd::{FIELD_WINDOW, MAX_FIELD_BITS};
+use crate::simd::{FIELD_WINDOW, MAX_FIELD_BITS, SHORT_ROW_BITS};
 use crate::space::to_index;
 
 pub(in crate::rig) const INFO_AT: usize = 28;
@@ -180,19 +180,8 @@ impl<'a> Row<'a> {
 pub(super) fn check(bytes: &[u8], wrap: Wrap, is_planar: bool) -> Option<Layout> {
     let info = bytes.get(INFO_AT..)?.get(..to_index(word(bytes, 24)))?;
     let [start, end] = [16, 20].map(|at| f32::from_bits(word(bytes, at)));
-    let mut layout = Layout {
-        timeline: Timeline::new(start, end, wrap).ok()?,
-        joint_count: to_index(word(bytes, 12)),
-        body_at: INFO_AT + info.len(),
-        first_keys: (0, 0.0),
-        first_rate: 0.0,
-        magnitude: 1.0,
-        has_scales: false,
-        moves_all: [true; 3],
-        first_moved: [0; 3],
-        first_constants: 0,
-        is_version_1: false,
-    };
+    let timeline = Timeline::new(start, end, wrap).ok()?;
+    let mut layout = Layout::new(timeline, to_index(word(bytes, 12)), INFO_AT + info.len());
     info::Section::is_valid(info, is_planar).then_some(())?;
     info::Section::skeleton_of(info).check_count(layout.joint_count).ok()?;
     let mut rest = bytes[layout.body_at..].get(4 * layout.joint_count.div_ceil(JOINTS)..)?;
@@ -262,6 +251,7 @@ fn check_stream<'a>(bytes: &mut &'a [u8], layout: &mut Layout) -> Option<Stream<
             let row = Row::take(bytes)?;
             is_valid &=
                 row.is_valid() && 8 * at + usize::from(row.bounds[LANES]) <= 8 * stream.key_size;
+            layout.has_short_rows &= row.bounds[LANES] <= SHORT_ROW_BITS;
             at += row.advance();
         }
     }

@@ -43,19 +43,9 @@ pub(super) fn check(bytes: &[u8], wrap: Wrap) -> Option<Layout> {
     let [joint_count, key_count, key_size] = [12, 16, 20].map(|at| to_index(word(bytes, at)));
     let (times, rest) = bytes[TIMES_AT..].split_at_checked(key_count.checked_mul(4)?)?;
     let entries = rest.get(..joint_count.div_ceil(GROUP).checked_mul(ENTRY_SIZE)?)?;
-    let mut layout = Layout {
-        timeline: Times(times).timeline(wrap)?,
-        joint_count,
-        body_at: TIMES_AT + times.len() + entries.len(),
-        first_keys: (0, 0.0),
-        first_rate: 0.0,
-        magnitude: 1.0,
-        has_scales: false,
-        moves_all: [true; 3],
-        first_moved: [u64::MAX; 3],
-        first_constants: 0,
-        is_version_1: true,
-    };
+    let body_at = TIMES_AT + times.len() + entries.len();
+    let mut layout = Layout::new(Times(times).timeline(wrap)?, joint_count, body_at);
+    layout.is_version_1 = true;
     for entry in entries.chunks_exact(ENTRY_SIZE) {
         let room = key_size.checked_sub(to_index(word(entry, 4)))?.checked_add(2 * MARGIN)?;
         let mut is_valid = to_index(word(entry, 0)) == layout.body_at && entry[CURVED_AT] <= 1;

@@ -1,7 +1,7 @@
 //! Every lane operation against plain `f32`. It needs no `std`, so that `tests/targets` can also run
 //! it on the targets that have no test harness.
 
-use crate::simd::{FIELD_WINDOW, Kernel, Lanes, MAX_QUADS, pick, run};
+use crate::simd::{FIELD_WINDOW, Kernel, Lanes, MAX_QUADS, SHORT_ROW_BITS, pick, run};
 
 const AWKWARD: [f32; 17] = [
     0.0,
@@ -36,18 +36,20 @@ fn assert_lanes<L: Lanes>(name: &str, got: L, want: impl Fn(usize, usize) -> f32
     }
 }
 
-/// Against reading one bit at a time, with widths that `widths` choose and with the greatest.
+/// Against reading one bit at a time, with widths that `widths` choose, with the greatest, and with the
+/// greatest of a short row.
 fn check_fields<L: Lanes>(bytes: &[u8], widths: &[u8]) {
     let windows: [[u8; FIELD_WINDOW]; 2] =
         [0, 0xa7].map(|flip| core::array::from_fn(|i| bytes[i % 32] ^ flip));
-    for is_widest in [false, true] {
+    for widest in [None, Some(24), Some(15)] {
         let mut bounds = [widths[3] % 8; 9];
         for lane in 0..8 {
             let width = (widths[4 * lane + 2] ^ bytes[4 * lane + 3]) % 25;
-            bounds[lane + 1] = bounds[lane] + if is_widest { 24 } else { width };
+            bounds[lane + 1] = bounds[lane] + widest.unwrap_or(width);
         }
         for first in (0..8).step_by(L::WIDTH) {
-            let fields = L::from_fields(windows.each_ref(), &bounds[first..]);
+            let fields =
+                L::from_fields(windows.each_ref(), &bounds[first..], bounds[8] <= SHORT_ROW_BITS);
             for (fields, window) in fields.into_iter().zip(&windows) {
                 assert_lanes("fields", fields, |q, i| {
                     let bits = bounds[first + 4 * q + i]..bounds[first + 4 * q + i + 1];
