@@ -27,12 +27,13 @@ mod slices;
 mod stretch;
 
 pub(crate) use interleave::solve_interleaved;
+pub(crate) use kernels::groups::solve_groups;
 pub(crate) use kernels::per_space::Kernels;
 pub use kernels::planar::PlanarLocals;
 pub(crate) use kernels::planar::{MODERATE, PlanarSource, Planes};
 pub(crate) use kernels::product::spread_product_row;
 pub(crate) use kernels::small_tree::MOST as SMALL_TREE;
-pub(crate) use kernels::transform_lanes::{TransformLanes, solve_groups};
+pub(crate) use kernels::transform_lanes::TransformLanes;
 pub use parallel::{Job, solve_parallel};
 pub use parents::NO_PARENT;
 pub(crate) use parents::check_order;

@@ -1,5 +1,6 @@
 //! The loops that compute worlds. `per_space` chooses among them.
 
+pub(super) mod groups;
 mod instances;
 mod one_by_one;
 pub(super) mod per_space;

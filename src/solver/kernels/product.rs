@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use super::transform_lanes::LocalRows;
 use crate::math::Affine3;
 use crate::simd::Lanes;
 use crate::space::to_index;
@@ -68,14 +69,17 @@ impl<'a, L: Lanes> Limb<'a, L> {
         Self { worlds, previous: previous as u32, world: Rows::of(worlds, previous) }
     }
 
+    /// Solves the next node, which is in this `lane` of its group.
     #[inline(always)]
-    pub fn push(&mut self, local: &Affine3, parent: u32, output: &Cell<Affine3>) {
+    pub fn push(&mut self, locals: &LocalRows, lane: usize, parent: u32, output: &Cell<Affine3>) {
         // Down a limb the parent is still in registers, which halves the wait for it.
         if parent != self.previous {
             rarely();
             self.world = Rows::of(self.worlds, to_index(parent));
         }
-        self.world = self.world.times(local);
+        // Read after the branch, and used at full width, each row is one load.
+        self.world = self.world.times(&locals.get::<L>(lane));
+        self.world.0[2] = self.world.0[2].settled();
         output.set(self.world.to_affine(0));
         self.previous = self.previous.wrapping_add(1);
     }

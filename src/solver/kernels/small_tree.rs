@@ -3,8 +3,8 @@
 use core::cell::Cell;
 
 use super::product::Limb;
-use super::transform_lanes::TransformLanes;
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
+use super::transform_lanes::{LocalRows, TransformLanes};
+use crate::math::kernels::{USABLE_SQUARE, quat_square};
 use crate::math::{Affine3, Transform3};
 use crate::simd::{self, Kernel, Lanes, StackList};
 use crate::solver::batch::as_cells;
@@ -41,14 +41,13 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
         let (parents, locals) = (self.parents, &self.locals[..count]);
         let worlds = as_cells(&mut self.worlds[..count]);
         let (mut is_ordered, mut extent) = (true, Extent::<L>::new());
-        // The matrices stay in their vectors, since gathering each one's rows costs more shuffles.
         let mut groups = StackList::<_, { MOST / 4 }>::new();
         let groups = groups.refill(
             count.div_ceil(L::WIDTH),
             #[inline(always)]
             |group| {
                 let (low, high) = (group * L::WIDTH, (group + 1) * L::WIDTH - 4);
-                let mut rows = [[L::splat(0.0); 4]; 3];
+                let mut rows = LocalRows::BLANK;
                 L::stage(
                     #[inline(always)]
                     || {
@@ -56,10 +55,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
                             TransformLanes::<L>::load_quads(quad(locals, low), quad(locals, high));
                         let square = quat_square(lanes.rotation);
                         extent.add(&lanes, square);
-                        let linear = linear_rows(lanes.rotation, two_over(square), lanes.scale);
-                        for (row, [a, b, c]) in linear.into_iter().enumerate() {
-                            rows[row] = L::transpose([a, b, c, lanes.translation[row]]);
-                        }
+                        rows = LocalRows::of(&lanes, square);
                     },
                 );
                 is_ordered &= are_in_order(parents, low) & are_in_order(parents, high);
@@ -85,7 +81,7 @@ impl<const ROOM: usize> Kernel for SmallTree<'_, ROOM> {
 #[inline(always)]
 fn push_quad<L: Lanes>(
     limb: &mut Limb<L>,
-    [a, b, c]: &[[L; 4]; 3],
+    rows: &LocalRows,
     half: usize,
     start: usize,
     parents: &[u32],
@@ -95,8 +91,7 @@ fn push_quad<L: Lanes>(
     let (parents, worlds) = (quad(parents, start), quad(worlds, start));
     for i in 0..4 {
         if i >= already_done {
-            let rows = [a[i].to_quads()[half], b[i].to_quads()[half], c[i].to_quads()[half]];
-            limb.push(&Affine3 { rows }, parents[i], &worlds[i]);
+            limb.push(rows, 4 * half + i, parents[i], &worlds[i]);
         }
     }
 }

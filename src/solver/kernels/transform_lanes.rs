@@ -1,11 +1,8 @@
 //! Transforms with a node to a lane, for those who compute them that way.
 
-use super::product::Limb;
-use crate::math::kernels::{USABLE_SQUARE, linear_rows, quat_square, two_over};
+use crate::math::kernels::{USABLE_SQUARE, linear_rows, two_over};
 use crate::math::{Affine3, Quat, Transform3, Vec3};
 use crate::simd::{Lanes, MAX_WIDTH};
-use crate::solver::batch::as_cells;
-use crate::space::Blank;
 
 #[derive(Clone, Copy)]
 pub(crate) struct TransformLanes<L> {
@@ -65,54 +62,41 @@ impl<L: Lanes> TransformLanes<L> {
             };
         }
     }
-
-    /// The bits of `to_affine`, for rotations of about unit length. Fills the first
-    /// [`Lanes::WIDTH`] affines.
-    #[inline(always)]
-    pub(super) fn store_affines(&self, factor: L, affines: &mut [Affine3]) {
-        let linear = linear_rows(self.rotation, factor, self.scale);
-        for (row, &[a, b, c]) in linear.iter().enumerate() {
-            let quads = by_node([a, b, c, self.translation[row]]);
-            // By index, since the compiler does not always see through an array's own iterator.
-            for (node, affine) in affines[..L::WIDTH].iter_mut().enumerate() {
-                affine.rows[row] = quads[node];
-            }
-        }
-    }
 }
 
-/// Computes the worlds of the nodes from `first` on, as far as `groups` and `parents` go.
-#[inline(always)]
-pub(crate) fn solve_groups<L: Lanes>(
-    first: usize,
-    groups: &[TransformLanes<L>],
-    parents: &[u32],
-    worlds: &mut [Affine3],
-) {
-    let worlds = as_cells(&mut worlds[..parents.len()]);
-    let mut limb = Limb::<L>::new(worlds, first);
-    let (mut parents, mut outputs) = (&parents[first..], &worlds[first..]);
-    let mut buffers = [[Affine3::BLANK; MAX_WIDTH]; 2];
-    let [mut locals, mut next] = buffers.each_mut();
-    let Some((head, later)) = groups.split_first() else { return };
-    head.store_affines(two_over(quat_square(head.rotation)), locals);
-    // Each product waits for its parent's. The next group's conversion goes in between and fills the wait.
-    for group in later {
-        let (now, half) = (&parents[..L::WIDTH], L::WIDTH / 2);
-        let out = &outputs[..L::WIDTH];
-        let factor = two_over(quat_square(group.rotation));
-        for i in 0..half {
-            limb.push(&locals[i], now[i], &out[i]);
+/// The locals of a group as matrices. Their rows stay in the order of their vectors, since gathering
+/// each node's costs more shuffles.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub(super) struct LocalRows([[[f32; 4]; MAX_WIDTH]; 3]);
+
+impl LocalRows {
+    pub const BLANK: Self = Self([[[0.0; 4]; MAX_WIDTH]; 3]);
+
+    /// Sets one row of every node.
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, row: usize, linear: &[[L; 3]; 3], translation: &[L; 3]) {
+        let [a, b, c] = linear[row];
+        for (i, vector) in L::transpose([a, b, c, translation[row]]).iter().enumerate() {
+            vector.store(&mut self.0[row][i * L::QUADS..]);
         }
-        group.store_affines(factor, next);
-        for i in half..L::WIDTH {
-            limb.push(&locals[i], now[i], &out[i]);
-        }
-        (parents, outputs, locals, next) =
-            (&parents[L::WIDTH..], &outputs[L::WIDTH..], next, locals);
     }
-    for ((local, &parent), output) in locals[..L::WIDTH].iter().zip(parents).zip(outputs) {
-        limb.push(local, parent, output);
+
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, lane: usize) -> Affine3 {
+        let (at, [a, b, c]) = (lane % 4 * L::QUADS + lane / 4, &self.0);
+        Affine3 { rows: [a[at], b[at], c[at]] }
+    }
+
+    /// The bits of `to_affine`, for rotations of about unit length, with this `square`.
+    #[inline(always)]
+    pub fn of<L: Lanes>(lanes: &TransformLanes<L>, square: L) -> Self {
+        let linear = linear_rows(lanes.rotation, two_over(square), lanes.scale);
+        let mut rows = Self::BLANK;
+        for row in 0..3 {
+            rows.set(row, &linear, &lanes.translation);
+        }
+        rows
     }
 }
 
