@@ -1,13 +1,10 @@
 //! One view of a pose with its parent array and of a scene. A joint is an index into either.
-//!
-//! The methods that need `Self: Sized` stay out of a `dyn Hierarchy`, so that a program which only
-//! solves IK does not carry their code.
 
 use core::marker::PhantomData;
 use core::ops::Deref;
 
 use super::RigError;
-use crate::scene::{Links, ParentFrame, Scene, Storage, moved};
+use crate::scene::{Links, ParentFrame, Scene, Storage};
 use crate::solver::NO_PARENT;
 use crate::space::{Inherit, Local, LocalChain, NodeId, Numbers, SceneError, Space, to_index};
 
@@ -25,27 +22,14 @@ impl<D: Space> Link<D> {
     }
 }
 
-pub(super) trait ReadHierarchy<D: Space> {
+pub(super) trait Hierarchy<D: Space> {
     fn joint_count(&self) -> usize;
     fn link(&self, joint: usize) -> Result<Link<D>, RigError>;
     fn exact_parent_world(&self, joint: usize) -> Result<LocalChain<D::WideNumber>, RigError>;
-    fn world(&self, joint: usize) -> Result<D::Affine, RigError>
-    where
-        Self: Sized;
-    fn world_rotation(&self, joint: usize) -> Result<D::Rotation, RigError>
-    where
-        Self: Sized;
-}
-
-pub(super) trait Hierarchy<D: Space>: ReadHierarchy<D> {
+    /// Both joints must be known to lead to a root.
+    fn common_ancestor(&self, a: usize, b: usize) -> Result<Option<usize>, RigError>;
     /// Cannot fail for a finite transform, on a joint that has been read.
     fn set_local(&mut self, joint: usize, local: D::Transform) -> Result<(), RigError>;
-    fn set_world_rotation(&mut self, joint: usize, to: D::Rotation) -> Result<(), RigError>
-    where
-        Self: Sized;
-    fn set_world_translation(&mut self, joint: usize, to: D::Vector) -> Result<(), RigError>
-    where
-        Self: Sized;
 }
 
 /// `L` is a shared or a mutable slice of locals.
@@ -61,6 +45,16 @@ impl<'a, D: Space, L: Deref<Target = [D::Transform]>> Pose<'a, D, L> {
         Ok(Self { parents, locals, space: PhantomData })
     }
 
+    pub fn link(&self, joint: usize) -> Result<Link<D>, RigError> {
+        RigError::check_joint(joint, self.locals.len())?;
+        RigError::check_finite(self.locals[joint].is_finite())?;
+        let parent = (self.parents[joint] != NO_PARENT).then(|| to_index(self.parents[joint]));
+        if parent.is_some_and(|parent| parent >= self.locals.len()) {
+            return Err(SceneError::ParentOutOfRange { index: joint }.into());
+        }
+        Ok(Link { local: Local::Transform(self.locals[joint]), parent, inherit: Inherit::All })
+    }
+
     /// Visits the locals above `joint`, from its parent's up, and counts them.
     fn ascend(&self, joint: usize, mut visit: impl FnMut(Local<D>)) -> Result<u32, RigError> {
         let mut link = self.link(joint)?;
@@ -72,13 +66,13 @@ impl<'a, D: Space, L: Deref<Target = [D::Transform]>> Pose<'a, D, L> {
         Err(SceneError::Cycle.into())
     }
 
-    fn parent_frame(&self, joint: usize) -> Result<ParentFrame<D>, RigError> {
+    pub fn parent_frame(&self, joint: usize) -> Result<ParentFrame<D>, RigError> {
         let mut frame = ParentFrame::WORLD;
         self.ascend(joint, |local| frame.reach_up(local)).map(|_| frame)
     }
 
     /// Multiplies down from the root, in the solver's order.
-    fn parent_world(&self, joint: usize) -> Result<D::Affine, RigError> {
+    pub fn parent_world(&self, joint: usize) -> Result<D::Affine, RigError> {
         let (count, mut world) = (self.ascend(joint, drop)?, *D::IDENTITY);
         Links::upwards(self.parents).descend(self.parents[joint], count, |above| {
             world = world * D::Affine::from(self.locals[to_index(above)]);
@@ -87,51 +81,26 @@ impl<'a, D: Space, L: Deref<Target = [D::Transform]>> Pose<'a, D, L> {
     }
 }
 
-impl<D: Space, L: Deref<Target = [D::Transform]>> ReadHierarchy<D> for Pose<'_, D, L> {
+impl<D: Space> Hierarchy<D> for Pose<'_, D, &mut [D::Transform]> {
     fn joint_count(&self) -> usize {
         self.locals.len()
     }
 
     fn link(&self, joint: usize) -> Result<Link<D>, RigError> {
-        RigError::check_joint(joint, self.locals.len())?;
-        RigError::check_finite(self.locals[joint].is_finite())?;
-        let parent = (self.parents[joint] != NO_PARENT).then(|| to_index(self.parents[joint]));
-        if parent.is_some_and(|parent| parent >= self.locals.len()) {
-            return Err(SceneError::ParentOutOfRange { index: joint }.into());
-        }
-        Ok(Link { local: Local::Transform(self.locals[joint]), parent, inherit: Inherit::All })
+        self.link(joint)
     }
 
     fn exact_parent_world(&self, joint: usize) -> Result<LocalChain<D::WideNumber>, RigError> {
         Ok(self.parent_frame(joint)?.exact)
     }
 
-    fn world(&self, joint: usize) -> Result<D::Affine, RigError> {
-        let world = self.parent_world(joint)? * D::Affine::from(self.locals[joint]);
-        RigError::check_finite(world.is_finite()).map(|()| world)
+    fn common_ancestor(&self, a: usize, b: usize) -> Result<Option<usize>, RigError> {
+        let ancestor = Links::upwards(self.parents).common_ancestor(a as u32, b as u32);
+        Ok((ancestor != NO_PARENT).then(|| to_index(ancestor)))
     }
 
-    fn world_rotation(&self, joint: usize) -> Result<D::Rotation, RigError> {
-        self.parent_frame(joint)?.rotation_of(self.link(joint)?.local).map_err(refusal)
-    }
-}
-
-impl<D: Space> Hierarchy<D> for Pose<'_, D, &mut [D::Transform]> {
     fn set_local(&mut self, joint: usize, local: D::Transform) -> Result<(), RigError> {
         RigError::check_finite(local.is_finite()).map(|()| self.locals[joint] = local)
-    }
-
-    fn set_world_rotation(&mut self, joint: usize, to: D::Rotation) -> Result<(), RigError> {
-        let rotated = self.parent_frame(joint)?.rotated(self.link(joint)?.local, to);
-        rotated.map_err(refusal)?.map_or(Ok(()), |local| self.set_local(joint, local))
-    }
-
-    fn set_world_translation(&mut self, joint: usize, to: D::Vector) -> Result<(), RigError> {
-        let (exact, link) = (self.exact_parent_world(joint)?, self.link(joint)?);
-        match moved(&exact, self.parent_world(joint)?, link.local, to).map_err(refusal)? {
-            Some(local) => self.set_local(joint, Link { local, ..link }.rotatable()?),
-            None => Ok(()),
-        }
     }
 }
 
@@ -155,7 +124,7 @@ fn node<D: Space, S: Storage>(scene: &Scene<D, S>, joint: usize) -> Result<NodeI
     scene.id_at(joint).ok_or(RigError::JointOutOfRange { joint, count: scene.len() })
 }
 
-impl<D: Space, S: Storage> ReadHierarchy<D> for Scene<D, S> {
+impl<D: Space, S: Storage> Hierarchy<D> for Scene<D, S> {
     fn joint_count(&self) -> usize {
         self.len()
     }
@@ -170,25 +139,11 @@ impl<D: Space, S: Storage> ReadHierarchy<D> for Scene<D, S> {
         Ok(self.exact_parent_world(node(self, joint)?)?)
     }
 
-    fn world(&self, joint: usize) -> Result<D::Affine, RigError> {
-        self.world(node(self, joint)?).map_err(refusal)
+    fn common_ancestor(&self, a: usize, b: usize) -> Result<Option<usize>, RigError> {
+        Ok(self.common_ancestor(node(self, a)?, node(self, b)?)?.map(NodeId::index))
     }
 
-    fn world_rotation(&self, joint: usize) -> Result<D::Rotation, RigError> {
-        self.world_rotation(node(self, joint)?).map_err(refusal)
-    }
-}
-
-impl<D: Space, S: Storage> Hierarchy<D> for Scene<D, S> {
     fn set_local(&mut self, joint: usize, local: D::Transform) -> Result<(), RigError> {
         self.set_local(node(self, joint)?, Local::Transform(local)).map_err(refusal)
-    }
-
-    fn set_world_rotation(&mut self, joint: usize, to: D::Rotation) -> Result<(), RigError> {
-        self.set_world_rotation(node(self, joint)?, to).map_err(refusal)
-    }
-
-    fn set_world_translation(&mut self, joint: usize, to: D::Vector) -> Result<(), RigError> {
-        self.set_world_translation(node(self, joint)?, to).map_err(refusal)
     }
 }

@@ -1,8 +1,9 @@
 //! One joint of a pose, in the world: the space that the pose's roots are in.
 
 use super::RigError;
-use super::hierarchy::{Hierarchy, Pose, ReadHierarchy};
-use crate::space::{Placement, Space};
+use super::hierarchy::{Hierarchy, Link, Pose, refusal};
+use crate::scene::moved;
+use crate::space::{Numbers, Placement, Space};
 
 /// The world transform of one joint, with the bits that [`solve`](crate::solver::solve) gives it.
 /// Only the joint and its ancestors are read, and they may be in any order.
@@ -25,7 +26,9 @@ pub fn world<D: Space<Transform = T>, T: Placement<Space = D>>(
     pose: &[T],
     joint: usize,
 ) -> Result<D::Affine, RigError> {
-    Pose::<D, _>::new(parents, pose)?.world(joint)
+    let parent = Pose::<D, _>::new(parents, pose)?.parent_world(joint)?;
+    let world = parent * D::Affine::from(pose[joint]);
+    RigError::check_finite(world.is_finite()).map(|()| world)
 }
 
 /// The rotation of a joint's [`world`], without its scale, shear and mirrors, by the rules of
@@ -38,7 +41,8 @@ pub fn world_rotation<D: Space<Transform = T>, T: Placement<Space = D>>(
     pose: &[T],
     joint: usize,
 ) -> Result<D::Rotation, RigError> {
-    Pose::<D, _>::new(parents, pose)?.world_rotation(joint)
+    let pose = Pose::<D, _>::new(parents, pose)?;
+    pose.parent_frame(joint)?.rotation_of(pose.link(joint)?.local).map_err(refusal)
 }
 
 /// Rotates a joint until its [`world_rotation`] is `rotation`. Only the local's rotation changes,
@@ -63,7 +67,9 @@ pub fn set_world_rotation<D: Space<Transform = T>, T: Placement<Space = D>>(
     joint: usize,
     rotation: D::Rotation,
 ) -> Result<(), RigError> {
-    Pose::<D, _>::new(parents, pose)?.set_world_rotation(joint, rotation)
+    let mut pose = Pose::<D, _>::new(parents, pose)?;
+    let rotated = pose.parent_frame(joint)?.rotated(pose.link(joint)?.local, rotation);
+    rotated.map_err(refusal)?.map_or(Ok(()), |local| pose.set_local(joint, local))
 }
 
 /// Moves a joint until its [`world`] is at `position`. Only the local's translation changes.
@@ -76,5 +82,8 @@ pub fn set_world_translation<D: Space<Transform = T>, T: Placement<Space = D>>(
     joint: usize,
     position: D::Vector,
 ) -> Result<(), RigError> {
-    Pose::<D, _>::new(parents, pose)?.set_world_translation(joint, position)
+    let mut pose = Pose::<D, _>::new(parents, pose)?;
+    let (exact, link) = (pose.exact_parent_world(joint)?, pose.link(joint)?);
+    let local = moved(&exact, pose.parent_world(joint)?, link.local, position).map_err(refusal)?;
+    local.map_or(Ok(()), |local| pose.set_local(joint, Link { local, ..link }.rotatable()?))
 }

@@ -79,25 +79,6 @@ impl<D: RigSpace> dyn Hierarchy<D> + '_ {
         Err(SceneError::Cycle.into())
     }
 
-    /// Both joints must be known to lead to a root.
-    pub(super) fn common_ancestor(
-        &self,
-        mut joints: [Option<usize>; 2],
-    ) -> Result<Option<usize>, RigError> {
-        let mut depths = [0_usize; 2];
-        for (depth, mut next) in depths.iter_mut().zip(joints) {
-            while let Some(joint) = next {
-                (*depth, next) = (*depth + 1, self.link(joint)?.parent);
-            }
-        }
-        while joints[0] != joints[1] {
-            let deeper = usize::from(depths[1] > depths[0]);
-            let Some(joint) = joints[deeper] else { break };
-            (depths[deeper], joints[deeper]) = (depths[deeper] - 1, self.link(joint)?.parent);
-        }
-        Ok(joints[0])
-    }
-
     /// From the origin of `ancestor` to `point` in the space of `joint`'s local, along the world's axes.
     pub(super) fn offset_from(
         &self,

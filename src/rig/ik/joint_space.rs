@@ -1,5 +1,6 @@
 //! A joint's coordinates as seen from an ancestor, and how much rounding lies between them.
 
+use crate::float::in_f64::max;
 use crate::math::{WideAffine, WideVec};
 use crate::rig::{RigError, RigSpace};
 use crate::space::LocalChain;
@@ -36,8 +37,7 @@ impl JointSpace {
 
     /// The length of the longest axis. In 2D z stays at one, which says nothing of the scale.
     fn stretch(&self, map: &WideAffine) -> f64 {
-        let lengths = map.axes[..self.dimensions].iter().map(|axis| axis.length());
-        lengths.fold(0.0, |most, length| if length > most { length } else { most })
+        map.axes[..self.dimensions].iter().fold(0.0, |most, axis| max(axis.length(), most))
     }
 
     /// The same coordinates, seen from one node higher.

@@ -35,7 +35,9 @@ impl TargetSpace {
         let Some(frame) = frame else { return Ok(Self { axes: None, joint: world }) };
         let local = hierarchy.link(frame)?.local.widen();
         let axes = *hierarchy.space_in_world(WideVec::ZERO, frame)?.map() * local;
-        let ancestor = hierarchy.common_ancestor([hierarchy.link(joint)?.parent, Some(frame)])?;
+        let parent = hierarchy.link(joint)?.parent;
+        let ancestor =
+            parent.map_or(Ok(None), |parent| hierarchy.common_ancestor(parent, frame))?;
         let mut offset = hierarchy.offset_from(ancestor, joint, origin)?;
         if ancestor != Some(frame) {
             offset = offset - hierarchy.offset_from(ancestor, frame, local.translation)?;

@@ -4,7 +4,7 @@ mod offset_ray;
 mod solve;
 
 use super::Reach;
-use crate::math::{Angle, Vec2, Vec3, WideVec};
+use crate::math::{Angle, Vec2, Vec3};
 use crate::rig::hierarchy::{Pose, indices};
 use crate::rig::{RigError, RigSpace};
 use crate::scene::{Scene, Storage};
@@ -104,7 +104,7 @@ impl<D: RigSpace> Aim<D> {
         } else if min > max {
             Err(RigError::InvalidLimits)
         } else {
-            let (rest, offset) = (D::Rotation::default(), D::narrow_vector(WideVec::ZERO));
+            let (rest, offset) = (D::Rotation::default(), D::Vector::default());
             Ok(Self { forward, hinge, min, max, rest, offset, weight: 1.0 })
         }
     }

@@ -1,6 +1,6 @@
 //! The ray of an aim that starts beside its pivot.
 
-use crate::float;
+use crate::float::in_f64::{max, sqrt};
 use crate::math::{Angle, WideVec};
 
 /// The point of the ray from `eye` whose distance from the pivot is nearest to `range`. `None` for
@@ -10,8 +10,7 @@ pub(super) fn point_at_range(eye: WideVec, forward: WideVec, range: f64) -> Opti
     let start = eye.dot(forward);
     let aside = eye - forward * start;
     let square = (range - aside.length()) * (range + aside.length());
-    let ahead = if square > 0.0 { float::sqrt_f64(square) } else { 0.0 };
-    Some(aside + forward * if ahead > start { ahead } else { start })
+    Some(aside + forward * max(sqrt(max(square, 0.0)), start))
 }
 
 /// Both vectors are at right angles to the unit `axis`.

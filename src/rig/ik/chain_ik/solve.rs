@@ -3,7 +3,7 @@
 
 use super::ChainIk;
 use super::bones::{Bones, Pivot, Shape};
-use crate::float;
+use crate::float::in_f64::{min, sqrt};
 use crate::math::{Angle, Quat, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::Reach;
@@ -136,7 +136,7 @@ fn curl<D: RigSpace>(
     let heading = shape.tip.try_normalize().unwrap_or(WideVec::AXES[0]);
     let side = goal.direction_across(heading).unwrap_or_else(|| any_side::<D>(heading));
     // An arc of angle a is longer than its chord by the fraction a² / 24.
-    let arc = float::sqrt_f64(24.0 * if shortening < 0.25 { shortening } else { 0.25 });
+    let arc = sqrt(24.0 * min(shortening, 0.25));
     let bend = arc / shape.bones as f64;
     bones.walk(true, |pivot| {
         let angle = if pivot.is_root { -0.5 * (arc - bend) } else { bend };

@@ -1,7 +1,7 @@
 //! The axis about which a knee bends, in the space of its local.
 
 use crate::math::{WideAffine, WideVec};
-use crate::rig::hierarchy::ReadHierarchy;
+use crate::rig::hierarchy::Pose;
 use crate::rig::{RigError, RigSpace};
 
 /// The sine of 2°. The side of a slighter bend may be only the error of a packed clip.
@@ -20,16 +20,16 @@ pub(super) fn of_bend(upper: WideVec, lower: WideVec, usual: WideVec) -> Option<
 
 /// That of the rest pose, where a straight knee bends about the model's axis `across`. It may be zero.
 pub(super) fn at_rest<D: RigSpace>(
-    rest: &impl ReadHierarchy<D>,
+    rest: &Pose<'_, D, &[D::Transform]>,
     joints: [usize; 3],
     across: WideVec,
 ) -> Result<WideVec, RigError> {
     let place = |joint| -> Result<_, RigError> {
         let origin = rest.link(joint)?.local.widen().translation;
-        Ok(rest.exact_parent_world(joint)?.map.transform_point(origin))
+        Ok(rest.parent_frame(joint)?.exact.map.transform_point(origin))
     };
     let [thigh, knee, foot] = [place(joints[0])?, place(joints[1])?, place(joints[2])?];
-    let mut inner = rest.exact_parent_world(joints[1])?;
+    let mut inner = rest.parent_frame(joints[1])?.exact;
     inner.map.translation = WideVec::ZERO;
     let inward = |translation| {
         let below = inner.inverse_times(&WideAffine { translation, ..WideAffine::IDENTITY });

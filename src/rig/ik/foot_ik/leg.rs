@@ -84,9 +84,9 @@ impl Leg {
         hierarchy: &dyn Hierarchy<D>,
         offset: WideVec,
     ) -> Result<([D::Transform; 3], Reach), RigError> {
-        let (solver, target) = (TwoBoneIk::hinged(self.bend_axis), self.foot + offset);
+        let target = D::narrow_vector(self.foot + offset);
         let ([thigh, knee], reach) =
-            solver.propose(self.joints, self.body, D::narrow_vector(target), hierarchy)?;
+            TwoBoneIk::propose(self.bend_axis, self.joints, self.body, target, hierarchy)?;
 
         // The thigh's parent does not rotate, so a rotation that is kept there is kept in the world.
         let foot = hierarchy.link(self.joints[2])?;

@@ -8,7 +8,7 @@ use core::marker::PhantomData;
 
 use super::target_space::finite_vector;
 use crate::math::WideVec;
-use crate::rig::hierarchy::{Pose, ReadHierarchy, indices};
+use crate::rig::hierarchy::{Pose, indices, refusal};
 use crate::rig::{GenericSkeleton, JointKey, RigError, RigSpace, SkeletonStorage};
 use crate::scene::{Scene, Storage};
 use crate::space::{Dim2, Dim3, NodeId};
@@ -130,7 +130,6 @@ impl<D: RigSpace, const LEGS: usize> FootIk<D, LEGS> {
             RigError::check_joint(*joint, nodes.len())?;
             [*joint] = indices(scene, [nodes[*joint]])?;
         }
-        let [body] = indices(scene, [body])?;
-        on_nodes.solve(Some(body), ReadHierarchy::world(scene, body)?, &mut ground, scene)
+        on_nodes.solve(Some(body.index()), scene.world(body).map_err(refusal)?, &mut ground, scene)
     }
 }

@@ -37,7 +37,7 @@ impl<D: RigSpace, const N: usize> FootIk<D, N> {
             }
         }
 
-        let lowest = lifts.into_iter().reduce(|a, b| if b < a { b } else { a }).unwrap_or(0.0);
+        let lowest = lifts.into_iter().reduce(|a, b| in_f64::min(b, a)).unwrap_or(0.0);
         let mut bent = [None; N];
         for (i, leg) in legs.iter().flatten().enumerate().filter(|&(i, _)| lifts[i] > lowest) {
             let (rise, room) = (lifts[i] - lowest, leg.headroom(up));
@@ -64,7 +64,7 @@ impl<D: RigSpace, const N: usize> FootIk<D, N> {
         let thigh = self.legs[leg][0];
         hierarchy.space_in(self.hips, WideVec::ZERO, thigh)?;
         for &[other, ..] in &self.legs[..leg] {
-            let fork = hierarchy.common_ancestor([Some(thigh), Some(other)])?;
+            let fork = hierarchy.common_ancestor(thigh, other)?;
             if fork == Some(thigh) || fork == Some(other) {
                 return Err(RigError::NotALimb);
             }

@@ -6,7 +6,7 @@
 
 use super::bend::{self, Bend, FOLDED, STRAIGHT, TipEllipse};
 use super::hinge_rounding::{SLIGHT_BEND, round_across, settle};
-use crate::float;
+use crate::float::in_f64::{max, sqrt};
 use crate::math::WideVec;
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::joint_space::{EVEN, JointSpace, ROUNDING, linear};
@@ -252,10 +252,7 @@ impl<D: RigSpace> Limb<D> {
         }
         // A rotation near the identity is rounded more finely, so a slighter bend is enough.
         let at_end = self.rotation_at(Fold { bend: end, ..fold });
-        let mut kept = KEPT_BEND * float::sqrt_f64(at_end.vector().length());
-        if kept < 1.5 * IN_LINE {
-            kept = 1.5 * IN_LINE;
-        }
+        let mut kept = max(1.5 * IN_LINE, KEPT_BEND * sqrt(at_end.vector().length()));
         // The kept bend may cost less than rounding. Under uneven scale even the slightest costs
         // more, which only a limb that misses anyway can afford, or one that would lose its hinge.
         let can_afford = !self.is_even() && fold.miss > 3.0 * IN_LINE * self.length;

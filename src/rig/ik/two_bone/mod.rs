@@ -86,11 +86,6 @@ impl<D: RigSpace> TwoBoneIk<D> {
         Self { pole, pole_is_point: true, bend_axis: None, softness: 0.0, weight: 1.0 }
     }
 
-    /// With no pole, so that the limb keeps the plane that it has.
-    pub(super) fn hinged(bend_axis: Option<Vec3>) -> Self {
-        Self { bend_axis, ..Self::from_pole_vector(D::Vector::default()) }
-    }
-
     /// Eases into full stretch, so that the elbow does not snap straight. The tip starts to lag
     /// behind its target `distance` short of the straight length, in the units of the shoulder's
     /// parent. A negative one is refused when applied, with [`RigError::InvalidWeight`].

@@ -3,7 +3,7 @@
 use super::TwoBoneIk;
 use super::limb::{Fold, Limb};
 use crate::float;
-use crate::math::{Quat, WideVec};
+use crate::math::{Quat, Vec3, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::Reach;
 use crate::rig::ik::joint_space::ROUNDING;
@@ -38,16 +38,18 @@ impl<D: RigSpace> TwoBoneIk<D> {
         Ok(reach)
     }
 
-    /// What [`solve`](Self::solve) would write and return, for a solver at full weight.
+    /// What [`solve`](Self::solve) would write and return, at full weight and with no pole, so that
+    /// the limb keeps the plane that it has.
     pub(in crate::rig::ik) fn propose(
-        &self,
+        bend_axis: Option<Vec3>,
         joints: [usize; 3],
         frame: Option<usize>,
         target: D::Vector,
         hierarchy: &dyn Hierarchy<D>,
     ) -> Result<([D::Transform; 2], Reach), RigError> {
+        let solver = Self { bend_axis, ..Self::from_pole_vector(D::Vector::default()) };
         let limb = Limb::measure(hierarchy, joints, frame)?;
-        self.locals(&limb, &self.goal(&limb, target)?)
+        solver.locals(&limb, &solver.goal(&limb, target)?)
     }
 
     /// The locals of the shoulder and the elbow, and the reach at full weight.
@@ -67,8 +69,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
 
     /// The tip's distance for a target in the soft range. It nears `length` exponentially.
     fn softened(&self, distance: f64, length: f64) -> Option<f64> {
-        let softness = f64::from(self.softness);
-        let softness = if softness < length { softness } else { length };
+        let softness = float::in_f64::min(self.softness.into(), length);
         let excess = distance - (length - softness);
         (softness > 0.0 && excess > 0.0)
             .then(|| length - softness * (1.0 + float::exp_m1_f64(-excess / softness)))
