@@ -3,9 +3,9 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::body::Body;
 use super::driver::{Driver, Point};
 use super::figure::{Figure, MODEL};
+use super::pairing::Pairing;
 use crate::float::in_f64::max;
 use crate::math::{DQuat, DVec3};
 
@@ -15,9 +15,7 @@ const SAME_SHAPE: f64 = 0.035;
 const ASIDE: f64 = 0.15;
 
 pub(super) struct Alignment<'a> {
-    source: &'a Figure,
-    target: &'a Figure,
-    body: &'a Body,
+    pairing: &'a Pairing,
     /// For each joint, what turns it from the target's reference to the source's, in the model.
     pub turns: Vec<DQuat>,
     pub drivers: Vec<Option<Driver>>,
@@ -26,45 +24,40 @@ pub(super) struct Alignment<'a> {
 impl<'a> Alignment<'a> {
     /// Only the bones that end at joints for which `counts` holds are compared. With `stretches`,
     /// translations come along, so a bone that is matched at both ends needs no swing.
-    pub fn new(
-        source: &'a Figure,
-        target: &'a Figure,
-        body: &'a Body,
-        counts: &dyn Fn(usize) -> bool,
-        stretches: bool,
-    ) -> Self {
-        let (count, negligible) = (target.parents.len(), body.negligible(target));
+    pub fn new(pairing: &'a Pairing, counts: &dyn Fn(usize) -> bool, stretches: bool) -> Self {
+        let (source, count, negligible) =
+            (&pairing.source, pairing.above.len(), pairing.negligible);
         let mut children = vec![Vec::new(); count];
         // The length of the longest way down from each joint.
         let mut reach = vec![0.0; count];
-        for &(joint, _) in body.pairs.iter().rev().filter(|pair| counts(pair.0)) {
-            let (above, [from, to]) = (body.above[joint], body.bones(source, target, joint));
+        for &(joint, _) in pairing.pairs.iter().rev().filter(|pair| counts(pair.0)) {
+            let (above, [from, to]) = (pairing.above[joint], pairing.bones(joint));
             reach[above] = max(reach[above], reach[joint] + to.length());
             if from.length() > negligible
                 && to.length() > negligible
                 && above != MODEL
-                && !body.is_carrier[above]
+                && !pairing.is_carrier[above]
             {
                 children[above].push(joint);
             }
         }
 
         let (turns, drivers) = (vec![DQuat::IDENTITY; count], vec![None; count]);
-        let mut this = Self { source, target, body, turns, drivers };
+        let mut this = Self { pairing, turns, drivers };
         this.drive(MODEL, MODEL, DQuat::IDENTITY, None);
         let mut tips = vec![None; count];
-        for &(joint, twin) in &body.pairs {
-            let above = body.above[joint];
+        for &(joint, twin) in &pairing.pairs {
+            let above = pairing.above[joint];
             let inherited = this.share_out(joint, tips[above] == Some(joint));
             tips[joint] = this.tip(&children[joint], &reach);
-            let bones = |&child: &usize| body.bones(source, target, child);
+            let bones = |&child: &usize| pairing.bones(child);
             let fitted = this.fit(inherited, &Vec::from_iter(children[joint].iter().map(bones)));
             let turn = fitted.unwrap_or(inherited);
             let Some(tip) = tips[joint] else {
                 this.drive(joint, twin, turn, None);
                 continue;
             };
-            let ([from, to], end) = (bones(&tip), body.source_of(tip));
+            let ([from, to], end) = (bones(&tip), pairing.source_of(tip));
             let line =
                 (!stretches || source.parents[end] != twin).then(|| [twin, end].map(Point::at));
             this.drive(joint, twin, source.swing(turn * to, from) * turn, line);
@@ -73,17 +66,15 @@ impl<'a> Alignment<'a> {
     }
 
     fn drive(&mut self, joint: usize, follows: usize, turn: DQuat, line: Option<[Point; 2]>) {
-        let aligned = turn * self.target.frames[joint].rotation;
-        let offset = self.source.frames[follows].rotation.inverse() * aligned;
+        let aligned = turn * self.pairing.target.frames[joint].rotation;
+        let offset = self.pairing.source.frames[follows].rotation.inverse() * aligned;
         (self.turns[joint], self.drivers[joint]) = (turn, Some(Driver { follows, offset, line }));
     }
 
     /// The child at which a joint's bone ends. A fork such as the hips or a hand has none, but a
     /// forearm with a twist joint beside its hand has.
     fn tip(&self, children: &[usize], reach: &[f64]) -> Option<usize> {
-        let length = |child: usize| {
-            reach[child] + self.target.offset(self.body.above[child], child).length()
-        };
+        let length = |child: usize| reach[child] + self.pairing.bones(child)[1].length();
         let main = children.iter().copied().max_by(|&a, &b| length(a).total_cmp(&length(b)))?;
         let is_minor = |&child: &usize| {
             length(child) < 0.9 * length(main) && reach[child] < 0.25 * length(main)
@@ -97,10 +88,12 @@ impl<'a> Alignment<'a> {
         let bones: Vec<[DVec3; 2]> =
             bones.iter().map(|pair| pair.map(DVec3::normalize_or_zero)).collect();
         let [from, to] = *bones.first().filter(|_| bones.len() > 1)?;
-        let mut turn = self.source.swing(inherited * to, from) * inherited;
+        let mut turn = self.pairing.source.swing(inherited * to, from) * inherited;
         let aside = |pair: &&[DVec3; 2]| pair[0].cross(from).length();
         let widest = bones.iter().max_by(|a, b| aside(a).total_cmp(&aside(b)));
-        if let Some(widest) = widest.filter(|pair| aside(pair) > ASIDE && !self.source.is_planar) {
+        if let Some(widest) =
+            widest.filter(|pair| aside(pair) > ASIDE && !self.pairing.source.is_planar)
+        {
             turn =
                 DQuat::from_axis_angle(from, (turn * widest[1]).angle_to(widest[0], from)) * turn;
         }
@@ -117,14 +110,18 @@ impl<'a> Alignment<'a> {
     /// If both rigs have joints of their own on the way to `end`, each of the target's bones there follows
     /// the same stretch of the source's, by length. Gives the turn that `end` inherits.
     fn share_out(&mut self, end: usize, is_tip: bool) -> DQuat {
-        let (source, target, top) = (self.source, self.target, self.body.above[end]);
+        let (source, target, top) =
+            (&self.pairing.source, &self.pairing.target, self.pairing.above[end]);
         let (mut turn, parent) = (self.turns[top], target.parents[end]);
-        if top == MODEL || self.body.is_carrier[top] || parent == top {
+        if top == MODEL || self.pairing.is_carrier[top] || parent == top {
             return turn;
         }
-        let ours = target.chain(top, end).unwrap_or_default();
-        let theirs =
-            source.chain(self.body.source_of(top), self.body.source_of(end)).unwrap_or_default();
+        let twins = [top, end].map(|joint| self.pairing.source_of(joint));
+        let (ours, theirs) = (target.span(&[top, end]), source.span(&twins));
+        // The way in the source may not lead straight down.
+        if theirs[0] != twins[0] {
+            return turn;
+        }
         let (Some(our_parts), Some(their_parts)) = (parts(target, &ours), parts(source, &theirs))
         else {
             return turn;
@@ -147,7 +144,7 @@ impl<'a> Alignment<'a> {
             self.drive(top, theirs[0], turn, line(0));
         } else {
             let start = point(our_parts[1]).place(&|joint| source.frames[joint]);
-            let wanted = source.place(self.body.source_of(end)) - start;
+            let wanted = source.place(twins[1]) - start;
             if our_parts[1] < 0.5 {
                 turn = source.swing(turn * target.offset(ours[1], end), wanted) * turn;
             }

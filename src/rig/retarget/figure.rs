@@ -1,5 +1,6 @@
 //! A skeleton of either space as retargeting sees it: in 3D and f64, with the model itself as joint 0.
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::iter::once;
@@ -103,12 +104,26 @@ impl Figure {
         self.place(to) - self.place(from)
     }
 
-    /// The joints from `top` down to `end`, if that is the way.
-    pub fn chain(&self, top: usize, end: usize) -> Option<Vec<usize>> {
-        let parent = |&joint: &usize| (joint > top).then(|| self.parents[joint]);
-        let mut chain: Vec<usize> = core::iter::successors(Some(end), parent).collect();
-        chain.reverse();
-        (chain[0] == top).then_some(chain)
+    /// The smallest subtree that holds these joints, parents first.
+    pub fn span(&self, joints: &[usize]) -> Vec<usize> {
+        let (mut open, mut span) = (BTreeSet::from_iter(joints.iter().copied()), Vec::new());
+        while let Some(joint) = open.pop_last() {
+            span.push(joint);
+            if !open.is_empty() {
+                open.insert(self.parents[joint]);
+            }
+        }
+        span.reverse();
+        span
+    }
+
+    /// For each joint, the nearest one above it that has an item.
+    pub fn nearest_above<T>(&self, items: &[Option<T>]) -> Vec<usize> {
+        let mut above = Vec::from([MODEL]);
+        for &parent in &self.parents[1..] {
+            above.push(if items[parent].is_some() { parent } else { above[parent] });
+        }
+        above
     }
 
     /// The least rotation from one direction to another. In 2D it stays in the plane.

@@ -4,7 +4,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::figure::{Figure, Frame, MODEL};
-use super::names::{Matcher, Sources, named};
+use super::names::{Sources, count_matches, match_by, named, no_sources};
 use super::sides::{side_of, swapped};
 use crate::math::{DAffine3, DQuat, DVec3};
 use crate::rig::{JointNames, RetargetError};
@@ -16,18 +16,18 @@ pub(super) fn opposites(figure: &Figure) -> Result<Sources, RetargetError> {
         Some(1) if side == 1 => swapped(name),
         _ => String::new(),
     };
-    let mut matcher = Matcher::new(&figure.names, &figure.names);
-    matcher.match_by(as_left)?;
+    let (names, mut lefts) = ([&figure.names[..]; 2], no_sources(figure.names.len()));
+    match_by(names, &mut lefts, as_left)?;
     // Some exporters end each name with the node's own number.
-    matcher.match_by(|side, name| {
+    match_by(names, &mut lefts, |side, name| {
         as_left(side, name).trim_end_matches(char::is_numeric).to_lowercase()
     })?;
 
-    let mut opposites = matcher.sources.clone();
-    for (right, left) in matcher.sources.iter().enumerate() {
+    let mut opposites = lefts.clone();
+    for (right, left) in lefts.iter().enumerate() {
         left.inspect(|&left| opposites[left] = Some(right));
     }
-    if opposites[1..].iter().all(Option::is_none) {
+    if count_matches(&opposites) == 0 {
         return Err(RetargetError::NoSides(JointNames::of(named(&figure.names))));
     }
     for joint in figure.joints() {
@@ -83,8 +83,5 @@ pub(super) fn reflection(figure: &Figure, opposites: &Sources, is_symmetric: &[b
     let planes = [(DVec3::X, 1.0), (DVec3::Z, 1.0), (DVec3::Y, 1.0), (slanted, 16.0)];
     let scored =
         planes.map(|(normal, handicap)| (about(normal), misfit(&about(normal)) * handicap));
-    scored
-        .into_iter()
-        .reduce(|best, next| if next.1 < best.1 { next } else { best })
-        .map_or(Frame::IDENTITY, |best| best.0)
+    scored.into_iter().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(Frame::IDENTITY, |best| best.0)
 }

@@ -1,21 +1,21 @@
 //! Moving clips to another skeleton, at load.
 //!
-//! `names` matches the joints and `body` finds the hips and legs among them. `align` gives each joint
+//! `names` matches the joints and `pairing` finds the hips and legs among them. `align` gives each joint
 //! a `driver`, and `plan` holds all that. For a clip, `tracks` applies a `rule` to each part's keys.
 
 mod align;
-mod body;
 mod driver;
 mod figure;
 mod mirror;
 mod names;
+mod pairing;
 mod plan;
 mod rule;
 mod sides;
 mod tracks;
 
+use alloc::collections::BTreeSet;
 use alloc::string::String;
-use alloc::vec;
 use alloc::vec::Vec;
 
 use super::info::{NamedTimes, Route, Section};
@@ -26,6 +26,7 @@ use crate::rig::{
 };
 use figure::{Figure, MODEL};
 use names::Sources;
+use pairing::Pairing;
 use plan::Plan;
 use tracks::Transfer;
 
@@ -73,13 +74,12 @@ impl<D: RigSpace> Retarget<D> {
         source: &GenericSkeleton<D, impl SkeletonStorage<D>>,
         target: &GenericSkeleton<D, impl SkeletonStorage<D>>,
     ) -> Result<Self, RetargetError> {
-        let this = Self::new(source, target, &mut names::by_name)?;
+        let this = Self::new(source, target, names::by_name)?;
         // Rigs that have nothing in common often both have a "root".
-        let (figure, mut matched) = (&this.plan.target, this.sources.iter().enumerate().skip(1));
-        let roots = this.sources[1..].iter().flatten().count();
-        let are_roots = matched.all(|(joint, twin)| {
-            twin.is_none() || figure.place(joint).length() <= this.plan.negligible
-        });
+        let Pairing { target, negligible, .. } = &this.plan.pairing;
+        let mut matched = target.joints().filter(|&joint| this.sources[joint].is_some());
+        let are_roots = matched.all(|joint| target.place(joint).length() <= *negligible);
+        let roots = names::count_matches(&this.sources);
         if are_roots
             && this.unmatched_sources().count().min(this.unmatched_targets().count()) > 3 * roots
         {
@@ -99,7 +99,7 @@ impl<D: RigSpace> Retarget<D> {
         pairs: impl IntoIterator<Item = (&'a str, &'a str)>,
     ) -> Result<Self, RetargetError> {
         let mut pairs = pairs.into_iter();
-        Self::new(source, target, &mut |source, target| names::by_pairs(source, target, &mut pairs))
+        Self::new(source, target, |source, target| names::by_pairs(source, target, &mut pairs))
     }
 
     /// Swaps left for right on one skeleton. Names such as `LeftHand`, `hand.L` and `l_hand` tell the
@@ -124,11 +124,11 @@ impl<D: RigSpace> Retarget<D> {
     fn new(
         source: &GenericSkeleton<D, impl SkeletonStorage<D>>,
         target: &GenericSkeleton<D, impl SkeletonStorage<D>>,
-        find_sources: &mut impl FnMut(&[String], &[String]) -> Result<Sources, RetargetError>,
+        find_sources: impl FnOnce(&[String], &[String]) -> Result<Sources, RetargetError>,
     ) -> Result<Self, RetargetError> {
         let (from, to) = (Figure::of(source)?, Figure::of(target)?);
         let sources = find_sources(&from.names, &to.names)?;
-        if sources[1..].iter().all(Option::is_none) {
+        if names::count_matches(&sources) == 0 {
             return Err(RetargetError::NoMatch(JointNames::of(names::named(&from.names))));
         }
         Ok(Self {
@@ -142,14 +142,20 @@ impl<D: RigSpace> Retarget<D> {
 
     /// The names of the source's joints that match none.
     pub fn unmatched_sources(&self) -> impl Iterator<Item = &str> {
-        let mut is_matched = vec![false; self.plan.source.names.len()];
-        self.sources.iter().flatten().for_each(|&joint| is_matched[joint] = true);
-        unmatched(&self.plan.source, is_matched)
+        self.unmatched(0)
     }
 
     /// The names of the target's joints that match none.
     pub fn unmatched_targets(&self) -> impl Iterator<Item = &str> {
-        unmatched(&self.plan.target, self.sources.iter().map(Option::is_some))
+        self.unmatched(1)
+    }
+
+    /// The source is side 0.
+    fn unmatched(&self, side: usize) -> impl Iterator<Item = &str> {
+        let names = [&self.plan.pairing.source.names, &self.plan.pairing.target.names];
+        let is_matched = names::are_matched(&self.sources, names[0].len());
+        let left = (0..names[side].len()).filter(move |&joint| !is_matched[side][joint]);
+        left.map(move |joint| names[side][joint].as_str()).filter(|name| !name.is_empty())
     }
 
     /// The target's version of one of the source's clips, with its range, travel, marks and events.
@@ -166,11 +172,9 @@ impl<D: RigSpace> Retarget<D> {
         let transfer =
             Transfer::run(&self.plan, &self.source_rest, clip.each_channel(), clip.timeline())?;
         if !transfer.is_used && clip.each_channel().next().is_some() {
-            let mut joints: Vec<usize> =
-                clip.each_channel().map(|channel| channel.joint() + 1).collect();
-            joints.sort_unstable();
-            joints.dedup();
-            let names = joints.iter().map(|&joint| self.plan.source.names[joint].as_str());
+            let joints =
+                BTreeSet::from_iter(clip.each_channel().map(|channel| channel.joint() + 1));
+            let names = joints.iter().map(|&joint| self.plan.pairing.source.names[joint].as_str());
             return Err(RetargetError::NoMatch(JointNames::of(names)));
         }
         let mut channels = transfer.copied;
@@ -189,23 +193,14 @@ impl<D: RigSpace> Retarget<D> {
                 list.iter().map(|(time, name)| (*time, name.as_str())),
             ))
         };
+        let model = self.plan.pairing.source.frames[MODEL].affine;
         let bytes = Section {
             skeleton: self.fingerprints[1],
-            route: Route(&info.section().route.mapped(&self.plan.source.frames[MODEL].affine)),
+            route: Route(&info.section().route.mapped(&model)),
             marks: NamedTimes(&renamed(&mut info.marks())?),
             events: NamedTimes(&renamed(&mut info.events())?),
         }
         .to_bytes();
         RigError::check_finite(Section::is_valid(&bytes, D::IS_PLANAR)).map(|()| bytes)
     }
-}
-
-fn unmatched(
-    figure: &Figure,
-    is_matched: impl IntoIterator<Item = bool>,
-) -> impl Iterator<Item = &str> {
-    let names = figure.names.iter().zip(is_matched);
-    names
-        .filter(|(name, is_matched)| !is_matched && !name.is_empty())
-        .map(|(name, _)| name.as_str())
 }

@@ -27,37 +27,43 @@ pub(super) fn no_sources(count: usize) -> Sources {
     (0..count).map(|joint| (joint == MODEL).then_some(MODEL)).collect()
 }
 
-#[derive(Clone)]
-pub(super) struct Matcher<'a> {
-    names: [&'a [String]; 2],
-    is_matched: [Vec<bool>; 2],
-    pub sources: Sources,
+/// Without the model.
+pub(super) fn count_matches(sources: &Sources) -> usize {
+    sources[1..].iter().flatten().count()
 }
 
-impl<'a> Matcher<'a> {
-    pub fn new(source: &'a [String], target: &'a [String]) -> Self {
-        let names = [source, target];
-        let is_matched = names.map(|names| vec![false; names.len()]);
-        Self { names, is_matched, sources: no_sources(target.len()) }
-    }
+/// Whether each joint has a match, in a source of `count` joints and in the target.
+pub(super) fn are_matched(sources: &Sources, count: usize) -> [Vec<bool>; 2] {
+    let mut is_taken = vec![false; count];
+    sources.iter().flatten().for_each(|&twin| is_taken[twin] = true);
+    [is_taken, sources.iter().map(Option::is_some).collect()]
+}
 
-    /// Of the joints that are left, matches those whose keys agree. The source is side 0, and an empty key is none.
-    pub fn match_by(&mut self, key: impl Fn(usize, &str) -> String) -> Result<(), RetargetError> {
-        let mut groups = BTreeMap::<String, [Vec<usize>; 2]>::new();
-        for (side, names) in self.names.iter().enumerate() {
-            for joint in (0..names.len()).filter(|&joint| !self.is_matched[side][joint]) {
-                groups.entry(key(side, &names[joint])).or_default()[side].push(joint);
-            }
-        }
-        groups.remove("");
-        for group in groups.values().filter(|group| group.iter().all(|side| !side.is_empty())) {
-            let [source, target] = [0, 1].map(|side| only_one(self.names[side], &group[side]));
-            let (source, target) = (source?, target?);
-            (self.is_matched[0][source], self.is_matched[1][target]) = (true, true);
-            self.sources[target] = Some(source);
-        }
-        Ok(())
+/// The joints that have each key. An empty key is none.
+fn group(keys: impl Iterator<Item = (usize, String)>) -> BTreeMap<String, Vec<usize>> {
+    let mut groups = BTreeMap::<String, Vec<usize>>::new();
+    for (joint, key) in keys.filter(|(_, key)| !key.is_empty()) {
+        groups.entry(key).or_default().push(joint);
     }
+    groups
+}
+
+/// Of the joints that are left, matches those whose keys agree. The source is side 0.
+pub(super) fn match_by(
+    names: [&[String]; 2],
+    sources: &mut Sources,
+    key: impl Fn(usize, &str) -> String,
+) -> Result<(), RetargetError> {
+    let is_matched = are_matched(sources, names[0].len());
+    let [from, to] = [0, 1].map(|side| {
+        let left = (0..names[side].len()).filter(|&joint| !is_matched[side][joint]);
+        group(left.map(|joint| (joint, key(side, &names[side][joint]))))
+    });
+    for (twins, joints) in from.iter().filter_map(|(key, twins)| Some((twins, to.get(key)?))) {
+        let twin = only_one(names[0], twins)?;
+        sources[only_one(names[1], joints)?] = Some(twin);
+    }
+    Ok(())
 }
 
 fn only_one(names: &[String], joints: &[usize]) -> Result<usize, RetargetError> {
@@ -68,20 +74,21 @@ fn only_one(names: &[String], joints: &[usize]) -> Result<usize, RetargetError> 
 }
 
 pub(super) fn by_name(source: &[String], target: &[String]) -> Result<Sources, RetargetError> {
-    let mut matcher = Matcher::new(source, target);
-    SPELLINGS.iter().try_for_each(|spelling| matcher.match_by(|_, name| spelling(name)))?;
+    let mut sources = no_sources(target.len());
+    for spelling in SPELLINGS {
+        match_by([source, target], &mut sources, |_, name| spelling(name))?;
+    }
 
     // Exporters turn `mixamorig:` into `mixamorig_`. But rigs that share only a few words are not alike.
     let prefixes = [source, target].map(shared_prefix);
-    let mut bare = matcher.clone();
-    let outcome = bare.match_by(|side, name| {
+    let mut bare = sources.clone();
+    let outcome = match_by([source, target], &mut bare, |side, name| {
         let name = without_namespace(name);
         name.strip_prefix(prefixes[side]).unwrap_or(name).to_lowercase()
     });
-    let matches = bare.sources[1..].iter().flatten().count();
-    let are_alike =
-        outcome.is_ok() && 2 * matches > named(source).count().min(named(target).count());
-    Ok(if are_alike { bare.sources } else { matcher.sources })
+    let fewest = named(source).count().min(named(target).count());
+    let are_alike = outcome.is_ok() && 2 * count_matches(&bare) > fewest;
+    Ok(if are_alike { bare } else { sources })
 }
 
 pub(super) fn named(names: &[String]) -> impl Iterator<Item = &str> {
@@ -105,11 +112,12 @@ pub(super) fn by_pairs(
     target: &[String],
     pairs: &mut dyn Iterator<Item = (&str, &str)>,
 ) -> Result<Sources, RetargetError> {
-    let [from, to] = [source, target].map(Index::new);
+    let find_source = finder(source, RetargetError::UnknownSource);
+    let find_target = finder(target, RetargetError::UnknownTarget);
     let mut sources = no_sources(target.len());
     for (source_name, target_name) in pairs {
-        let joint = from.find(source_name, RetargetError::UnknownSource)?;
-        let slot = &mut sources[to.find(target_name, RetargetError::UnknownTarget)?];
+        let joint = find_source(source_name)?;
+        let slot = &mut sources[find_target(target_name)?];
         if let Some(other) = slot.replace(joint).filter(|&other| other != joint) {
             only_one(source, &[other, joint])?;
         }
@@ -117,31 +125,15 @@ pub(super) fn by_pairs(
     Ok(sources)
 }
 
-struct Index<'a> {
-    names: &'a [String],
-    by_spelling: [BTreeMap<String, Vec<usize>>; 4],
-}
-
-impl<'a> Index<'a> {
-    fn new(names: &'a [String]) -> Self {
-        let by_spelling = SPELLINGS.map(|spelling| {
-            let mut joints = BTreeMap::<String, Vec<usize>>::new();
-            for (joint, name) in names.iter().enumerate() {
-                joints.entry(spelling(name)).or_default().push(joint);
-            }
-            joints.remove("");
-            joints
-        });
-        Self { names, by_spelling }
-    }
-
-    fn find(
-        &self,
-        name: &str,
-        unknown: fn(JointNames) -> RetargetError,
-    ) -> Result<usize, RetargetError> {
-        let mut spellings = self.by_spelling.iter().zip(SPELLINGS);
+/// Finds the joint of a name, in the strictest spelling that has one.
+fn finder(
+    names: &[String],
+    unknown: fn(JointNames) -> RetargetError,
+) -> impl Fn(&str) -> Result<usize, RetargetError> {
+    let groups = SPELLINGS.map(|spell| group(names.iter().map(|name| spell(name)).enumerate()));
+    move |name| {
+        let mut spellings = groups.iter().zip(SPELLINGS);
         let joints = spellings.find_map(|(joints, spelling)| joints.get(&spelling(name)));
-        only_one(self.names, joints.ok_or_else(|| unknown(JointNames::of([name])))?)
+        only_one(names, joints.ok_or_else(|| unknown(JointNames::of([name])))?)
     }
 }

@@ -1,10 +1,10 @@
 //! One part of one joint of the target, as a function of a few of the source's locals.
 
-use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::driver::Driver;
 use super::figure::{Figure, Frame, MODEL, half_turn_in};
+use super::pairing::Pairing;
 use super::plan::Plan;
 use crate::math::{DMat3, DQuat, DTransform3, DVec3};
 
@@ -47,25 +47,25 @@ enum Formula {
 
 impl<'a> Rule<'a> {
     pub fn new(plan: &'a Plan, joint: usize, part: Part) -> Self {
-        let (source, formula) =
-            (&plan.source, Self::formula(plan, joint, part).unwrap_or(Formula::Still));
+        let source = &plan.pairing.source;
+        let formula = Self::formula(plan, joint, part).unwrap_or(Formula::Still);
         let mut inputs = Vec::new();
         let read = match formula {
             Formula::Still => Vec::from([MODEL]),
             Formula::Translation { twin, above, .. } => {
                 add_places(&mut inputs, source, &[twin, above], true);
-                if span(source, &[twin, above])[0] != above {
+                if source.span(&[twin, above])[0] != above {
                     inputs.push((above, Part::Rotation, false));
                 }
                 Vec::from([twin, above])
             }
             Formula::Rotation { driver, above } => {
-                let path = span(source, &[driver.follows, above.follows]);
+                let path = source.span(&[driver.follows, above.follows]);
                 inputs.extend(path[1..].iter().map(|&joint| (joint, Part::Rotation, true)));
                 for driver in [driver, above].iter().filter(|driver| driver.line.is_some()) {
                     add_places(&mut inputs, source, &driver.joints(), false);
-                    let path = span(source, &driver.joints());
-                    let to_followed = span(source, &[path[0], driver.follows]);
+                    let path = source.span(&driver.joints());
+                    let to_followed = source.span(&[path[0], driver.follows]);
                     inputs.extend(
                         to_followed[1..].iter().map(|&joint| (joint, Part::Rotation, false)),
                     );
@@ -81,30 +81,30 @@ impl<'a> Rule<'a> {
         // Of two entries for one part, the one that does not keep lines comes first.
         inputs.sort_unstable();
         inputs.dedup_by_key(|&mut (joint, part, _)| (joint, part));
-        Self { plan, joint, formula, span: span(source, &read), inputs }
+        Self { plan, joint, formula, span: source.span(&read), inputs }
     }
 
     fn formula(plan: &Plan, joint: usize, part: Part) -> Option<Formula> {
-        let own = &plan.joints[joint];
-        let twin = own.twin.filter(|_| own.stretches);
+        let Pairing { target, sources, above, .. } = &plan.pairing;
+        let twin = sources[joint].filter(|_| plan.stretches[joint]);
         Some(match part {
             Part::Translation => {
-                let above = &plan.joints[own.matched_above];
-                let parent = plan.target.frames[plan.target.parents[joint]].affine.matrix3();
-                let into_parent = parent.try_inverse()? * DMat3::from_quat(above.turn.inverse());
-                Formula::Translation { twin: twin?, above: above.twin?, into_parent }
+                let turn_back = DMat3::from_quat(plan.turns[above[joint]].inverse());
+                let parent = target.frames[target.parents[joint]].affine.matrix3();
+                let into_parent = parent.try_inverse()? * turn_back;
+                Formula::Translation { twin: twin?, above: sources[above[joint]]?, into_parent }
             }
             Part::Rotation => Formula::Rotation {
-                driver: own.driver?,
-                above: plan.joints[own.driven_above].driver?,
+                driver: plan.drivers[joint]?,
+                above: plan.drivers[plan.driven_above[joint]]?,
             },
-            Part::Scale => Formula::Scale { twin: twin?, offset: own.driver?.offset },
+            Part::Scale => Formula::Scale { twin: twin?, offset: plan.drivers[joint]?.offset },
         })
     }
 
     /// The joint's reference, with this part set from the locals of [`span`](Self::span).
     pub fn apply(&self, locals: &[DTransform3]) -> DTransform3 {
-        let Plan { source, target, joints, .. } = self.plan;
+        let Pairing { source, target, .. } = &self.plan.pairing;
         let reference = target.reference[self.joint];
         let at = |joint: usize| self.span.partition_point(|&other| other < joint);
         let mut frames = Vec::from([source.frames[self.span[0]]]);
@@ -124,7 +124,8 @@ impl<'a> Rule<'a> {
                 reference.with_translation(reference.translation + into_parent * moved)
             }
             Formula::Rotation { driver, above } => {
-                let [top, parent] = [joints[self.joint].driven_above, target.parents[self.joint]];
+                let [top, parent] =
+                    [self.plan.driven_above[self.joint], target.parents[self.joint]];
                 let between =
                     target.frames[top].rotation.inverse() * target.frames[parent].rotation;
                 let parent = above.rotation(source, &frame) * between;
@@ -160,7 +161,7 @@ fn add_places(
     joints: &[usize],
     is_linear: bool,
 ) {
-    let span = span(source, joints);
+    let span = source.span(joints);
     for &joint in &span[1..] {
         inputs.push((joint, Part::Translation, is_linear));
         let parent = source.parents[joint];
@@ -168,17 +169,4 @@ fn add_places(
             inputs.extend([(parent, Part::Rotation, false), (parent, Part::Scale, is_linear)]);
         }
     }
-}
-
-/// The smallest subtree that holds these joints, parents first.
-fn span(figure: &Figure, joints: &[usize]) -> Vec<usize> {
-    let (mut open, mut span) = (BTreeSet::from_iter(joints.iter().copied()), Vec::new());
-    while let Some(joint) = open.pop_last() {
-        span.push(joint);
-        if !open.is_empty() {
-            open.insert(figure.parents[joint]);
-        }
-    }
-    span.reverse();
-    span
 }

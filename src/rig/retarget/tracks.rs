@@ -5,6 +5,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::figure::widen;
+use super::pairing::Pairing;
 use super::plan::Plan;
 use super::rule::{PARTS, Part, Rule};
 use crate::float::in_f64::max;
@@ -156,7 +157,7 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
             copied,
             made,
         };
-        for joint in plan.target.joints() {
+        for joint in plan.pairing.target.joints() {
             PARTS.into_iter().try_for_each(|part| this.add(joint, part))?;
         }
         Ok(this)
@@ -167,11 +168,13 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
     }
 
     fn add(&mut self, joint: usize, part: Part) -> Result<(), RigError> {
-        let (own, rule) = (&self.plan.joints[joint], Rule::new(self.plan, joint, part));
+        let (plan, rule) = (self.plan, Rule::new(self.plan, joint, part));
         let animated = rule.inputs.iter().filter(|input| self.channel(input.0, input.1).is_some());
         let animated: Vec<_> = animated.copied().collect();
-        let copies = own.copies.filter(|&twin| animated.iter().all(|input| input.0 == twin));
-        let has_channel = copies.or(own.twin).and_then(|twin| self.channel(twin, part));
+        let copies =
+            plan.copies[joint].filter(|&twin| animated.iter().all(|input| input.0 == twin));
+        let has_channel =
+            copies.or(plan.pairing.sources[joint]).and_then(|twin| self.channel(twin, part));
         self.is_used |= !animated.is_empty() || has_channel.is_some();
 
         let keys = match (copies, has_channel) {
@@ -182,11 +185,12 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
             (Some(twin), None) => Keys::linear(vec![self.timeline.start()], vec![self.still[twin]]),
             (None, _) => self.keys(&rule, &animated, part)?,
         };
-        let rest = narrow::<D>(self.plan.target.rest[joint]);
+        let rest = narrow::<D>(plan.pairing.target.rest[joint]);
         let is_idle = animated.is_empty() && keys.locals.len() == 1;
         let noise = ROUNDING / TOLERANCE * self.noise(joint);
         if !is_idle
-            || (!own.keeps_rest && differs::<D>(keys.locals[0], rest, part, ROUNDING, noise))
+            || (!plan.keeps_rest[joint]
+                && differs::<D>(keys.locals[0], rest, part, ROUNDING, noise))
         {
             self.made.push(NewTrack::new(joint, part, keys));
         }
@@ -195,8 +199,9 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
 
     /// A negligible length in a joint's translation.
     fn noise(&self, joint: usize) -> f64 {
-        let parent = self.plan.target.frames[self.plan.target.parents[joint]].affine;
-        self.plan.negligible / max(parent.x_axis().length(), f64::MIN_POSITIVE)
+        let Pairing { target, negligible, .. } = &self.plan.pairing;
+        let parent = target.frames[target.parents[joint]].affine;
+        negligible / max(parent.x_axis().length(), f64::MIN_POSITIVE)
     }
 
     fn keys(
@@ -236,19 +241,12 @@ impl<'a, D: RigSpace> Transfer<'a, D> {
         let source =
             Source::new(changing.iter().map(|input| input.0), self.timeline, &[], &self.still);
         let noise = self.noise(rule.joint);
+        let share = if part == Part::Translation { ROUNDING } else { TOLERANCE };
         let (times, locals) = resample::<D>(
             &source.knots(&rule.span, &[])?,
             self.resampled_keys,
             |time| output(&|joint| source.local(joint, time)),
-            |wanted, played| {
-                differs::<D>(
-                    wanted,
-                    played,
-                    part,
-                    if part == Part::Translation { ROUNDING } else { TOLERANCE },
-                    noise,
-                )
-            },
+            |wanted, played| differs::<D>(wanted, played, part, share, noise),
         )?;
         self.resampled_keys += times.len();
         Ok(Keys::linear(times, locals))

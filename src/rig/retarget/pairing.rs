@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::figure::{Figure, Frame, MODEL};
-use super::names::Sources;
+use super::names::{Sources, are_matched};
 use crate::float::in_f64::{max, min};
 use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3};
 
@@ -16,8 +16,11 @@ const NEAR_THE_GROUND: f64 = 0.12;
 /// The sine of the least slope of a leg's bone. A foot, and the step from the hips to a thigh, are flatter.
 const STEEP: f64 = 0.8;
 
-/// Its indices are the target's, unless they are said to be the source's.
-pub(super) struct Body {
+/// Two figures and their matches. Its indices are the target's, unless they are said to be the source's.
+#[derive(Clone, Debug)]
+pub(super) struct Pairing {
+    pub source: Figure,
+    pub target: Figure,
     pub sources: Sources,
     /// The matched joints, parents first, each with the source's.
     pub pairs: Vec<(usize, usize)>,
@@ -30,30 +33,30 @@ pub(super) struct Body {
     pub is_carrier: Vec<bool>,
     /// The lower end of each bone of the legs.
     legs: Vec<usize>,
+    /// A length that is as good as none in the target.
+    pub negligible: f64,
 }
 
-impl Body {
-    pub fn new(source: &Figure, target: &Figure, mut sources: Sources) -> Self {
-        match_forks(source, target, &mut sources);
-        let mut above = vec![MODEL; sources.len()];
-        for joint in target.joints() {
-            let parent = target.parents[joint];
-            above[joint] = if sources[parent].is_some() { parent } else { above[parent] };
-        }
-        let pairs = target.joints().filter_map(|joint| Some((joint, sources[joint]?))).collect();
-        let none = vec![false; sources.len()];
-        let (is_below_hips, is_carrier) = (none.clone(), none);
-        let mut body = Self {
-            sources,
-            pairs,
-            above,
+impl Pairing {
+    pub fn new(source: Figure, target: Figure, mut sources: Sources) -> Self {
+        match_forks(&source, &target, &mut sources);
+        let mut this = Self {
+            pairs: target.joints().filter_map(|joint| Some((joint, sources[joint]?))).collect(),
+            above: target.nearest_above(&sources),
             hips: MODEL,
-            is_below_hips,
-            is_carrier,
+            is_below_hips: vec![false; sources.len()],
+            is_carrier: vec![false; sources.len()],
             legs: Vec::new(),
+            negligible: 0.0,
+            source,
+            target,
+            sources,
         };
-        body.find_hips_and_legs(source, target);
-        body
+        this.find_hips_and_legs();
+        let distances =
+            this.pairs.iter().map(|&(joint, _)| this.offsets(this.hips, joint)[1].length());
+        this.negligible = SAME * distances.fold(0.0, max);
+        this
     }
 
     /// The source's joint for a matched one.
@@ -61,22 +64,18 @@ impl Body {
         self.sources[joint].unwrap_or(MODEL)
     }
 
-    /// The bone that ends at a matched joint, in the source and in the target.
-    pub fn bones(&self, source: &Figure, target: &Figure, joint: usize) -> [DVec3; 2] {
-        let above = self.above[joint];
-        [source.offset(self.source_of(above), self.source_of(joint)), target.offset(above, joint)]
+    /// The way from one matched joint to another, in the source and in the target.
+    fn offsets(&self, from: usize, to: usize) -> [DVec3; 2] {
+        [self.source.offset(self.source_of(from), self.source_of(to)), self.target.offset(from, to)]
     }
 
-    /// A length that is as good as none in the target.
-    pub fn negligible(&self, target: &Figure) -> f64 {
-        SAME * self
-            .pairs
-            .iter()
-            .map(|&(joint, _)| target.offset(self.hips, joint).length())
-            .fold(0.0, max)
+    /// The bone that ends at a matched joint, in both.
+    pub fn bones(&self, joint: usize) -> [DVec3; 2] {
+        self.offsets(self.above[joint], joint)
     }
 
-    fn find_hips_and_legs(&mut self, source: &Figure, target: &Figure) {
+    fn find_hips_and_legs(&mut self) {
+        let (source, target) = (&self.source, &self.target);
         let span = |axis: DVec3| {
             let heights = self.pairs.iter().map(|&(_, joint)| source.place(joint).dot(axis));
             heights
@@ -108,11 +107,11 @@ impl Body {
         if !has_legs(&hips) {
             return;
         }
-        for joint in target.chain(MODEL, target.parents[self.hips]).unwrap_or_default() {
+        for joint in target.span(&[MODEL, target.parents[self.hips]]) {
             self.is_carrier[joint] = true;
         }
         let is_leg = |&joint: &usize| {
-            let bone = self.bones(source, target, joint)[0];
+            let bone = self.bones(joint)[0];
             self.is_below_hips[joint]
                 && lowest[joint] <= lowest[self.hips] + margin
                 && -bone.dot(up) > STEEP * bone.length()
@@ -120,43 +119,55 @@ impl Body {
         self.legs = self.pairs.iter().map(|pair| pair.0).filter(is_leg).collect();
     }
 
-    fn below_hips(&self) -> impl Iterator<Item = (usize, usize)> {
-        self.pairs.iter().copied().filter(|&(joint, _)| self.is_below_hips[joint])
+    /// The matched joints below the hips.
+    fn below_hips(&self) -> impl Iterator<Item = usize> {
+        self.pairs.iter().map(|pair| pair.0).filter(|&joint| self.is_below_hips[joint])
     }
 
     /// Where the source's model goes if the two are one rig, whose locals mean the same in both.
-    pub fn as_same_rig(&self, source: &Figure, target: &Figure) -> Option<Frame> {
-        let has_same_bone = |(joint, twin)| {
-            any_locals(source, twin, target, joint, |a, b| is_near(a.translation, b.translation))
+    pub fn as_same_rig(&self) -> Option<Frame> {
+        let Self { source, target, .. } = self;
+        let has_same_bone =
+            |joint| self.any_locals(joint, |a, b| is_near(a.translation, b.translation));
+        let is_in_same_place = |joint| {
+            let [from, to] = self.offsets(self.hips, joint);
+            is_near(from, to)
         };
-        let is_in_same_place = |(joint, twin)| {
-            is_near(source.offset(self.source_of(self.hips), twin), target.offset(self.hips, joint))
-        };
-        let has_same_axes = |(joint, twin): (usize, usize)| {
-            is_same_turn(source.frames[twin].rotation, target.frames[joint].rotation)
+        let has_same_axes = |joint| {
+            is_same_turn(
+                source.frames[self.source_of(joint)].rotation,
+                target.frames[joint].rotation,
+            )
         };
         // One pose with other rotations: the bones are rolled about their length.
         let is_rolled =
             self.below_hips().all(is_in_same_place) && !self.below_hips().all(has_same_axes);
-        if is_rolled
-            || !self.below_hips().all(has_same_bone)
-            || !self.means_the_same(source, target, self.hips)
-        {
+        if is_rolled || !self.below_hips().all(has_same_bone) || !self.means_the_same(self.hips) {
             return None;
         }
-        let from = source.frames[source.parents[self.source_of(self.hips)]];
-        let to = target.frames[target.parents[self.hips]];
+        let [from, to] = self.parent_frames(self.hips);
         let affine = to.affine * from.affine.try_inverse()?;
         Some(Frame { affine, rotation: to.rotation * from.rotation.inverse() })
     }
 
+    fn parent_frames(&self, joint: usize) -> [Frame; 2] {
+        let sides = [(&self.source, self.source_of(joint)), (&self.target, joint)];
+        sides.map(|(figure, joint)| figure.frames[figure.parents[joint]])
+    }
+
+    /// A file with no skin has only its rest pose, which may be the other's reference.
+    fn any_locals(&self, joint: usize, agree: fn(&DTransform3, &DTransform3) -> bool) -> bool {
+        let locals = |figure: &Figure, joint: usize| [figure.rest[joint], figure.reference[joint]];
+        let [from, to] = [locals(&self.source, self.source_of(joint)), locals(&self.target, joint)];
+        from.iter().any(|a| to.iter().any(|b| agree(a, b)))
+    }
+
     /// Whether a local of the source's joint would serve for this one.
-    pub fn means_the_same(&self, source: &Figure, target: &Figure, joint: usize) -> bool {
-        let twin = self.source_of(joint);
-        let [a, b] = [source.frames[source.parents[twin]], target.frames[target.parents[joint]]];
+    pub fn means_the_same(&self, joint: usize) -> bool {
+        let [a, b] = self.parent_frames(joint);
         let columns = |a: DAffine3| [a.x_axis(), a.y_axis(), a.z_axis(), a.translation()];
         columns(a.affine).into_iter().zip(columns(b.affine)).all(|(a, b)| is_near(a, b))
-            || any_locals(source, twin, target, joint, |a, b| {
+            || self.any_locals(joint, |a, b| {
                 is_near(a.translation, b.translation)
                     && is_same_turn(a.rotation, b.rotation)
                     && is_near(a.scale, b.scale)
@@ -164,19 +175,20 @@ impl Body {
     }
 
     /// Where the source's model goes so that it has the target's hips, facing and length of leg.
-    pub fn placement(&self, source: &Figure, target: &Figure) -> Frame {
+    pub fn placement(&self) -> Frame {
         let ratio = |joints: &mut dyn Iterator<Item = usize>| {
-            let lengths = joints.map(|joint| self.bones(source, target, joint).map(DVec3::length));
+            let lengths = joints.map(|joint| self.bones(joint).map(DVec3::length));
             let [from, to] =
                 lengths.fold([0.0; 2], |sum, next| [sum[0] + next[0], sum[1] + next[1]]);
             (from > 0.0 && to > 0.0).then(|| to / from)
         };
         let size = ratio(&mut self.legs.iter().copied())
-            .or_else(|| ratio(&mut self.below_hips().map(|pair| pair.0)))
+            .or_else(|| ratio(&mut self.below_hips()))
             .or_else(|| ratio(&mut [self.hips].into_iter()));
-        let turn = self.facing(source, target);
+        let turn = self.facing();
         let linear = turn * size.unwrap_or(1.0);
-        let origin = target.place(self.hips) - linear * source.place(self.source_of(self.hips));
+        let origin =
+            self.target.place(self.hips) - linear * self.source.place(self.source_of(self.hips));
         Frame {
             affine: DAffine3::from_mat3_translation(linear, origin),
             rotation: DQuat::from_mat3(&turn),
@@ -184,16 +196,13 @@ impl Body {
     }
 
     /// Files differ in which axes are up and forward, so this is one of the 24 turns from axes to axes.
-    fn facing(&self, source: &Figure, target: &Figure) -> DMat3 {
-        let branches = self.below_hips().filter(|&(joint, _)| self.above[joint] == self.hips);
-        if source.is_planar || self.legs.is_empty() || branches.count() < 2 {
+    fn facing(&self) -> DMat3 {
+        let branches = self.below_hips().filter(|&joint| self.above[joint] == self.hips);
+        if self.source.is_planar || self.legs.is_empty() || branches.count() < 2 {
             return DMat3::IDENTITY;
         }
         let directions: Vec<[DVec3; 2]> = (self.below_hips())
-            .map(|(joint, twin)| {
-                [source.offset(self.source_of(self.hips), twin), target.offset(self.hips, joint)]
-            })
-            .map(|offsets| offsets.map(DVec3::normalize_or_zero))
+            .map(|joint| self.offsets(self.hips, joint).map(DVec3::normalize_or_zero))
             .collect();
         let (mut best, mut best_fit) = (DMat3::IDENTITY, f64::MIN);
         for (x, y) in
@@ -211,11 +220,10 @@ impl Body {
     }
 
     /// Whether every bone is as long in both, once the source is placed.
-    pub fn has_same_proportions(&self, source: &Figure, target: &Figure) -> bool {
-        let negligible = self.negligible(target);
-        self.below_hips().all(|(joint, _)| {
-            let [from, to] = self.bones(source, target, joint);
-            (from.length() - to.length()).abs() <= negligible
+    pub fn has_same_proportions(&self) -> bool {
+        self.below_hips().all(|joint| {
+            let [from, to] = self.bones(joint);
+            (from.length() - to.length()).abs() <= self.negligible
         })
     }
 }
@@ -228,22 +236,9 @@ fn is_same_turn(a: DQuat, b: DQuat) -> bool {
     a.angle_between(b).to_radians_f64() <= SAME
 }
 
-/// A file with no skin has only its rest pose, which may be the other's reference.
-fn any_locals(
-    source: &Figure,
-    twin: usize,
-    target: &Figure,
-    joint: usize,
-    agree: impl Fn(&DTransform3, &DTransform3) -> bool,
-) -> bool {
-    let theirs = [&target.rest[joint], &target.reference[joint]];
-    [&source.rest[twin], &source.reference[twin]].iter().any(|a| theirs.iter().any(|b| agree(a, b)))
-}
-
 /// Where matched limbs part in both rigs, as at a chest, those two joints match whatever their names.
 fn match_forks(source: &Figure, target: &Figure, sources: &mut Sources) {
-    let mut is_taken = vec![false; source.parents.len()];
-    sources.iter().flatten().for_each(|&twin| is_taken[twin] = true);
+    let [mut is_taken, _] = are_matched(sources, source.parents.len());
     let mut source_branches = vec![0usize; source.parents.len()];
     for twin in source.joints().rev() {
         source_branches[source.parents[twin]] +=
