@@ -13,30 +13,7 @@ const JOINT_PARTS: [&str; 6] = ["parent", "child", "origin", "axis", "limit", "m
 pub(crate) struct Document<'a> {
     pub robot: Element<'a>,
     pub links: Vec<Element<'a>>,
-    pub joints: Vec<JointElement<'a>>,
-}
-
-pub(crate) struct JointElement<'a> {
-    pub element: Element<'a>,
-    parts: Vec<Element<'a>>,
-}
-
-impl<'a> JointElement<'a> {
-    pub(crate) fn part(&self, tag: &str) -> Option<&Element<'a>> {
-        self.parts.iter().find(|part| part.tag() == tag)
-    }
-
-    pub(crate) fn required_part(&self, tag: &str) -> Result<&Element<'a>> {
-        let missing = || self.element.error(ErrorKind::Syntax, format_args!("it needs a <{tag}>"));
-        self.part(tag).ok_or_else(missing)
-    }
-
-    /// Of parts with one tag the first counts, as in ROS.
-    fn add(&mut self, part: Element<'a>) {
-        if JOINT_PARTS.contains(&part.tag()) && self.part(part.tag()).is_none() {
-            self.parts.push(part);
-        }
-    }
+    pub joints: Vec<Element<'a>>,
 }
 
 impl<'a> Document<'a> {
@@ -47,7 +24,7 @@ impl<'a> Document<'a> {
         reader.config_mut().expand_empty_elements = true;
         reader.config_mut().allow_dangling_amp = true;
         let mut lines = Lines { text: text.as_bytes(), offset: 0, line: 1 };
-        let (mut robot, mut links, mut joints) = (None, Vec::new(), Vec::<JointElement>::new());
+        let (mut robot, mut links, mut joints) = (None, Vec::new(), Vec::<Element>::new());
         let (mut depth, mut is_in_joint) = (0, false);
         loop {
             let line = lines.advance_to(reader.buffer_position());
@@ -56,7 +33,7 @@ impl<'a> Document<'a> {
                 ErrorKind::Syntax.error(format_args!("not valid XML: {}", cause_of(&error)))
             };
             let element = match reader.read_event().map_err(damaged).map_err(at_line)? {
-                Event::Start(start) => Element { start, line },
+                Event::Start(start) => Element { start, line, parts: Vec::new() },
                 Event::End(_) => {
                     depth -= 1;
                     is_in_joint &= depth > 1;
@@ -93,12 +70,14 @@ impl<'a> Document<'a> {
                 }
                 (2, "joint") => {
                     limits::JOINTS.check(joints.len() + 1).map_err(at_line)?;
-                    joints.push(JointElement { element, parts: Vec::new() });
+                    joints.push(element);
                     is_in_joint = true;
                 }
-                (3, _) if is_in_joint => {
-                    if let Some(joint) = joints.last_mut() {
-                        joint.add(element);
+                (3, tag) if is_in_joint && JOINT_PARTS.contains(&tag) => {
+                    // Of parts with one tag the first counts, as in ROS.
+                    if let Some(joint) = joints.last_mut().filter(|joint| joint.part(tag).is_none())
+                    {
+                        joint.parts.push(element);
                     }
                 }
                 _ => {}

@@ -11,11 +11,22 @@ use crate::error::{Error, ErrorKind, Result, cause_of, quoted};
 pub(crate) struct Element<'a> {
     pub start: BytesStart<'a>,
     pub line: usize,
+    /// The children that count. Only a joint has any.
+    pub parts: Vec<Self>,
 }
 
 impl Element<'_> {
     pub(crate) fn tag(&self) -> &str {
         self.start.name().into_inner()
+    }
+
+    pub(crate) fn part(&self, tag: &str) -> Option<&Self> {
+        self.parts.iter().find(|part| part.tag() == tag)
+    }
+
+    pub(crate) fn required_part(&self, tag: &str) -> Result<&Self> {
+        let missing = || self.error(ErrorKind::Syntax, format_args!("it needs a <{tag}>"));
+        self.part(tag).ok_or_else(missing)
     }
 
     pub(crate) fn error(&self, kind: ErrorKind, message: impl Display) -> Error {

@@ -3,7 +3,6 @@
 use kinetree::kinematics::Joint;
 use kinetree::{Angle, DQuat, DTransform3, DVec3, EulerRot};
 
-use crate::document::JointElement;
 use crate::element::Element;
 use crate::error::{ErrorKind, Result, quoted};
 
@@ -31,11 +30,11 @@ impl Version {
 }
 
 /// All but its mimic, which needs the order of the links.
-pub(crate) fn read(source: &JointElement, version: Version) -> Result<Joint> {
+pub(crate) fn read(source: &Element, version: Version) -> Result<Joint> {
     let origin = source.part("origin").map(|origin| read_origin(origin, version));
     let origin = origin.transpose()?.unwrap_or(DTransform3::IDENTITY);
     let limited = |joint| with_range(joint, source.required_part("limit")?, version);
-    let joint = match &*source.element.required("type")? {
+    let joint = match &*source.required("type")? {
         "fixed" => return Ok(Joint::fixed(origin)),
         "continuous" => Joint::continuous(origin, read_axis(source)?),
         "revolute" => limited(Joint::revolute(origin, read_axis(source)?))?,
@@ -43,12 +42,12 @@ pub(crate) fn read(source: &JointElement, version: Version) -> Result<Joint> {
         kind @ ("floating" | "planar") => {
             let advice = "make it fixed, or write it as prismatic and continuous joints";
             let message = format!("a {kind} joint is not supported; {advice}");
-            return Err(source.element.error(ErrorKind::Unsupported, message));
+            return Err(source.error(ErrorKind::Unsupported, message));
         }
         other => {
             let known = "fixed, revolute, continuous or prismatic";
             let message = format!("its type is {}, and must be {known}", quoted(other));
-            return Err(source.element.error(ErrorKind::InvalidJoint, message));
+            return Err(source.error(ErrorKind::InvalidJoint, message));
         }
     };
     source.part("limit").map_or(Ok(joint), |limit| with_speed(joint, limit))
@@ -74,7 +73,7 @@ fn read_origin(origin: &Element, version: Version) -> Result<DTransform3> {
     Ok(DTransform3 { translation, rotation, ..DTransform3::IDENTITY })
 }
 
-fn read_axis(source: &JointElement) -> Result<DVec3> {
+fn read_axis(source: &Element) -> Result<DVec3> {
     let Some(axis) = source.part("axis") else { return Ok(DVec3::X) };
     match axis.finite("xyz")? {
         Some([0.0, 0.0, 0.0]) => Err(axis.error(ErrorKind::InvalidJoint, "its axis is zero")),

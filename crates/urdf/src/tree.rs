@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use kinetree::kinematics::{ChainError, Joint, JointKind, Link, Robot};
 
-use crate::document::{Document, JointElement};
+use crate::document::Document;
 use crate::element::Element;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::joint::{self, Version};
@@ -17,7 +17,7 @@ struct Names<'a> {
 }
 
 impl<'a> Names<'a> {
-    fn of(elements: &[&'a Element]) -> Result<Self> {
+    fn of(elements: &'a [Element]) -> Result<Self> {
         let (mut list, mut indices) = (Vec::new(), HashMap::new());
         for element in elements {
             let name = element.required("name")?;
@@ -52,8 +52,8 @@ pub(crate) fn build(document: &Document) -> Result<Robot> {
     let version = Version::of(&document.robot)?;
     let mut graph = Graph {
         document,
-        links: Names::of(&Vec::from_iter(&document.links))?,
-        joints: Names::of(&Vec::from_iter(document.joints.iter().map(|joint| &joint.element)))?,
+        links: Names::of(&document.links)?,
+        joints: Names::of(&document.joints)?,
         edges: Vec::new(),
         carriers: vec![None; document.links.len()],
     };
@@ -66,20 +66,20 @@ pub(crate) fn build(document: &Document) -> Result<Robot> {
 }
 
 impl Graph<'_> {
-    fn connect(&mut self, source: &JointElement, version: Version) -> Result<()> {
+    fn connect(&mut self, source: &Element, version: Version) -> Result<()> {
         let joint = joint::read(source, version)?;
         let (parent, child) = (self.link_in(source, "parent")?, self.link_in(source, "child")?);
         if let Some(other) = self.carriers[child].replace(self.edges.len()) {
             let (link, other) = (quoted(&self.links.list[child]), quoted(&self.joints.list[other]));
             let message =
                 format!("it closes a loop: link {link} is already the child of joint {other}");
-            return Err(source.element.error(ErrorKind::Loop, message));
+            return Err(source.error(ErrorKind::Loop, message));
         }
         self.edges.push(Edge { parent, child, joint });
         Ok(())
     }
 
-    fn link_in(&self, source: &JointElement, tag: &str) -> Result<usize> {
+    fn link_in(&self, source: &Element, tag: &str) -> Result<usize> {
         let part = source.required_part(tag)?;
         let name = part.required("link")?;
         self.links.indices.get(&*name).copied().ok_or_else(|| {
@@ -116,7 +116,7 @@ impl Graph<'_> {
     }
 
     fn fault(&self, joint: usize, kind: ErrorKind, message: &str) -> Error {
-        self.document.joints[joint].element.error(kind, message).in_joint(&self.joints.list[joint])
+        self.document.joints[joint].error(kind, message).in_joint(&self.joints.list[joint])
     }
 
     /// The joints below `root`, with siblings in the file's order.
