@@ -28,7 +28,6 @@ enum GivenOrientation {
     Axis([DVec3; 2]),
     Rotation(DQuat),
     Axes(DMat3),
-    ZeroRotation,
 }
 
 impl Goal {
@@ -88,13 +87,10 @@ impl Goal {
     pub fn pose(pose: impl Into<DAffine3> + 'static) -> Self {
         // As an affine, a quaternion of zeros could not be told from no rotation.
         let transform = (&pose as &dyn Any).downcast_ref::<DTransform3>();
-        let is_zero = transform.is_some_and(|pose| pose.rotation.to_array() == [0.0; 4]);
+        let zeros = transform.map(|pose| pose.rotation).filter(|turn| turn.to_array() == [0.0; 4]);
         let pose = pose.into();
-        let orientation = if is_zero {
-            GivenOrientation::ZeroRotation
-        } else {
-            GivenOrientation::Axes(pose.matrix3())
-        };
+        let orientation =
+            zeros.map_or(GivenOrientation::Axes(pose.matrix3()), GivenOrientation::Rotation);
         Self::new(Some(pose.translation()), orientation)
     }
 
@@ -157,7 +153,6 @@ impl Goal {
         )?;
         let orientation = match self.orientation {
             GivenOrientation::Any => Some(Orientation::Any),
-            GivenOrientation::ZeroRotation => None,
             GivenOrientation::Axis([own, wanted]) => {
                 ChainError::check_finite(own.is_finite() && wanted.is_finite())?;
                 own.try_normalize()

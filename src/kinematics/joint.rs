@@ -6,7 +6,7 @@ use super::unit::unit;
 use crate::float::in_f64::{max, min};
 use crate::float::quick_sin_cos_f64;
 use crate::math::rigid::{Rigid, cross};
-use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3};
+use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3, DVec4};
 use crate::simd::lanes_f64::{Lanes, Quad};
 
 /// How a [`Joint`] moves. The names are URDF's.
@@ -104,11 +104,10 @@ impl Joint {
         let DTransform3 { translation, rotation, scale } = origin;
         let (unit_rotation, unit_axis) =
             (unit(rotation.to_array()), unit([axis.x, axis.y, axis.z, 0.0]));
-        let is_finite = is_finite(translation)
-            && is_finite(scale)
-            && is_finite(axis)
-            && is_finite(DVec3::new(rotation.x, rotation.y, rotation.z))
-            && rotation.w.is_finite();
+        let is_finite = translation.is_finite()
+            && scale.is_finite()
+            && axis.is_finite()
+            && DVec4::from_array(rotation.to_array()).is_finite();
         // The scale may be off by the rounding of an f32 decomposition.
         let stretch = max((scale.x - 1.0).abs(), max((scale.y - 1.0).abs(), (scale.z - 1.0).abs()));
         let flaw = match (unit_rotation, unit_axis) {
@@ -302,21 +301,15 @@ impl Joint {
 
     /// Its link's pose in the link before.
     pub(super) fn local(&self, position: f64) -> Rigid {
-        self.origin.then(self.motion_at(position))
-    }
-
-    fn motion_at(&self, position: f64) -> Rigid {
-        match self.motion {
+        self.origin.then(match self.motion {
             Motion::Still => Rigid::IDENTITY,
             Motion::Slide => Rigid { translation: self.axis * position, ..Rigid::IDENTITY },
             _ => {
                 let (sin, cos) = quick_sin_cos_f64(0.5 * position);
-                Rigid {
-                    rotation: DQuat::from_vec4((self.axis * sin).extend(cos)),
-                    ..Rigid::IDENTITY
-                }
+                let rotation = DQuat::from_vec4((self.axis * sin).extend(cos));
+                Rigid { rotation, ..Rigid::IDENTITY }
             }
-        }
+        })
     }
 
     /// The linear and angular velocity of `point` for a unit speed of its leader, where its link is at `link`.
@@ -340,8 +333,4 @@ impl PartialEq for Joint {
         };
         told(self) == told(other)
     }
-}
-
-const fn is_finite(vector: DVec3) -> bool {
-    vector.x.is_finite() && vector.y.is_finite() && vector.z.is_finite()
 }

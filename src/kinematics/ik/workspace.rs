@@ -58,22 +58,16 @@ impl HasRoom for Workspace {
     fn room(&mut self, links: usize, goals: usize) -> Result<Room<'_>, ChainError> {
         let too_small = ChainError::WorkspaceTooSmall { links, goals };
         let rows = 6 * Some(goals).filter(|&goals| goals <= Self::MOST_GOALS).ok_or(too_small)?;
-        let numbers = rows.checked_mul(2 * links + rows + 4).ok_or(too_small)?;
-        self.stages.resize(links, Stage::EMPTY);
-        self.poses.resize(links, DAffine3::IDENTITY);
-        self.slots.resize(links, Slot::EMPTY);
-        self.targets.resize(goals, Target::EMPTY);
-        self.numbers.resize(numbers, 0.0);
-        let (columns, rest) = self.numbers.split_at_mut(2 * links * rows);
+        let length = rows.checked_mul(2 * links + rows + 4).ok_or(too_small)?;
+        let Self { stages, poses, slots, targets, numbers } = self;
+        stages.resize(links, Stage::EMPTY);
+        poses.resize(links, DAffine3::IDENTITY);
+        slots.resize(links, Slot::EMPTY);
+        targets.resize(goals, Target::EMPTY);
+        numbers.resize(length, 0.0);
+        let (columns, rest) = numbers.split_at_mut(2 * links * rows);
         let (matrix, vectors) = rest.split_at_mut(rows * rows);
-        let (stages, slots, targets) = (&mut *self.stages, &mut *self.slots, &mut *self.targets);
-        Ok(Room {
-            stages,
-            poses: &mut self.poses,
-            slots,
-            targets,
-            numbers: [columns, matrix, vectors],
-        })
+        Ok(Room { stages, poses, slots, targets, numbers: [columns, matrix, vectors] })
     }
 }
 
@@ -117,17 +111,12 @@ impl<const LINKS: usize, const GOALS: usize> HasRoom for FixedWorkspace<LINKS, G
         if links > LINKS || goals > GOALS {
             return Err(ChainError::WorkspaceTooSmall { links, goals });
         }
+        let Self { stages, poses, slots, targets, columns, matrix, vectors } = self;
         let numbers = [
-            self.columns.as_flattened_mut().as_flattened_mut(),
-            self.matrix.as_flattened_mut().as_flattened_mut(),
-            self.vectors.as_flattened_mut(),
+            columns.as_flattened_mut().as_flattened_mut(),
+            matrix.as_flattened_mut().as_flattened_mut(),
+            vectors.as_flattened_mut(),
         ];
-        Ok(Room {
-            stages: &mut self.stages,
-            poses: &mut self.poses,
-            slots: &mut self.slots,
-            targets: &mut self.targets,
-            numbers,
-        })
+        Ok(Room { stages, poses, slots, targets, numbers })
     }
 }
