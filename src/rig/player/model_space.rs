@@ -3,7 +3,7 @@
 //! The layer is mixed like any override. Then each joint that it has more of than it has of the parent
 //! turns by how far that parent is from where the layer's own clips put it. The joints below follow.
 
-use super::set::{ClipSet, Mode};
+use super::set::ClipSet;
 use crate::math::{Affine2, Affine3, Quat, Transform3, Vec3};
 use crate::rig::mix::{claims_at, for_each_joint};
 use crate::rig::space::{BySpace, PerSpace, all_finite};
@@ -84,7 +84,7 @@ pub(super) fn hold_rotations<D: RigSpace>(
     let parent_of =
         |&joint: &usize| Some(to_index(parents[joint])).filter(|&parent| parent < joint);
     for (index, (own, layer)) in layers().enumerate() {
-        if own.weight == 0.0 || !matches!(layer.mode, Mode::InModelSpace) {
+        if own.weight == 0.0 || !layer.is_in_model_space {
             continue;
         }
         let hold = |joint| match layer.mask_at(joint) {
@@ -100,7 +100,7 @@ pub(super) fn hold_rotations<D: RigSpace>(
             }
             let mut share = own.weight * (here - above) / (1.0 - above);
             for (later, layer) in layers().skip(index + 1) {
-                if !matches!(layer.mode, Mode::Additive(_)) {
+                if layer.reference.is_none() {
                     share *= 1.0
                         - later.weight * layer.mask_at(joint) * claims_at(later.voices, joint)[1];
                 }

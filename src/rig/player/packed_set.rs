@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::set::{ClipSet, LAYERS, Layer, Mode, Summary};
+use super::set::{ClipSet, LAYERS, Layer, Summary};
 use crate::rig::{
     ClipStorage, GenericClip, LevelOfDetail, PackError, PackedClip, Playable, RigSpace, Skeleton,
 };
@@ -44,11 +44,8 @@ impl<D: RigSpace> LevelOfDetail<D> {
         for layer in set.layers() {
             layers.push(OwnedLayer {
                 mask: layer.mask.map(|mask| self.select(mask)).transpose()?,
-                reference: match layer.mode {
-                    Mode::Additive(reference) => Some(self.select(reference)?),
-                    _ => None,
-                },
-                is_in_model_space: matches!(layer.mode, Mode::InModelSpace),
+                reference: layer.reference.map(|pose| self.select(pose)).transpose()?,
+                is_in_model_space: layer.is_in_model_space,
             });
         }
         let adds = layers.iter().any(|layer| layer.reference.is_some());
@@ -67,12 +64,8 @@ impl<D: RigSpace> PackedSet<D> {
     pub fn clips(&self) -> ClipSet<'_, D, PackedClip<D, Vec<u8>>> {
         let mut layers = [Layer::over(); LAYERS];
         for (layer, owned) in layers.iter_mut().zip(&self.layers) {
-            let mode = match &owned.reference {
-                Some(reference) => Mode::Additive(reference),
-                None if owned.is_in_model_space => Mode::InModelSpace,
-                None => Mode::Over,
-            };
-            *layer = Layer { mask: owned.mask.as_deref(), mode };
+            let (mask, reference) = (owned.mask.as_deref(), owned.reference.as_deref());
+            *layer = Layer { mask, reference, is_in_model_space: owned.is_in_model_space };
         }
         let (parents, rest) = (self.skeleton.parents(), self.skeleton.rest());
         let (layer_count, summary) = (self.layers.len(), self.summary);

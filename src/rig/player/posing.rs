@@ -3,7 +3,7 @@
 use super::clock::Member;
 use super::deck::{Deck, SLOTS};
 use super::model_space::{Locals, Shown, hold_rotations};
-use super::set::{ClipSet, Mode};
+use super::set::ClipSet;
 use super::{action::MEMBERS, state::Player};
 use crate::float;
 use crate::motion::Wrap;
@@ -100,10 +100,8 @@ impl<const LAYERS: usize> Player<LAYERS> {
             } else if weight > 0.0 {
                 let mut mean = PoseLayer::mean_over(voices).with_weight(weight);
                 mean = layer.mask.map_or(mean, |mask| mean.with_mask(mask));
-                if let Mode::Additive(reference) = layer.mode {
-                    mean = mean.additive(reference);
-                }
-                holds |= matches!(layer.mode, Mode::InModelSpace);
+                mean = layer.reference.map_or(mean, |reference| mean.additive(reference));
+                holds |= layer.is_in_model_space;
                 (layers[count], count) = (mean, count + 1);
             }
         }

@@ -18,32 +18,27 @@ pub(super) const MOST_LAPS: f64 = (1u64 << 40) as f64;
 #[derive(Clone, Copy, Debug)]
 pub struct Layer<'a, D: RigSpace> {
     pub(super) mask: Option<&'a [f32]>,
-    pub(super) mode: Mode<'a, D>,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Mode<'a, D: RigSpace> {
-    Over,
-    InModelSpace,
-    Additive(&'a [D::Transform]),
+    /// What an additive layer's clips differ from. An override has none.
+    pub(super) reference: Option<&'a [D::Transform]>,
+    pub(super) is_in_model_space: bool,
 }
 
 impl<'a, D: RigSpace> Layer<'a, D> {
     /// An override: it replaces the parts that its clips move.
     #[doc(alias = "override")]
     pub const fn over() -> Self {
-        Self { mask: None, mode: Mode::Over }
+        Self { mask: None, reference: None, is_in_model_space: false }
     }
 
     /// An override that holds its rotations in the model's space, so that an aim stays true however the hips swing.
     #[doc(alias("aim", "mesh_space"))]
     pub const fn over_in_model_space() -> Self {
-        Self { mask: None, mode: Mode::InModelSpace }
+        Self { is_in_model_space: true, ..Self::over() }
     }
 
     /// A layer that adds how its clips differ from the pose `reference`, such as the rest pose.
     pub const fn additive(reference: &'a [D::Transform]) -> Self {
-        Self { mask: None, mode: Mode::Additive(reference) }
+        Self { reference: Some(reference), ..Self::over() }
     }
 
     /// This layer with a weight from 0 to 1 for each joint, as from the skeleton's `mask`.
@@ -137,7 +132,7 @@ impl<'a, D: RigSpace, C: Playable<D>> ClipSet<'a, D, C> {
             RigError::check_length(self.rest.len(), mask.len())?;
             mask.iter().try_for_each(|&weight| RigError::unit_weight(weight).map(drop))?;
         }
-        if let Mode::Additive(reference) = layer.mode {
+        if let Some(reference) = layer.reference {
             RigError::check_length(self.rest.len(), reference.len())?;
             RigError::check_finite(all_finite(reference))?;
         }

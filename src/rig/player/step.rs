@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::clock::{Clock, Member};
 use super::deck::SLOTS;
-use super::set::{ClipSet, Mode};
+use super::set::ClipSet;
 use crate::math::{Angle, DVec3};
 use crate::rig::{Body, Playable, RigError, RigSpace, Travel};
 use crate::scene::{Scene, Storage};
@@ -59,7 +59,7 @@ impl<'s, D: RigSpace, C: Playable<D>, const LAYERS: usize> Step<'s, D, C, LAYERS
         let (mut translation, mut up, mut degrees, mut free) = (DVec3::ZERO, None, 0.0, 1.0);
         let layers = if self.set.summary.has_travel { self.set.layers() } else { &[] };
         for (spans, layer) in self.spans.iter().zip(layers).rev() {
-            if layer.mask.is_some() || matches!(layer.mode, Mode::Additive(_)) {
+            if layer.mask.is_some() || layer.reference.is_some() {
                 continue;
             }
             let mut taken = 0.0;
