@@ -11,7 +11,7 @@ use crate::space::{DDim3, Inherit, Local, NodeId};
 /// It holds no state: each call takes the positions, one for each joint that moves and mimics none.
 /// None is ever wrapped. Results and goals are in the base's frame. The [module](super) has an example.
 /// For a tree of joints with names, see [`GenericRobot`](super::GenericRobot).
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 #[doc(alias = "SerialChain", alias = "KDL", alias = "manipulator")]
 pub struct Chain<J> {
     joints: J,
@@ -19,6 +19,12 @@ pub struct Chain<J> {
     length: usize,
     positions: usize,
     tool: Joint,
+}
+
+impl<J: Joints> PartialEq for Chain<J> {
+    fn eq(&self, other: &Self) -> bool {
+        self.joints() == other.joints() && self.tool == other.tool
+    }
 }
 
 impl<J: Joints> Chain<J> {

@@ -258,3 +258,16 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn robots_differ_by_their_parents_and_chains_by_their_own_joints_alone() {
+    let robot = |parent, other| {
+        let links = [Link::root("a"), Link::new("b", 0, HINGE), Link::new("c", parent, other)];
+        FixedRobot::new(links).unwrap()
+    };
+    assert_eq!(robot(0, HINGE), robot(0, HINGE));
+    assert_ne!(robot(0, HINGE), robot(1, HINGE));
+    assert_ne!(robot(0, HINGE), robot(0, FINGER));
+    assert_eq!(robot(0, HINGE).chain(0, 1), robot(0, FINGER).chain(0, 1));
+    assert_ne!(robot(0, HINGE).chain(0, 2), robot(0, FINGER).chain(0, 2));
+}

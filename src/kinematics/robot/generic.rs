@@ -32,7 +32,7 @@ use crate::kinematics::{ChainError, Joint, Joints};
 /// assert!((positions[0].to_degrees() - 90.0).abs() < 1e-3);
 /// # Ok::<(), kinetree::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 #[doc(alias("RobotModel", "KinematicTree", "URDF"))]
 pub struct GenericRobot<J: Joints> {
     pub(super) joints: J,
@@ -40,7 +40,15 @@ pub struct GenericRobot<J: Joints> {
     pub(super) size: Size,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+impl<J: Joints> PartialEq for GenericRobot<J> {
+    fn eq(&self, other: &Self) -> bool {
+        self.joints() == other.joints()
+            && self.names == other.names
+            && (0..self.joints().len()).all(|link| self.parent(link) == other.parent(link))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Size {
     pub positions: usize,
     /// No coordinate of a link exceeds `extent` plus `gain` times the sum of the positions' sizes.
