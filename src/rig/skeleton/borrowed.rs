@@ -39,7 +39,7 @@ pub struct BorrowedJoints<'a, D: RigSpace> {
 
 /// A const fn cannot call a trait, so each space has a `new` of its own.
 macro_rules! new {
-    ($skeleton:ident, $transform:ident, |$local:ident| $numbers:expr) => {
+    ($skeleton:ident, $transform:ident, |$rotation:ident| $is_finite:expr) => {
         impl<'a> $skeleton<'a> {
             /// A skeleton with no names. Each parent comes before its children, and a root's is [`NO_PARENT`].
             ///
@@ -49,12 +49,8 @@ macro_rules! new {
             pub const fn new(parents: &'a [u32], rest: &'a [$transform]) -> Result<Self, RigError> {
                 let (mut joint, mut is_finite) = (0, true);
                 while joint < rest.len() {
-                    let $local = rest[joint];
-                    let (numbers, mut i) = ($numbers, 0);
-                    while i < numbers.len() {
-                        is_finite &= numbers[i].is_finite();
-                        i += 1;
-                    }
+                    let $transform { translation, rotation: $rotation, scale } = rest[joint];
+                    is_finite &= translation.is_finite() && $is_finite && scale.is_finite();
                     joint += 1;
                 }
                 Self::checked(parents, rest, is_finite)
@@ -63,14 +59,8 @@ macro_rules! new {
     };
 }
 
-new!(BorrowedSkeleton2, Transform2, |local| {
-    let Transform2 { translation: t, rotation: r, scale: s } = local;
-    [t.x, t.y, r.cos(), r.sin(), s.x, s.y]
-});
-new!(BorrowedSkeleton3, Transform3, |local| {
-    let Transform3 { translation: t, rotation: q, scale: s } = local;
-    [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z]
-});
+new!(BorrowedSkeleton2, Transform2, |rotation| rotation.is_finite());
+new!(BorrowedSkeleton3, Transform3, |q| q.xyz().is_finite() && q.w.is_finite());
 
 impl<'a, D: RigSpace> BorrowedSkeleton<'a, D> {
     const fn checked(
