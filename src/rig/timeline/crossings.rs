@@ -9,7 +9,7 @@ use core::ops::Range;
 
 use super::Timeline;
 use crate::float;
-use crate::motion::Wrap;
+use crate::motion::{Wrap, bisect};
 use crate::rig::RigError;
 
 impl Timeline {
@@ -90,13 +90,8 @@ struct Cycle {
 
 /// How many of the marks in `run` are before `time`, or also at it if `inclusive`.
 fn count_before(marks: Marks<'_>, run: &Range<usize>, time: f32, inclusive: bool) -> usize {
-    let Range { mut start, mut end } = *run;
-    while start < end {
-        let middle = start + (end - start) / 2;
-        let is_before = if inclusive { marks(middle) <= time } else { marks(middle) < time };
-        if is_before { start = middle + 1 } else { end = middle }
-    }
-    start - run.start
+    let is_before = |mark| if inclusive { marks(mark) <= time } else { marks(mark) < time };
+    bisect(0, run.len() + 1, |count| is_before(run.start + count - 1))
 }
 
 impl Cycle {
