@@ -40,14 +40,13 @@ pub(crate) trait Posing<D: Space> {
 
     fn about_z(angle: Angle) -> D::Rotation;
     fn from_quat(rotation: Quat) -> D::Rotation;
+    fn into_quat(rotation: D::Rotation) -> Quat;
     fn into_3d(local: D::Transform) -> Transform3;
     /// `local` has a unit rotation.
     fn from_3d(local: Transform3) -> D::Transform;
     fn by_space<T: PerSpace>(value: T::In<Self>) -> Either<T>
     where
         Self: RigSpace;
-    /// `None` in 2D.
-    fn as_quat(rotation: D::Rotation) -> Option<Quat>;
 }
 
 impl Posing<Self> for Dim2 {
@@ -57,24 +56,21 @@ impl Posing<Self> for Dim2 {
         Rot2::from_angle(angle)
     }
 
-    #[inline]
-    fn as_quat(_: Rot2) -> Option<Quat> {
-        None
-    }
-
     fn from_quat(rotation: Quat) -> Rot2 {
         Rot2::from_angle(Angle::atan2(rotation.z, rotation.w) * 2.0)
     }
 
-    fn into_3d(Transform2 { translation, rotation, scale }: Transform2) -> Transform3 {
+    #[inline]
+    fn into_quat(rotation: Rot2) -> Quat {
         // Both lie along the half angle. Each is accurate where the other cancels.
         let (cos, sin) = (rotation.cos(), rotation.sin());
         let (z, w) = if cos < 0.0 { (1.0 - cos, sin) } else { (sin, 1.0 + cos) };
-        Transform3 {
-            translation: translation.extend(0.0),
-            rotation: Quat::from_xyzw(0.0, 0.0, z, w).unit(),
-            scale: scale.extend(1.0),
-        }
+        Quat::from_xyzw(0.0, 0.0, z, w).unit()
+    }
+
+    fn into_3d(Transform2 { translation, rotation, scale }: Transform2) -> Transform3 {
+        let rotation = Self::into_quat(rotation);
+        Transform3 { translation: translation.extend(0.0), rotation, scale: scale.extend(1.0) }
     }
 
     fn from_3d(
@@ -102,8 +98,8 @@ impl Posing<Self> for Dim3 {
     }
 
     #[inline]
-    fn as_quat(rotation: Quat) -> Option<Quat> {
-        Some(rotation)
+    fn into_quat(rotation: Quat) -> Quat {
+        rotation
     }
 
     #[inline]

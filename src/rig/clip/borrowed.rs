@@ -1,6 +1,5 @@
 //! A clip over a slice of channels, which can be in flash.
 
-use core::borrow::Borrow;
 use core::marker::PhantomData;
 use core::ops::Range;
 
@@ -55,8 +54,9 @@ impl<'a, D: RigSpace> Clip<'a, D> {
         let (mut start, mut end, mut highest_joint) = (0.0, 0.0, None);
         let (mut i, mut can_overflow, mut are_by_joint) = (0, false, true);
         while i < channels.len() {
-            let (joint, (first, last)) = (channels[i].joint(), channels[i].span());
-            start = float::min(first, start);
+            let (joint, (times, _)) = (channels[i].joint(), channels[i].clock());
+            let last = times[times.len() - 1];
+            start = float::min(times[0], start);
             end = if i == 0 { last } else { float::max(last, end) };
             match highest_joint {
                 Some(highest) if highest > joint => are_by_joint = false,
@@ -110,9 +110,9 @@ impl<D: RigSpace> ClipStorage<D> for BorrowedChannels<'_, D> {}
 
 impl<D: RigSpace> Channels<D> for BorrowedChannels<'_, D> {
     #[inline]
-    fn iter<'s>(&'s self) -> impl ExactSizeIterator<Item: Borrow<Channel<'s, D>>> {
-        let all: &[Channel<'s, D>] = self.all;
-        all.iter()
+    fn iter(&self) -> impl ExactSizeIterator<Item = Channel<'_, D>> + Clone {
+        let all: &[Channel<'_, D>] = self.all;
+        all.iter().copied()
     }
 
     fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>> {
@@ -141,12 +141,8 @@ impl<D: RigSpace> Channels<D> for BorrowedChannels<'_, D> {
         joints: Range<usize>,
         block: &mut [D::Transform; BLOCK_JOINTS],
     ) {
-        write_channels(
-            self.of_joints(joints)
-                .map(|channel| Channel::new(channel.joint % BLOCK_JOINTS, channel.track)),
-            time,
-            &mut [],
-            block,
-        );
+        let in_block =
+            self.of_joints(joints).map(|old| Channel::new(old.joint % BLOCK_JOINTS, old.track));
+        write_channels(in_block, time, &mut [], block);
     }
 }

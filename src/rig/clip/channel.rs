@@ -1,6 +1,6 @@
 use crate::math::kernels::quat_square;
 use crate::math::{Angle, Quat, quat_lanes};
-use crate::motion::{Animatable, Cursor, Segment, Track};
+use crate::motion::{Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
@@ -87,20 +87,6 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         Self { joint, track }
     }
 
-    /// This channel, staying at its first and last keys.
-    #[cfg(feature = "alloc")]
-    pub(super) const fn clamped(self) -> Self {
-        use crate::motion::Wrap;
-        use ChannelTrack::{Angle, Rotation, Scale, Translation};
-        let track = match self.track {
-            Translation(track) => Translation(track.with_wrap(Wrap::Clamp)),
-            Rotation(track) => Rotation(track.with_wrap(Wrap::Clamp)),
-            Angle(track) => Angle(track.with_wrap(Wrap::Clamp)),
-            Scale(track) => Scale(track.with_wrap(Wrap::Clamp)),
-        };
-        Self::new(self.joint, track)
-    }
-
     /// The part of a local that it writes.
     pub(in crate::rig) const fn part(&self) -> usize {
         match self.track {
@@ -110,14 +96,15 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         }
     }
 
-    /// The times of the first and last keys.
-    pub(super) const fn span(&self) -> (f32, f32) {
+    /// The times of its keys, and its track's rule for the times outside them.
+    #[inline]
+    pub(super) const fn clock(&self) -> (&'a [f32], Wrap) {
         match &self.track {
             ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
-                (track.start(), track.end())
+                (track.times(), track.wrap())
             }
-            ChannelTrack::Rotation(track) => (track.start(), track.end()),
-            ChannelTrack::Angle(track) => (track.start(), track.end()),
+            ChannelTrack::Rotation(track) => (track.times(), track.wrap()),
+            ChannelTrack::Angle(track) => (track.times(), track.wrap()),
         }
     }
 
@@ -147,18 +134,23 @@ impl<'a, D: RigSpace> Channel<'a, D> {
         cursor: Option<&mut Cursor>,
         local: &mut D::Transform,
     ) {
+        let (times, wrap) = self.clock();
+        self.write_in(&Segment::find(times, wrap, time, cursor), local);
+    }
+
+    #[inline]
+    pub(super) fn write_in(&self, segment: &Segment<'_>, local: &mut D::Transform) {
         let (translation, rotation, scale) = D::parts(local);
         match &self.track {
-            ChannelTrack::Translation(track) => *translation = sample(track, time, cursor),
+            ChannelTrack::Translation(track) => *translation = track.value_in(segment),
             ChannelTrack::Rotation(track) => {
-                let segment = Segment::find(track.times(), track.wrap(), time, cursor);
-                *rotation = match slerp_in::<D>(track, &segment) {
+                *rotation = match slerp_in::<D>(track, segment) {
                     Some((start, end, t)) => D::from_quat(quat_lanes::slerp_one(start, end, t)),
-                    None => rotation_in::<D>(track, &segment),
+                    None => rotation_in::<D>(track, segment),
                 };
             }
-            ChannelTrack::Angle(track) => *rotation = D::about_z(sample(track, time, cursor)),
-            ChannelTrack::Scale(track) => *scale = sample(track, time, cursor),
+            ChannelTrack::Angle(track) => *rotation = D::about_z(track.value_in(segment)),
+            ChannelTrack::Scale(track) => *scale = track.value_in(segment),
         }
     }
 }
@@ -167,7 +159,7 @@ impl<'a, D: RigSpace> Channel<'a, D> {
 #[inline(always)]
 pub(super) fn holds<D: RigSpace>(start: D::Rotation, end: D::Rotation) -> bool {
     start == end
-        && D::as_quat(start).is_none_or(|key| (quat_square(key.to_array()) - 1.0).abs() < 1e-6)
+        && (D::IS_PLANAR || (quat_square(D::into_quat(start).to_array()) - 1.0).abs() < 1e-6)
 }
 
 /// The ends and the fraction, if the track is linear, between keys that differ, and in 3D.
@@ -178,7 +170,7 @@ pub(super) fn slerp_in<D: RigSpace>(
 ) -> Option<(Quat, Quat, f32)> {
     let (start, end, fraction) =
         track.line_in(segment).filter(|&(start, end, _)| !holds::<D>(start, end))?;
-    Some((D::as_quat(start)?, D::as_quat(end)?, fraction as f32))
+    (!D::IS_PLANAR).then(|| (D::into_quat(start), D::into_quat(end), fraction as f32))
 }
 
 /// The value where there is no such slerp. Between equal keys it is the key, to the bit.
@@ -190,13 +182,5 @@ pub(super) fn rotation_in<D: RigSpace>(
     match track.line_in(segment) {
         Some((start, end, _)) if holds::<D>(start, end) => start,
         _ => track.value_in(segment),
-    }
-}
-
-#[inline]
-fn sample<T: Animatable>(track: &Track<'_, T>, time: f64, cursor: Option<&mut Cursor>) -> T {
-    match cursor {
-        Some(cursor) => track.sample_with(time, cursor),
-        None => track.sample(time),
     }
 }

@@ -1,6 +1,5 @@
 //! Playing a list of channels, wherever their keys are kept.
 
-use core::borrow::Borrow;
 use core::fmt::Debug;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -32,7 +31,7 @@ pub trait ClipStorage<D: RigSpace>: Channels<D> + Debug + Sync + RefUnwindSafe {
 
 pub(crate) trait Channels<D: RigSpace> {
     /// In the order given.
-    fn iter<'s>(&'s self) -> impl ExactSizeIterator<Item: Borrow<Channel<'s, D>>>;
+    fn iter(&self) -> impl ExactSizeIterator<Item = Channel<'_, D>> + Clone;
     /// Each joint's channels are in the order given.
     fn of_joints(&self, joints: Range<usize>) -> impl Iterator<Item = Channel<'_, D>>;
     /// The info section.
@@ -158,7 +157,13 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
     }
 
     pub(in crate::rig) fn each_channel(&self) -> impl Iterator<Item = Channel<'_, D>> {
-        self.channels.iter().map(|channel| *channel.borrow())
+        self.channels.iter()
+    }
+
+    /// Whether every channel's joint is among the first `count`.
+    #[inline]
+    pub(super) fn check_joints(&self, count: usize) -> Result<(), RigError> {
+        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, count))
     }
 
     fn write_pose(
@@ -206,7 +211,7 @@ impl<D: RigSpace, S: ClipStorage<D>> JointSampler for GenericClip<D, S> {
     fn checked_time(&self, time: f64, joints: usize) -> Result<f64, RigError> {
         RigError::check_finite(time.is_finite())?;
         self.info().skeleton().check_count(joints)?;
-        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
+        self.check_joints(joints)?;
         let time = self.timeline.wrapped(time);
         let overflows =
             self.can_overflow && self.each_channel().any(|channel| channel.overflows_at(time));

@@ -2,7 +2,6 @@
 
 use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
-use core::borrow::Borrow;
 use core::ops::Range;
 
 use super::borrowed::Clip;
@@ -95,21 +94,8 @@ impl<T: Copy> Pool<T> {
     }
 }
 
-impl PooledChannel {
-    fn new<D: RigSpace, T: Animatable>(
-        joint: usize,
-        track: Track<'_, T>,
-        part: fn(Track<'static, T>) -> ChannelTrack<'static, D>,
-        (kinds, times): (&mut Vec<ChannelTrack<'static, D>>, &mut Pool<f32>),
-        values: &mut Pool<T>,
-    ) -> Self {
-        let keyless = part(track.with_keys(&[], &[]));
-        let kind = kinds.iter().position(|&kind| kind == keyless).unwrap_or_else(|| {
-            kinds.push(keyless);
-            kinds.len() - 1
-        });
-        Self { joint, kind, times: times.add(track.times()), values: values.add(track.values()) }
-    }
+const fn keyless<T: Animatable>(track: Track<'_, T>) -> Track<'static, T> {
+    track.with_keys(&[], &[])
 }
 
 impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
@@ -119,15 +105,18 @@ impl<D: RigSpace> From<Clip<'_, D>> for OwnedClip<D> {
         let (mut kinds, mut times, mut vectors) = (Vec::new(), Pool::new(), Pool::new());
         let (mut rotations, mut angles) = (Pool::new(), Pool::new());
         let pooled = |channel: &Channel<'_, D>| {
-            let (joint, shared) = (channel.joint(), (&mut kinds, &mut times));
-            match channel.track() {
-                Translation(keys) => {
-                    PooledChannel::new(joint, keys, Translation, shared, &mut vectors)
-                }
-                Rotation(keys) => PooledChannel::new(joint, keys, Rotation, shared, &mut rotations),
-                Angle(keys) => PooledChannel::new(joint, keys, Angle, shared, &mut angles),
-                Scale(keys) => PooledChannel::new(joint, keys, Scale, shared, &mut vectors),
-            }
+            let (kind, values) = match channel.track {
+                Translation(track) => (Translation(keyless(track)), vectors.add(track.values())),
+                Rotation(track) => (Rotation(keyless(track)), rotations.add(track.values())),
+                Angle(track) => (Angle(keyless(track)), angles.add(track.values())),
+                Scale(track) => (Scale(keyless(track)), vectors.add(track.values())),
+            };
+            let kind = kinds.iter().position(|&known| known == kind).unwrap_or_else(|| {
+                kinds.push(kind);
+                kinds.len() - 1
+            });
+            let times = times.add(channel.clock().0);
+            PooledChannel { joint: channel.joint, kind, times, values }
         };
         let mut by_joint: Vec<usize> = (0..clip.channels().len()).collect();
         by_joint.sort_unstable_by_key(|&i| (clip.channels()[i].joint, i));
@@ -193,9 +182,7 @@ impl<D: RigSpace> OwnedClip<D> {
         skeleton: &GenericSkeleton<D, impl SkeletonStorage<D>>,
     ) -> Result<Self, RigError> {
         self.channels.info = self.info().stamped(skeleton)?;
-        let joints = skeleton.parents().len();
-        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, joints))?;
-        Ok(self)
+        self.check_joints(skeleton.parents().len()).map(|()| self)
     }
 
     /// This clip with these events, such as footsteps, in place of any that it had. Each is a time and
@@ -233,7 +220,7 @@ impl<D: RigSpace> OwnedClip<D> {
 
     /// The channels, in the order given, borrowing this clip's keys.
     pub fn channels(&self) -> impl ExactSizeIterator<Item = Channel<'_, D>> + Clone {
-        self.channels.all.iter().map(|pooled| self.channels.channel(pooled))
+        self.channels.iter()
     }
 }
 
@@ -241,7 +228,7 @@ impl<D: RigSpace> ClipStorage<D> for OwnedChannels<D> {}
 
 impl<D: RigSpace> Channels<D> for OwnedChannels<D> {
     #[inline]
-    fn iter<'s>(&'s self) -> impl ExactSizeIterator<Item: Borrow<Channel<'s, D>>> {
+    fn iter(&self) -> impl ExactSizeIterator<Item = Channel<'_, D>> + Clone {
         self.all.iter().map(|pooled| self.channel(pooled))
     }
 

@@ -4,7 +4,8 @@
 use alloc::vec::Vec;
 
 use super::channel::{Channel, ChannelTrack, ROTATION, SCALE, TRANSLATION, holds};
-use super::sampler::{Searches, Slerps};
+use super::rotation_queue::RotationQueue;
+use super::sampler::Searches;
 use crate::motion::{Animatable, Interpolation, Track};
 use crate::rig::RigSpace;
 use crate::rig::block::BLOCK_JOINTS;
@@ -97,7 +98,7 @@ impl<D: RigSpace> Playlist<D> {
         for &(joint, scale) in &self.scales {
             *D::parts(&mut pose[usize::from(joint)]).2 = scale;
         }
-        let mut slerps = Slerps::new();
+        let mut slerps = RotationQueue::new();
         for run in &self.runs {
             match channel(run.channel) {
                 ChannelTrack::Translation(pool) => {

@@ -16,7 +16,7 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         indices: &[Option<usize>],
         skeleton: Fingerprint,
     ) -> Result<OwnedClip<D>, RigError> {
-        self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, indices.len()))?;
+        self.check_joints(indices.len())?;
         let channels = self
             .each_channel()
             .filter_map(|old| Some(Channel::new(indices[old.joint]?, old.track)));

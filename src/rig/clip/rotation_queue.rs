@@ -1,12 +1,15 @@
 //! Gathers the slerps of a clip's channels, to do them in lanes.
 
+use super::channel::{rotation_in, slerp_in};
 use crate::math::Quat;
 use crate::math::quat_lanes::{self as quats, FULL_TERMS, Slerp};
+use crate::motion::{Segment, Track};
+use crate::rig::RigSpace;
 use crate::simd::{self, Kernel, Lanes, MAX_QUADS, MAX_WIDTH};
 
 const CAPACITY: usize = if simd::IS_VECTOR_TARGET { 4 * MAX_WIDTH } else { MAX_WIDTH };
 
-/// Slerps that wait until there are enough of them to fill the lanes.
+/// Rotations on their way to a pose. Slerps wait until there are enough of them to fill the lanes.
 pub(super) struct RotationQueue {
     starts: [[f32; 4]; CAPACITY],
     ends: [[f32; 4]; CAPACITY],
@@ -22,10 +25,33 @@ impl RotationQueue {
         Self { starts: idle, ends: idle, fractions, joints: [0; CAPACITY], len: 0 }
     }
 
+    /// Writes the joint's rotation, now or in a later flush.
+    #[inline(always)]
+    pub fn write<D: RigSpace>(
+        &mut self,
+        joint: usize,
+        track: &Track<'_, D::Rotation>,
+        segment: &Segment<'_>,
+        pose: &mut [D::Transform],
+    ) {
+        match slerp_in::<D>(track, segment) {
+            Some((start, end, fraction)) if self.push(joint, start, end, fraction) => {
+                self.flush::<D>(pose)
+            }
+            Some(_) => {}
+            None => *D::parts(&mut pose[joint]).1 = rotation_in::<D>(track, segment),
+        }
+    }
+
+    #[inline]
+    pub fn flush<D: RigSpace>(&mut self, pose: &mut [D::Transform]) {
+        self.flush_with(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
+    }
+
     /// Adds a slerp, and tells whether the queue is now full.
     #[inline]
     #[must_use]
-    pub fn push(&mut self, joint: usize, start: Quat, end: Quat, fraction: f32) -> bool {
+    fn push(&mut self, joint: usize, start: Quat, end: Quat, fraction: f32) -> bool {
         let at = self.len % CAPACITY;
         (self.starts[at], self.ends[at]) = (start.to_array(), end.to_array());
         (self.fractions[at], self.joints[at]) = (fraction, joint);
@@ -40,7 +66,7 @@ impl RotationQueue {
 
     /// Empties the queue, and gives each joint its result in the order of pushing.
     #[inline]
-    pub fn flush(&mut self, mut write: impl FnMut(usize, Quat)) {
+    fn flush_with(&mut self, mut write: impl FnMut(usize, Quat)) {
         if self.len > 0 {
             self.slerp();
             let results = self.joints.iter().zip(&self.starts).take(self.len);
@@ -124,7 +150,7 @@ fn every_back_end_has_the_bits_of_one_slerp() {
         for i in 0..=3_000 {
             let (start, end, t) = case(i);
             if queue.push(i, start, end, t) || i % 75 == 0 {
-                queue.flush(|joint, got| {
+                queue.flush_with(|joint, got| {
                     let (start, end, t) = case(joint);
                     let bits = |q: Quat| q.to_array().map(f32::to_bits);
                     assert_eq!(

@@ -2,7 +2,7 @@
 
 use core::borrow::Borrow;
 
-use super::channel::{Channel, ChannelTrack, ROTATION, SCALE, TRANSLATION, rotation_in, slerp_in};
+use super::channel::{Channel, ChannelTrack, ROTATION, SCALE, TRANSLATION, slerp_in};
 use super::rotation_queue::RotationQueue;
 use crate::motion::{Animatable, Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
@@ -15,14 +15,14 @@ pub(super) fn write_channels<'a, D: RigSpace>(
     cursors: &mut [Cursor],
     pose: &mut [D::Transform],
 ) {
-    let (mut searches, mut slerps) = (Searches::new(time, cursors), Slerps::new());
+    let (mut searches, mut slerps) = (Searches::new(time, cursors), RotationQueue::new());
     for (i, channel) in channels.enumerate() {
         let Channel { joint, ref track } = *channel.borrow();
         // Tested in order of frequency, which is faster than the jump of a `match`.
         if let ChannelTrack::Rotation(track) = track {
             let segment = searches.segment(ROTATION, i, track);
             // The last channel wins, so an earlier one must not be written later.
-            if slerp_in::<D>(track, segment).is_none() && slerps.0.holds(joint) {
+            if slerp_in::<D>(track, segment).is_none() && slerps.holds(joint) {
                 slerps.flush::<D>(pose);
             }
             slerps.write::<D>(joint, track, segment, pose);
@@ -36,39 +36,6 @@ pub(super) fn write_channels<'a, D: RigSpace>(
         }
     }
     slerps.flush::<D>(pose);
-}
-
-/// Rotations on their way to a pose.
-pub(super) struct Slerps(RotationQueue);
-
-impl Slerps {
-    #[inline(always)]
-    pub const fn new() -> Self {
-        Self(RotationQueue::new())
-    }
-
-    /// Writes the joint's rotation, now or in a later flush.
-    #[inline(always)]
-    pub fn write<D: RigSpace>(
-        &mut self,
-        joint: usize,
-        track: &Track<'_, D::Rotation>,
-        segment: &Segment<'_>,
-        pose: &mut [D::Transform],
-    ) {
-        match slerp_in::<D>(track, segment) {
-            Some((start, end, fraction)) if self.0.push(joint, start, end, fraction) => {
-                self.flush::<D>(pose)
-            }
-            Some(_) => {}
-            None => *D::parts(&mut pose[joint]).1 = rotation_in::<D>(track, segment),
-        }
-    }
-
-    #[inline]
-    pub fn flush<D: RigSpace>(&mut self, pose: &mut [D::Transform]) {
-        self.0.flush(|joint, rotation| *D::parts(&mut pose[joint]).1 = D::from_quat(rotation));
-    }
 }
 
 /// The latest search for each part, as a file often keys its rotations at other times than the rest.

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::channel::{Channel, ChannelTrack};
 use crate::float;
 use crate::math::Angle;
-use crate::motion::{Animatable, Interpolation, Track, Wrap};
+use crate::motion::{Animatable, Interpolation, Segment, Track, Wrap};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace, Timeline};
 
@@ -44,10 +44,11 @@ impl<'a, D: RigSpace> Source<'a, D> {
         let mut local = self.rest[joint];
         for channel in self.of_joint(joint) {
             // A track that loops by itself is back at its start just when the lap is complete.
-            let ends_lap = time == channel.span().1 && time == self.timeline.end();
-            let channel = if ends_lap { channel.clamped() } else { *channel };
-            RigError::check_finite(!channel.overflows_at(time.into()))?;
-            channel.write(time.into(), None, &mut local);
+            let (times, wrap) = channel.clock();
+            let ends_lap = times.last() == Some(&time) && time == self.timeline.end();
+            let wrap = if ends_lap { Wrap::Clamp } else { wrap };
+            RigError::check_finite(ends_lap || !channel.overflows_at(time.into()))?;
+            channel.write_in(&Segment::find(times, wrap, time.into(), None), &mut local);
         }
         RigError::check_finite(all_finite(&[local])).map(|()| local)
     }
@@ -55,19 +56,13 @@ impl<'a, D: RigSpace> Source<'a, D> {
     /// The range's ends, `others`, and the times between which these joints move smoothly and little.
     pub fn knots(&self, joints: &[usize], others: &[f32]) -> Result<Vec<f32>, RigError> {
         let mut knots = [&[self.timeline.start(), self.timeline.end()], others].concat();
-        let as_quat = |rotation| {
-            let mut local = D::Transform::default();
-            *D::parts(&mut local).1 = rotation;
-            D::into_3d(local).rotation
-        };
+        let turn = |a, b| D::into_quat(a).angle_between(D::into_quat(b));
         for channel in joints.iter().flat_map(|&joint| self.of_joint(joint)) {
             match channel.track {
                 ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
                     self.add(&mut knots, track, |_, _| Angle::ZERO)
                 }
-                ChannelTrack::Rotation(track) => {
-                    self.add(&mut knots, track, |a, b| as_quat(a).angle_between(as_quat(b)))
-                }
+                ChannelTrack::Rotation(track) => self.add(&mut knots, track, turn),
                 ChannelTrack::Angle(track) => self.add(&mut knots, track, |a, b| (b - a).abs()),
             }?;
             knots.sort_by(f32::total_cmp);

@@ -7,7 +7,7 @@ use super::bytes::{float, table_length, take};
 use crate::float::wrap_f64;
 use crate::math::trig::sin_cos_degrees_f64;
 use crate::math::{DVec3, Vec3};
-use crate::motion::Wrap;
+use crate::motion::{Wrap, bisect};
 use crate::rig::Timeline;
 
 const HEADER: usize = 28;
@@ -47,14 +47,15 @@ impl<'a> Route<'a> {
                 && (!is_planar || (self.vector(3).z == 0.0 && (0..count).all(is_flat))))
     }
 
-    /// The bytes of these keys, of which there are at least two and fewer than 2³².
+    /// The bytes of these keys, of which there are none, or at least two and fewer than 2³².
     #[cfg(feature = "alloc")]
     pub fn write(up: DVec3, pivot: DVec3, keys: &[(f32, RouteKey)]) -> Vec<u8> {
+        let Some((_, first)) = keys.first() else { return Vec::new() };
         let mut bytes = Vec::with_capacity(HEADER + KEY * keys.len());
         let header = [up, pivot].into_iter().flat_map(|vector| vector.as_vec3().to_array());
         bytes.extend(header.flat_map(f32::to_le_bytes));
         bytes.extend((keys.len() as u32).to_le_bytes());
-        let (mut distance, mut last) = (0.0, keys[0].1.offset);
+        let (mut distance, mut last) = (0.0, first.offset);
         for &(time, RouteKey { offset, degrees }) in keys {
             let step = offset - last;
             (distance, last) = (distance + (step - up * step.dot(up)).length(), offset);
@@ -67,9 +68,6 @@ impl<'a> Route<'a> {
     /// The bytes of this route once the model is placed by `map`, which scales evenly and may mirror.
     #[cfg(feature = "alloc")]
     pub fn mapped(self, map: &crate::math::DAffine3) -> Vec<u8> {
-        if self.0.is_empty() {
-            return Vec::new();
-        }
         let (up, is_mirrored) = (map.transform_vector(self.up()), map.determinant() < 0.0);
         // A 2D mirror about the plane itself must not turn up over.
         let is_over = up.dot(self.up()) < 0.0;
@@ -80,11 +78,8 @@ impl<'a> Route<'a> {
             (self.time(key), RouteKey { offset, degrees: degrees * sense })
         };
         let up = if is_over { -up } else { up }.normalize_or(self.up());
-        Self::write(
-            up,
-            map.transform_point(self.vector(3)),
-            &Vec::from_iter((0..self.len()).map(key)),
-        )
+        let keys = Vec::from_iter((0..self.len()).map(key));
+        Self::write(up, map.transform_point(self.vector(3)), &keys)
     }
 
     pub fn up(self) -> DVec3 {
@@ -131,12 +126,8 @@ impl<'a> Route<'a> {
 
     /// A key and the fraction of the way to the next. As in a track, a time that rounds to a key's is at it.
     fn locate(self, time: f64) -> (usize, f64) {
-        let (mut key, mut beyond, rounded) = (0, self.len(), time as f32);
-        while beyond - key > 1 {
-            let middle = key + (beyond - key) / 2;
-            if self.time(middle) <= rounded { key = middle } else { beyond = middle }
-        }
-        if rounded <= self.time(key) || beyond == self.len() {
+        let key = bisect(0, self.len(), |key| self.time(key) <= time as f32);
+        if time as f32 <= self.time(key) || key + 1 >= self.len() {
             return (key, 0.0);
         }
         let from = f64::from(self.time(key));

@@ -9,7 +9,7 @@ use alloc::vec::Vec;
 use super::path::{Path, ROUNDING};
 use crate::float::in_f64::max;
 use crate::math::{Angle, DQuat, DVec3, WideAffine, WideVec};
-use crate::motion::{Interpolation::Linear, Track};
+use crate::motion::{Interpolation::Linear, Track, TrackError};
 use crate::rig::clip::channel::Channel;
 use crate::rig::clip::source::{Source, resample};
 use crate::rig::info::Route;
@@ -20,22 +20,18 @@ use crate::solver::NO_PARENT;
 /// How far a line between new keys may stray, as a part of the path's size and in radians.
 const TOLERANCE: f64 = 5e-6;
 
-pub(super) struct InPlace<D: RigSpace> {
-    joints: BTreeMap<usize, NewKeys<D>>,
-    turns: bool,
-}
-
-struct NewKeys<D: RigSpace> {
+pub(super) struct NewKeys<D: RigSpace> {
     times: Vec<f32>,
     translations: Vec<D::Vector>,
     rotations: Vec<D::Rotation>,
 }
 
-impl<D: RigSpace> InPlace<D> {
-    pub fn of(source: &Source<'_, D>, path: &Path, route: Route<'_>) -> Result<Self, RigError> {
-        let (mut joints, turns, mut count) = (BTreeMap::new(), path.turns(), 0);
+impl<D: RigSpace> NewKeys<D> {
+    /// The keys of each joint that needs new ones, by its index.
+    pub fn of(source: &Source<'_, D>, path: &Path) -> Result<BTreeMap<usize, Self>, RigError> {
+        let (mut joints, mut count) = (BTreeMap::new(), 0);
         if path.keys.is_empty() {
-            return Ok(Self { joints, turns });
+            return Ok(joints);
         }
         let still = still_worlds(source, path)?;
         let route_times: Vec<f32> = path.keys.iter().map(|&(time, _)| time).collect();
@@ -45,28 +41,58 @@ impl<D: RigSpace> InPlace<D> {
                 continue;
             };
             let knots = source.knots(&[joint], &route_times)?;
-            let keys = Joint::new(source, route, joint, parent, path.size)?.keys(&knots, count)?;
+            let keys = Self::of_joint(source, path, (joint, parent), &knots, count)?;
             count += keys.times.len();
             joints.insert(joint, keys);
         }
-        Ok(Self { joints, turns })
+        Ok(joints)
     }
 
-    pub fn has(&self, joint: usize) -> bool {
-        self.joints.contains_key(&joint)
+    /// For a joint below a still parent, whose world is `parent`. Other joints have `used` keys.
+    fn of_joint(
+        source: &Source<'_, D>,
+        path: &Path,
+        (joint, parent): (usize, WideAffine),
+        knots: &[f32],
+        used: usize,
+    ) -> Result<Self, RigError> {
+        let (route, size) = (Route(&path.route), max(path.size, parent.translation.length()));
+        let to_parent = parent.inverse_times(&WideAffine::IDENTITY).ok_or(RigError::NonFinite)?;
+        // What in the parent's space turns as up does in the model's.
+        let axis = DVec3::from_array(to_parent.transform_vector(WideVec(route.up().to_array())).0);
+        let axis = if parent.determinant() < 0.0 { -axis } else { axis };
+        let place = |mut local| parent.transform_point(D::widen_vector(*D::parts(&mut local).0));
+
+        // The local that, on the moved body, puts the joint where the source does.
+        let local_at = |time: f32| {
+            let (mut local, body) = (source.local(joint, time)?, route.at(time.into()));
+            let back = |axis| DQuat::from_axis_angle(axis, Angle::from_degrees_f64(-body.degrees));
+            let offset = DVec3::from_array(place(local).0) - route.translation(body);
+            let on_body = WideVec((back(route.up()) * offset).to_array());
+            *D::parts(&mut local).0 = D::narrow_vector(to_parent.transform_point(on_body));
+            D::rotate(&mut local, D::from_quat(back(axis).as_quat()));
+            RigError::check_finite(all_finite(&[local])).map(|()| local)
+        };
+        let is_far = |wanted, played| {
+            let [a, b] = [wanted, played].map(|local| D::into_3d(local).rotation);
+            let (wanted, played) = (place(wanted), place(played));
+            (wanted - played).length() > TOLERANCE * max(size, wanted.length())
+                || a.angle_between(b).to_radians_f64() > TOLERANCE
+        };
+        let (times, mut locals) = resample::<D>(knots, used, local_at, is_far)?;
+        Ok(Self {
+            times,
+            translations: locals.iter_mut().map(|local| *D::parts(local).0).collect(),
+            rotations: locals.iter_mut().map(|local| *D::parts(local).1).collect(),
+        })
     }
 
-    pub fn add_channels<'a>(&'a self, channels: &mut Vec<Channel<'a, D>>) -> Result<(), RigError> {
-        for (&joint, NewKeys { times, translations, rotations }) in &self.joints {
-            let track = Track::new(Linear, times, translations).map_err(|_| RigError::NonFinite)?;
-            channels.push(Channel::translation(joint, track));
-            if self.turns {
-                let track =
-                    Track::new(Linear, times, rotations).map_err(|_| RigError::NonFinite)?;
-                channels.push(Channel::rotation(joint, track));
-            }
-        }
-        Ok(())
+    /// The translation's channel, and the rotation's.
+    pub fn channels(&self, joint: usize) -> Result<[Channel<'_, D>; 2], TrackError> {
+        Ok([
+            Channel::translation(joint, Track::new(Linear, &self.times, &self.translations)?),
+            Channel::rotation(joint, Track::new(Linear, &self.times, &self.rotations)?),
+        ])
     }
 }
 
@@ -101,65 +127,4 @@ fn still_worlds<D: RigSpace>(
         above = world;
     }
     Ok(worlds)
-}
-
-/// A joint below a still parent.
-struct Joint<'a, D: RigSpace> {
-    source: &'a Source<'a, D>,
-    route: Route<'a>,
-    index: usize,
-    parent: WideAffine,
-    to_parent: WideAffine,
-    /// What in the parent's space turns as up does in the model's.
-    axis: DVec3,
-    size: f64,
-}
-
-impl<'a, D: RigSpace> Joint<'a, D> {
-    fn new(
-        source: &'a Source<'a, D>,
-        route: Route<'a>,
-        index: usize,
-        parent: WideAffine,
-        size: f64,
-    ) -> Result<Self, RigError> {
-        let to_parent = parent.inverse_times(&WideAffine::IDENTITY).ok_or(RigError::NonFinite)?;
-        let axis = DVec3::from_array(to_parent.transform_vector(WideVec(route.up().to_array())).0);
-        let axis = if parent.determinant() < 0.0 { -axis } else { axis };
-        let size = max(size, parent.translation.length());
-        Ok(Self { source, route, index, parent, to_parent, axis, size })
-    }
-
-    /// Other joints have `used` keys.
-    fn keys(&self, knots: &[f32], used: usize) -> Result<NewKeys<D>, RigError> {
-        let (times, mut locals) =
-            resample::<D>(knots, used, |time| self.local(time), |a, b| self.is_far(a, b))?;
-        Ok(NewKeys {
-            times,
-            translations: locals.iter_mut().map(|local| *D::parts(local).0).collect(),
-            rotations: locals.iter_mut().map(|local| *D::parts(local).1).collect(),
-        })
-    }
-
-    /// The local that, on the moved body, puts the joint where the source does.
-    fn local(&self, time: f32) -> Result<D::Transform, RigError> {
-        let (mut local, body) = (self.source.local(self.index, time)?, self.route.at(time.into()));
-        let back = |axis| DQuat::from_axis_angle(axis, Angle::from_degrees_f64(-body.degrees));
-        let place = DVec3::from_array(self.place(local).0) - self.route.translation(body);
-        let place = WideVec((back(self.route.up()) * place).to_array());
-        *D::parts(&mut local).0 = D::narrow_vector(self.to_parent.transform_point(place));
-        D::rotate(&mut local, D::from_quat(back(self.axis).as_quat()));
-        RigError::check_finite(all_finite(&[local])).map(|()| local)
-    }
-
-    fn is_far(&self, wanted: D::Transform, played: D::Transform) -> bool {
-        let [a, b] = [wanted, played].map(|local| D::into_3d(local).rotation);
-        let (wanted, played) = (self.place(wanted), self.place(played));
-        (wanted - played).length() > TOLERANCE * max(self.size, wanted.length())
-            || a.angle_between(b).to_radians_f64() > TOLERANCE
-    }
-
-    fn place(&self, mut local: D::Transform) -> WideVec {
-        self.parent.transform_point(D::widen_vector(*D::parts(&mut local).0))
-    }
 }

@@ -5,14 +5,14 @@ mod path;
 
 use alloc::vec::Vec;
 
-use super::channel::{Channel, ChannelTrack};
+use super::channel::{Channel, ROTATION, TRANSLATION};
 use super::generic::{ClipStorage, GenericClip};
 use super::owned::OwnedClip;
 use super::source::Source;
 use crate::math::{DVec3, Vec3};
 use crate::rig::info::{Route, Section};
 use crate::rig::{GenericSkeleton, JointKey, RigError, RigSpace, SkeletonStorage};
-use in_place::InPlace;
+use in_place::NewKeys;
 use path::Path;
 
 impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
@@ -72,26 +72,27 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         up: Vec3,
         climbs: bool,
     ) -> Result<OwnedClip<D>, RigError> {
-        let (info, joints) = (self.info().stamped(skeleton)?, skeleton.parents().len());
-        RigError::check_joint(self.highest_joint.unwrap_or(0).max(joint), joints)?;
-        if !self.info().section().route.0.is_empty() {
+        let info = self.info().stamped(skeleton)?;
+        self.check_joints(skeleton.parents().len())?;
+        if self.info().has_travel() {
             return Err(RigError::AlreadyInPlace);
         }
         let source =
             Source::new(self.each_channel(), self.timeline, skeleton.parents(), skeleton.rest());
         let path = Path::of(&source, joint, unit_up::<D>(up)?, climbs)?;
-        let route = path.to_route();
-        let info = Section { route: Route(&route), ..Section::read(&info) }.to_bytes();
+        let info = Section { route: Route(&path.route), ..Section::read(&info) }.to_bytes();
         RigError::check_finite(Section::is_valid(&info, D::IS_PLANAR))?;
 
-        let in_place = InPlace::of(&source, &path, Route(&route))?;
-        let is_kept = |channel: &Channel<'_, D>| match channel.track {
-            ChannelTrack::Translation(_) => !in_place.has(channel.joint),
-            ChannelTrack::Scale(_) => true,
-            _ => !(in_place.has(channel.joint) && path.turns()),
+        let (in_place, turns) = (NewKeys::of(&source, &path)?, path.turns());
+        let gets_new_keys = |channel: &Channel<'_, D>| {
+            in_place.contains_key(&channel.joint)
+                && (channel.part() == TRANSLATION || (channel.part() == ROTATION && turns))
         };
-        let mut channels: Vec<_> = self.each_channel().filter(is_kept).collect();
-        in_place.add_channels(&mut channels)?;
+        let mut channels: Vec<_> = self.each_channel().filter(|old| !gets_new_keys(old)).collect();
+        for (&joint, keys) in &in_place {
+            let new = keys.channels(joint).map_err(|_| RigError::NonFinite)?;
+            channels.extend(new.into_iter().filter(gets_new_keys));
+        }
         Ok(OwnedClip::from_parts(&channels, self.timeline, info))
     }
 }

@@ -37,8 +37,8 @@ pub(super) struct Path {
     pub size: f64,
     /// Empty if the clip goes nowhere.
     pub keys: Vec<(f32, RouteKey)>,
-    up: DVec3,
-    pivot: DVec3,
+    /// Those keys as a [`Route`].
+    pub route: Vec<u8>,
 }
 
 impl Path {
@@ -85,19 +85,11 @@ impl Path {
         if keys.iter().all(|(_, key)| key.offset == DVec3::ZERO && key.degrees == 0.0) {
             keys.clear();
         }
-        Ok(Self { chain, knots, size, keys, up, pivot })
+        Ok(Self { chain, knots, size, route: Route::write(up, pivot, &keys), keys })
     }
 
     pub fn turns(&self) -> bool {
         self.keys.iter().any(|(_, key)| key.degrees != 0.0)
-    }
-
-    pub fn to_route(&self) -> Vec<u8> {
-        if self.keys.is_empty() {
-            Vec::new()
-        } else {
-            Route::write(self.up, self.pivot, &self.keys)
-        }
     }
 }
 
@@ -121,9 +113,7 @@ fn observe<D: RigSpace>(
         places.push(DVec3::from_array(world.translation.0));
         let rotation = world_rotation::<D, _>(&parents, &locals, chain.len() - 1).ok();
         headings.push(rotation.and_then(|rotation| {
-            let mut turned = D::Transform::default();
-            *D::parts(&mut turned).1 = rotation;
-            let rotation = D::into_3d(turned).rotation.as_dquat();
+            let rotation = D::into_quat(rotation).as_dquat();
             let change = rotation * first.get_or_insert(rotation).inverse();
             let (sin, cos) = (change.xyz().dot(up), change.w);
             // This is a tilt of about 100°.
