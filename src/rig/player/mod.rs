@@ -9,6 +9,7 @@ mod clock;
 mod deck;
 mod line_up;
 mod model_space;
+mod output;
 #[cfg(feature = "alloc")]
 mod packed_set;
 mod posing;

@@ -3,10 +3,10 @@
 //! The layer is mixed like any override. Then each joint that it has more of than it has of the parent
 //! turns by how far that parent is from where the layer's own clips put it. The joints below follow.
 
+use super::output::Output;
 use super::set::ClipSet;
-use crate::math::{Affine2, Affine3, Quat, Transform3, Vec3};
+use crate::math::Quat;
 use crate::rig::mix::{claims_at, for_each_joint};
-use crate::rig::space::{BySpace, PerSpace, all_finite};
 use crate::rig::{Playable, PoseLayer, RigError, RigSpace};
 use crate::space::to_index;
 
@@ -17,68 +17,10 @@ pub(super) struct Shown<'a, D: RigSpace> {
     pub weight: f32,
 }
 
-pub(super) enum Locals<'a, D: RigSpace> {
-    Pose(&'a mut [D::Transform]),
-    /// The caller has no pose, so each local's numbers wait in the place of its world.
-    InWorlds(&'a mut [D::Affine]),
-}
-
-struct World<'a>(core::marker::PhantomData<&'a ()>);
-
-impl<'a> PerSpace for World<'a> {
-    type In<D: RigSpace> = &'a mut D::Affine;
-}
-
-impl<D: RigSpace> Locals<'_, D> {
-    fn get(&mut self, joint: usize) -> Transform3 {
-        let numbers = match self {
-            Self::Pose(pose) => return D::into_3d(pose[joint]),
-            Self::InWorlds(worlds) => match D::by_space::<World<'_>>(&mut worlds[joint]) {
-                BySpace::Spatial(world) => world.to_cols_array(),
-                BySpace::Planar(world) => {
-                    let [x, y, qz, qw, sx, sy] = world.to_cols_array();
-                    [x, y, 0.0, 0.0, 0.0, qz, qw, sx, sy, 1.0, 0.0, 0.0]
-                }
-            },
-        };
-        let [x, y, z, qx, qy, qz, qw, sx, sy, sz, ..] = numbers;
-        let (translation, scale) = (Vec3::new(x, y, z), Vec3::new(sx, sy, sz));
-        Transform3 { translation, rotation: Quat::from_xyzw(qx, qy, qz, qw), scale }
-    }
-
-    pub fn set(&mut self, joint: usize, local: Transform3) {
-        let Transform3 { translation: t, rotation: q, scale: s } = local;
-        match self {
-            Self::Pose(pose) => pose[joint] = D::from_3d(local),
-            Self::InWorlds(worlds) => match D::by_space::<World<'_>>(&mut worlds[joint]) {
-                BySpace::Spatial(world) => {
-                    let numbers = [t.x, t.y, t.z, q.x, q.y, q.z, q.w, s.x, s.y, s.z, 0.0, 0.0];
-                    *world = Affine3::from_cols_array(&numbers);
-                }
-                BySpace::Planar(world) => {
-                    *world = Affine2::from_cols_array(&[t.x, t.y, q.z, q.w, s.x, s.y])
-                }
-            },
-        }
-    }
-
-    /// Puts the worlds in the place of the locals that wait there.
-    pub fn solve(mut self, parents: &[u32]) -> Result<(), RigError> {
-        for (joint, &parent) in parents.iter().enumerate() {
-            let local = D::Affine::from(D::from_3d(self.get(joint)));
-            if let Self::InWorlds(worlds) = &mut self {
-                worlds[joint] =
-                    worlds.get(to_index(parent)).map_or(local, |&parent| parent * local);
-            }
-        }
-        RigError::check_finite(!matches!(self, Self::InWorlds(worlds) if !all_finite(worlds)))
-    }
-}
-
 pub(super) fn hold_rotations<D: RigSpace>(
     set: &ClipSet<'_, D, impl Playable<D>>,
     shown: &[Shown<'_, D>],
-    locals: &mut Locals<'_, D>,
+    output: &mut Output<'_, D>,
 ) -> Result<(), RigError> {
     let (parents, layers) = (set.parents, || shown.iter().zip(set.layers()));
     let parent_of =
@@ -113,15 +55,14 @@ pub(super) fn hold_rotations<D: RigSpace>(
                     wanted *= local.rotation;
                 }
             })?;
+            let local_at = |joint| D::into_3d(output.local(joint));
             let actual =
-                lineage().fold(Quat::IDENTITY, |below, above| locals.get(above).rotation * below);
+                lineage().fold(Quat::IDENTITY, |below, above| local_at(above).rotation * below);
             let turn =
                 Quat::IDENTITY.slerp((actual.inverse() * wanted).normalize_or_identity(), share);
-            let local = locals.get(joint);
-            locals.set(
-                joint,
-                Transform3 { rotation: (turn * local.rotation).normalize_or_identity(), ..local },
-            );
+            let mut local = local_at(joint);
+            local.rotation = (turn * local.rotation).normalize_or_identity();
+            output.set_local(joint, D::from_3d(local));
         }
     }
     Ok(())

@@ -2,18 +2,13 @@
 
 use super::clock::Member;
 use super::deck::{Deck, SLOTS};
-use super::model_space::{Locals, Shown, hold_rotations};
+use super::model_space::{Shown, hold_rotations};
+use super::output::Output;
 use super::set::ClipSet;
 use super::{action::MEMBERS, state::Player};
 use crate::float;
 use crate::motion::Wrap;
-use crate::rig::mix::{for_each_joint, mix_to_skeleton};
-use crate::rig::{Playable, PoseLayer, RigError, RigSpace, mix};
-
-enum Output<'a, D: RigSpace> {
-    Pose(&'a mut [D::Transform]),
-    Worlds(&'a mut [D::Affine]),
-}
+use crate::rig::{Playable, PoseLayer, RigError, RigSpace};
 
 impl<const LAYERS: usize> Player<LAYERS> {
     /// Writes every joint of `pose`. One that nothing moves is at rest.
@@ -105,32 +100,11 @@ impl<const LAYERS: usize> Player<LAYERS> {
                 (layers[count], count) = (mean, count + 1);
             }
         }
-        let (layers, joints) = (&layers[..count], set.rest.len());
-        match output {
-            _ if !holds => output.mix(layers, set.parents),
-            Output::Pose(pose) => {
-                mix(layers, pose)?;
-                hold_rotations(set, &shown, &mut Locals::Pose(pose))
-            }
-            Output::Worlds(worlds) => {
-                let mut locals = Locals::<D>::InWorlds(worlds);
-                for_each_joint(layers, joints, 0..joints, &mut |joint, local| {
-                    locals.set(joint, local)
-                })?;
-                hold_rotations(set, &shown, &mut locals)?;
-                locals.solve(set.parents)
-            }
+        if !holds {
+            return output.mix(&layers[..count], set.parents);
         }
-    }
-}
-
-impl<D: RigSpace> Output<'_, D> {
-    #[inline]
-    fn mix(self, layers: &[PoseLayer<'_, D>], parents: &[u32]) -> Result<(), RigError> {
-        match self {
-            Self::Pose(pose) => mix(layers, pose),
-            Self::Worlds(worlds) => mix_to_skeleton(layers, parents, worlds),
-        }
+        let hold = |output: &mut Output<'_, D>| hold_rotations(set, &shown, output);
+        output.mix_and_edit(&layers[..count], set.parents, hold)
     }
 }
 

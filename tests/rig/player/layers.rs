@@ -1,7 +1,10 @@
 //! Overrides, masks and additive layers.
 
-use kinetree::rig::{self, Action, ClipSet, Layer, Player, PoseLayer, Skeleton3, Timeline};
-use kinetree::{Affine3, Angle, solver};
+use kinetree::rig::{
+    self, Action, Channel2, Clip2, ClipSet, Layer, Player, PoseLayer, Skeleton2, Skeleton3,
+    Timeline,
+};
+use kinetree::{Affine2, Affine3, Angle, Transform2, solver};
 
 use super::*;
 
@@ -163,5 +166,29 @@ fn an_aim_holds_in_the_models_space_however_the_hips_swing() {
         assert!(off(&posed(&faint, &set), &run, ARM) < 0.2);
         player.play_on(falling, &set, 0, 0.0).and(player.seek(falling, &set, 0.8)).unwrap();
         assert!(off(&posed(&player, &set), &run, ARM) < 1e-3);
+    }
+}
+
+#[test]
+fn an_aim_in_2d_gives_the_worlds_of_its_pose() {
+    let rest = [Transform2::from_xy(1.0, 0.25); 5];
+    let skeleton = Skeleton2::new([solver::NO_PARENT, 0, 1, 2, 3], rest).unwrap();
+    let angles = [[17.0, 140.0], [-65.0, 31.0]].map(|ends| ends.map(Angle::from_degrees));
+    let channels = angles.each_ref().map(|angles| {
+        let track = Track::new(Linear, &[0.0, 1.0], angles).unwrap();
+        [0, 1, 2, 3, 4].map(|joint| Channel2::angle(joint, track))
+    });
+    let clips = channels.each_ref().map(|channels| Clip2::new(channels));
+    let mut set = ClipSet::new(&skeleton, &clips).unwrap();
+    let aiming = Layer::over_in_model_space().with_mask(&[0.0, 0.0, 0.5, 1.0, 1.0]);
+    let (aiming, mut player) = (set.add_layer(aiming).unwrap(), Player::new());
+    player.play(&set, 0, 0.0).and(player.play_on(aiming, &set, 1, 0.0)).unwrap();
+    for _ in 0..20 {
+        let (mut pose, [mut solved, mut direct]) = (rest, [[Affine2::IDENTITY; 5]; 2]);
+        player.advance(&set, 0.05).unwrap();
+        player.pose(&set, &mut pose).unwrap();
+        solver::solve(skeleton.parents(), &pose, &mut solved).unwrap();
+        player.pose_to_worlds(&set, &mut direct).unwrap();
+        assert_eq!(direct, solved);
     }
 }
