@@ -108,13 +108,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
             return Err(SceneError::NotSiblings);
         }
         if sibling != slot {
-            let mut links = self.links_mut();
-            links.detach(slot);
-            if sibling == NONE {
-                links.attach(slot, parent)
-            } else {
-                links.attach_before(slot, sibling)
-            }
+            self.links_mut().detach(slot);
+            self.links_mut().attach_before(slot, parent, sibling);
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
 use crate::simd;
 use crate::solver::SMALL_TREE;
+use crate::solver::batch::Locals;
 use crate::space::{NodeId, Numbers, SceneError, Space, is_live, to_index};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.
@@ -218,7 +219,7 @@ fn solve_inheriting<D: Space>(
         let slot = slots[cut] as usize;
         let parent = *worlds.get(to_index(parents[slot])).unwrap_or(D::IDENTITY);
         let frame = flags::inherit_of(locals.flags[slot]).frame::<D>(parent);
-        worlds[slot] = frame * locals.get(slot).to_affine();
+        worlds[slot] = frame * locals.local(slot).to_affine();
         slots = &slots[cut + 1..];
     }
     solve_slots::<D>(slots, locals, parents, worlds);

@@ -4,7 +4,6 @@ use super::batches::{solve_slots, try_solve_small_tree};
 use crate::scene::store::flag_words::none_and_all;
 use crate::scene::store::flags::{INHERIT, STATE};
 use crate::scene::store::links::NONE;
-use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
 use crate::simd::{self, StackList};
 use crate::solver::SMALL_TREE;
@@ -109,12 +108,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         worlds: &mut [D::Affine],
     ) -> bool {
         let (count, stand_ins) = (worlds.len(), (first - start) as usize);
-        let locals = StoredLocals::<D> {
-            transforms: &self.transforms,
-            tails: &self.tails,
-            flags: &self.flags,
-        }
-        .window(start as usize, count);
+        let locals = self.locals().window(start as usize, count);
         if locals.flags[stand_ins..].iter().fold(0, |all, flags| all | flags) & INHERIT != 0 {
             return false;
         }

@@ -4,14 +4,13 @@ use serde::ser::{SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::format::{BARE, ExactLocal, Field, NAME, Node, QUOTED, Slot};
-use crate::scene::store::links::NONE;
+use crate::scene::store::links::{NONE, present};
 use crate::scene::{Scene, Storage};
 use crate::space::{Numbers, Space, is_live};
 
 /// Saves all that [`checksum`](Scene::checksum) covers, in one format for fixed and growable scenes.
 impl<D: Space, S: Storage> Serialize for Scene<D, S> {
     fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let present = |slot: u32| (slot != NONE).then_some(slot);
         let table = (0..self.counters.used).map(|slot| {
             let generation = self.generations[slot as usize];
             let node = is_live(generation).then(|| Node {
@@ -21,9 +20,7 @@ impl<D: Space, S: Storage> Serialize for Scene<D, S> {
             });
             Slot { generation, node }
         });
-        let free = core::iter::successors(present(self.counters.first_free.get()), |&slot| {
-            present(self.child_links[slot as usize].next)
-        });
+        let free = self.links().siblings_from(self.counters.first_free.get());
         let order = self.links().descendants(NONE).chain(free);
         let (used, retired) = (self.counters.used as usize, self.counters.retired as usize);
 

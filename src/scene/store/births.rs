@@ -39,7 +39,7 @@ impl Lineage {
         if self.family.get() == 0 {
             self.family.set((traits().into_iter().fold(self.counter, scramble) as u32).max(1));
         }
-        let counter = scramble(self.counter, self.copies.count().into());
+        let counter = scramble(self.counter, count(&self.copies).into());
         Self { family: Shared::new(self.family.get()), copies: Shared::new(0), counter }
     }
 
@@ -94,35 +94,18 @@ impl Shared {
 
 /// A 16-bit core has no atomic of this size.
 #[cfg(target_pointer_width = "16")]
-struct Shared(core::cell::Cell<u32>);
+type Shared = core::cell::Cell<u32>;
 
-#[cfg(target_pointer_width = "16")]
-impl Shared {
-    const fn new(value: u32) -> Self {
-        Self(core::cell::Cell::new(value))
-    }
-
-    fn get(&self) -> u32 {
-        self.0.get()
-    }
-
-    fn set(&self, value: u32) {
-        self.0.set(value);
-    }
+/// Adds one, and returns what it was.
+#[cfg(all(target_has_atomic = "32", not(target_pointer_width = "16")))]
+fn count(number: &Shared) -> u32 {
+    number.0.fetch_add(1, Relaxed)
 }
 
-impl Shared {
-    /// Adds one, and returns what it was.
-    #[cfg(all(target_has_atomic = "32", not(target_pointer_width = "16")))]
-    fn count(&self) -> u32 {
-        self.0.fetch_add(1, Relaxed)
-    }
-
-    /// In two steps, for a core such as the Cortex-M0 that can only load and store.
-    #[cfg(not(all(target_has_atomic = "32", not(target_pointer_width = "16"))))]
-    fn count(&self) -> u32 {
-        let before = self.get();
-        self.set(before.wrapping_add(1));
-        before
-    }
+/// In two steps, for a core such as the Cortex-M0 that can only load and store.
+#[cfg(not(all(target_has_atomic = "32", not(target_pointer_width = "16"))))]
+fn count(number: &Shared) -> u32 {
+    let before = number.get();
+    number.set(before.wrapping_add(1));
+    before
 }

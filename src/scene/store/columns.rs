@@ -128,38 +128,25 @@ impl Counters {
     }
 }
 
-impl<D: Space, const N: usize> Scene<D, Fixed<N>> {
-    /// An empty scene. In a `static` it is all zeros, and so takes no flash.
+impl<D: Space, S: Storage> Scene<D, S> {
+    /// An empty scene. A fixed one in a `static` is all zeros, and so takes no flash. A growable one
+    /// allocates on the first insertion.
     ///
     /// ```
-    /// use kinetree::FixedScene3;
+    /// let fixed = kinetree::FixedScene3::<16>::new();
+    /// assert_eq!((fixed.len(), fixed.capacity()), (0, 16));
     ///
-    /// let scene = FixedScene3::<16>::new();
-    /// assert_eq!((scene.len(), scene.capacity()), (0, 16));
-    /// ```
-    pub const fn new() -> Self {
-        Self::EMPTY
-    }
-}
-
-#[cfg(feature = "alloc")]
-impl<D: Space> Scene<D, Growable> {
-    /// An empty scene. It allocates on the first insertion.
-    ///
-    /// ```
-    /// use kinetree::{Scene3, Transform3};
-    ///
-    /// let mut scene = Scene3::new();
-    /// scene.insert(None, Transform3::IDENTITY)?;
-    /// assert_eq!(scene.len(), 1);
+    /// # #[cfg(feature = "alloc")] {
+    /// let mut growable = kinetree::Scene3::new();
+    /// growable.insert(None, kinetree::Transform3::IDENTITY)?;
+    /// assert_eq!(growable.len(), 1);
+    /// # }
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     pub const fn new() -> Self {
         Self::EMPTY
     }
-}
 
-impl<D: Space, S: Storage> Scene<D, S> {
     #[allow(clippy::declare_interior_mutable_const, reason = "each use is a new scene")]
     const EMPTY: Self = Self {
         counters: Counters::EMPTY,

@@ -45,7 +45,7 @@ pub(crate) struct Links<'a> {
     pub first_root: OptionalSlot,
 }
 
-fn present(slot: u32) -> Option<u32> {
+pub(crate) fn present(slot: u32) -> Option<u32> {
     (slot != NONE).then_some(slot)
 }
 
@@ -72,8 +72,13 @@ impl<'a> Links<'a> {
 
     /// The children of a slot, or the roots for [`NONE`].
     pub fn children(self, slot: u32) -> impl Iterator<Item = u32> + Clone + 'a {
-        core::iter::successors(present(self.first_child(slot)), move |&child| {
-            present(self.child_links[child as usize].next)
+        self.siblings_from(self.first_child(slot))
+    }
+
+    /// The slot itself and those after it: its later siblings, or the rest of the free slots.
+    pub fn siblings_from(self, first: u32) -> impl Iterator<Item = u32> + Clone + 'a {
+        core::iter::successors(present(first), move |&slot| {
+            present(self.child_links[slot as usize].next)
         })
     }
 
@@ -213,33 +218,23 @@ impl LinksMut<'_> {
 
     /// Makes an unattached slot the last child of `parent`, or the last root for [`NONE`].
     pub fn attach(&mut self, slot: u32, parent: u32) {
-        let previous = match self.head(parent).get() {
-            NONE => {
-                self.head(parent).set(slot);
-                slot
-            }
-            first => {
-                let last = core::mem::replace(&mut self.child_links[first as usize].previous, slot);
-                self.child_links[last as usize].next = slot;
-                last
-            }
-        };
-        let links = &mut self.child_links[slot as usize];
-        (links.next, links.previous) = (NONE, previous);
-        self.parents[slot as usize] = parent;
+        self.attach_before(slot, parent, NONE);
     }
 
-    /// Puts an unattached slot just before `sibling`.
-    pub fn attach_before(&mut self, slot: u32, sibling: u32) {
-        let parent = self.parents[sibling as usize];
-        let previous = core::mem::replace(&mut self.child_links[sibling as usize].previous, slot);
-        if self.head(parent).get() == sibling {
+    /// Puts an unattached slot just before `next` among the children of `parent`, or last for [`NONE`].
+    #[inline]
+    pub fn attach_before(&mut self, slot: u32, parent: u32, next: u32) {
+        let first = self.head(parent).get();
+        let previous = present(next).or(present(first)).map_or(slot, |after| {
+            core::mem::replace(&mut self.child_links[after as usize].previous, slot)
+        });
+        if next == first {
             self.head(parent).set(slot);
         } else {
             self.child_links[previous as usize].next = slot;
         }
         let links = &mut self.child_links[slot as usize];
-        (links.next, links.previous) = (sibling, previous);
+        (links.next, links.previous) = (next, previous);
         self.parents[slot as usize] = parent;
     }
 

@@ -56,13 +56,6 @@ impl<D: Space, const ALL_AFFINE: bool> Locals<D> for StoredLocals<'_, D, ALL_AFF
     }
 }
 
-impl<D: Space> StoredLocals<'_, D> {
-    #[inline]
-    pub fn get(self, slot: usize) -> Local<D> {
-        self.local(slot)
-    }
-}
-
 /// New locals, each of which is stored in its slot when the solver reads it. The copy then waits for
 /// memory while the solver computes.
 #[derive(Clone, Copy)]

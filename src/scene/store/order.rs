@@ -8,7 +8,7 @@ use crate::space::is_live;
 const WORTH_MENDING: usize = 64;
 
 /// What has happened to the order since it was last right, from the least harm to the most.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Damage {
     None,
     /// It is right but for the slots flagged [`MISPLACED`].
@@ -53,12 +53,12 @@ impl OrderState {
     #[inline]
     pub fn remove(&mut self, flags: &mut u8) {
         *flags |= MISPLACED;
-        self.suffer(Damage::Slots);
+        self.damage = self.damage.max(Damage::Slots);
     }
 
     pub fn reparent(&mut self, flags: &mut u8) {
         *flags |= MISPLACED;
-        self.suffer(Damage::Subtrees);
+        self.damage = self.damage.max(Damage::Subtrees);
     }
 
     #[inline]
@@ -68,13 +68,6 @@ impl OrderState {
 
     pub fn discard(&mut self) {
         self.damage = Damage::Total;
-    }
-
-    #[inline]
-    fn suffer(&mut self, damage: Damage) {
-        if damage > self.damage {
-            self.damage = damage;
-        }
     }
 
     /// Makes the list right. `generations` and `flags` cover the slots in use.

@@ -8,6 +8,7 @@ use super::order::OrderState;
 #[cfg(feature = "alloc")]
 use crate::scene::Growable;
 use crate::scene::{Scene, Storage};
+use crate::solver::batch::Locals;
 use crate::space::{Blank, Inherit, Local, NodeId, SceneError, Space, is_live};
 
 /// A slot of a later generation is not given back, since every new slot would inherit its wear.
@@ -222,9 +223,13 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     #[inline]
+    pub(in crate::scene) fn locals(&self) -> StoredLocals<'_, D> {
+        StoredLocals { transforms: &self.transforms, tails: &self.tails, flags: &self.flags }
+    }
+
+    #[inline]
     pub(in crate::scene) fn local_at(&self, slot: u32) -> Local<D> {
-        StoredLocals::<D> { transforms: &self.transforms, tails: &self.tails, flags: &self.flags }
-            .get(slot as usize)
+        self.locals().local(slot as usize)
     }
 
     #[inline]
