@@ -76,6 +76,7 @@ pub enum Local<D: Space> {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_plain"))]
     Transform(D::Transform),
     /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Affine::read_plain"))]
     Affine(D::Affine),
 }
 

@@ -1,6 +1,6 @@
 //! Building a whole scene from a parent array.
 
-use crate::scene::store::links::{NONE, has_cycle};
+use crate::scene::store::links::{NONE, find_cycle};
 use crate::scene::{Scene, Storage};
 use crate::space::{Placement, SceneError, Space, to_index};
 
@@ -71,7 +71,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         }
         let capacity = self.capacity();
         self.grow_to(count)?;
-        if has_cycle(parents, &mut self.scratch[..count]) {
+        self.scratch[..count].fill(0);
+        if find_cycle(parents, &mut self.scratch[..count]).is_some() {
             self.shrink_to(capacity);
             return Err(SceneError::Cycle);
         }

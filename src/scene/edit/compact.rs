@@ -1,6 +1,6 @@
 //! Moving the nodes into the first slots.
 
-use crate::scene::store::flags::{AFFINE, EDITED, MISPLACED, REBORN, STATE, UNREPORTED};
+use crate::scene::store::flags::{EDITED, MISPLACED, REBORN, STATE, UNREPORTED};
 use crate::scene::store::links::{ChildLinks, NONE, OptionalSlot};
 use crate::scene::store::order::OrderState;
 use crate::scene::store::slots::LATEST_START;
@@ -113,23 +113,19 @@ impl<D: Space, S: Storage> Scene<D, S> {
             self.generations[at] = 0;
             self.flags[at] = 0;
         }
-        let counters = &mut self.counters;
-        counters.report.discard_list();
-        (counters.used, counters.dirty) = (kept as u32, counters.dirty.without_edits());
-        counters.first_free = OptionalSlot::EMPTY;
+        self.counters.report.discard_list();
+        (self.counters.used, self.counters.first_free) = (kept as u32, OptionalSlot::EMPTY);
         for at in (0..kept).rev() {
-            let (flags, generation) = (self.flags[at], self.generations[at]);
-            self.flags[at] &= !(EDITED | MISPLACED);
-            if !is_live(generation) {
+            self.flags[at] &= !MISPLACED;
+            if !is_live(self.generations[at]) {
+                self.flags[at] &= !EDITED;
                 self.worlds[at] = *D::IDENTITY;
-                if generation != 0 {
+                if self.generations[at] != 0 {
                     self.push_free(at as u32);
                 }
-            } else if flags & EDITED != 0 {
-                let dirty = &mut self.counters.dirty;
-                dirty.mark(&mut self.flags, &mut self.edits, at as u32, flags & AFFINE);
             }
         }
+        self.counters.dirty.relist(&self.flags, &mut self.edits, (0..kept as u32).rev());
         self.shrink_to(kept);
     }
 }

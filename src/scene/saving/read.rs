@@ -9,7 +9,7 @@ use super::format::{BARE, ExactLocal, FIELDS, Field, NAME, QUOTED, Slot};
 use super::staging::Staging;
 use crate::interop::exact::{Exact, Exactly};
 use crate::scene::{Scene, Storage};
-use crate::space::{Local, Numbers, Space};
+use crate::space::{Numbers, Space};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Replaces the scene with a saved one, in place. It needs little stack, so it can fill a large
@@ -38,10 +38,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// The format's own error, if the data is not a valid scene of this space or does not fit. The
     /// scene is then as it was.
     #[doc(alias = "deserialize_in_place", alias = "save")]
-    pub fn load<'de, R: Deserializer<'de>>(&mut self, deserializer: R) -> Result<(), R::Error>
-    where
-        Local<D>: Deserialize<'de>,
-    {
+    pub fn load<'de, R: Deserializer<'de>>(&mut self, deserializer: R) -> Result<(), R::Error> {
         let mut staging = Staging::new(self);
         deserializer.deserialize_struct(NAME, FIELDS, Fields(&mut staging))?;
         staging.commit();
@@ -50,10 +47,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
 }
 
 /// The scene passes over the stack. For a large fixed one, use [`load`](Scene::load).
-impl<'de, D: Space, S: Storage> Deserialize<'de> for Scene<D, S>
-where
-    Local<D>: Deserialize<'de>,
-{
+impl<'de, D: Space, S: Storage> Deserialize<'de> for Scene<D, S> {
     fn deserialize<R: Deserializer<'de>>(deserializer: R) -> Result<Self, R::Error> {
         let mut scene = Self::default();
         scene.load(deserializer)?;
@@ -71,10 +65,7 @@ where
 /// Reads the fields in any order, and validates them together.
 struct Fields<'a, 's, D: Space, S: Storage>(&'a mut Staging<'s, D, S>);
 
-impl<'de, D: Space, S: Storage> Visitor<'de> for Fields<'_, '_, D, S>
-where
-    Local<D>: Deserialize<'de>,
-{
+impl<'de, D: Space, S: Storage> Visitor<'de> for Fields<'_, '_, D, S> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -108,10 +99,7 @@ where
 /// Reads the value of one field.
 struct Value<'a, 's, D: Space, S: Storage>(Field, &'a mut Staging<'s, D, S>);
 
-impl<'de, D: Space, S: Storage> DeserializeSeed<'de> for Value<'_, '_, D, S>
-where
-    Local<D>: Deserialize<'de>,
-{
+impl<'de, D: Space, S: Storage> DeserializeSeed<'de> for Value<'_, '_, D, S> {
     type Value = ();
 
     fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
@@ -132,10 +120,7 @@ where
     }
 }
 
-impl<'de, D: Space, S: Storage> Visitor<'de> for Value<'_, '_, D, S>
-where
-    Local<D>: Deserialize<'de>,
-{
+impl<'de, D: Space, S: Storage> Visitor<'de> for Value<'_, '_, D, S> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

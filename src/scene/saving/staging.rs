@@ -5,18 +5,16 @@ use serde::de::Error;
 
 use super::format::Slot;
 use crate::scene::store::columns::Counters;
-use crate::scene::store::dirty::DirtyState;
-use crate::scene::store::flags::{self, AFFINE, EDITED, INHERIT, MISPLACED, STATE};
-use crate::scene::store::links::{ChildLinks, NONE};
+use crate::scene::store::dirty::Plan;
+use crate::scene::store::flags::{self, AFFINE, STATE};
+use crate::scene::store::links::{ChildLinks, NONE, find_cycle};
 use crate::scene::store::locals::store_local;
 use crate::scene::store::slots::LATEST_START;
 use crate::scene::{Scene, Storage};
 use crate::space::{Blank, Local, Space, is_live, to_index};
 
-// What validation notes about a slot, above the byte of its flags.
+/// Validation notes this about a slot, above the byte of its flags.
 const IN_ORDER: u32 = 1 << 8;
-const VISITED: u32 = 1 << 9;
-const ROOTED: u32 = 1 << 10;
 
 macro_rules! refuse {
     ($($message:tt)+) => {
@@ -128,18 +126,8 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
                 refuse!("the parent of node {at}, {parent}, is not a node");
             }
         }
-        for first in 0..self.slots as u32 {
-            // The first walk comes round to its own mark only in a cycle. The second closes the path.
-            for mark in [VISITED, ROOTED] {
-                let mut slot = first;
-                while slot != NONE && notes[slot as usize] & ROOTED == 0 {
-                    if notes[slot as usize] & mark != 0 {
-                        refuse!("node {slot} is its own ancestor: the parents form a cycle");
-                    }
-                    notes[slot as usize] |= mark;
-                    slot = parents[slot as usize];
-                }
-            }
+        if let Some(slot) = find_cycle(parents, notes) {
+            refuse!("node {slot} is its own ancestor: the parents form a cycle");
         }
         Ok(())
     }
@@ -161,7 +149,7 @@ impl<'a, D: Space, S: Storage> Staging<'a, D, S> {
             let state = scene.unreported[at] as u8 & STATE;
             if is_live(scene.generations[at]) {
                 (scene.transforms[at], scene.tails[at]) = D::split(&scene.worlds[at]);
-                scene.store_inherit(at as u32, flags::inherit_of(state & INHERIT));
+                scene.store_inherit(at as u32, flags::inherit_of(state));
                 let dirty = &mut scene.counters.dirty;
                 dirty.mark(&mut scene.flags, &mut scene.edits, at as u32, state & AFFINE);
                 scene.counters.live += 1;
@@ -198,26 +186,12 @@ impl<D: Space, S: Storage> Drop for Staging<'_, D, S> {
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Computes the columns that staging overwrote, and leaves the same edits and changes pending.
     fn recompute_columns(&mut self) {
-        let used = self.counters.used as usize;
-        // A solve of everything has no use for the list of edits, which keeps the flags meanwhile.
-        for (kept, flags) in self.edits.iter_mut().zip(&mut self.flags[..used]) {
-            *kept = (*flags).into();
-            *flags |= EDITED;
-        }
-        self.worlds[..used].fill(*D::IDENTITY);
-        let dirty = core::mem::replace(&mut self.counters.dirty, DirtyState::EMPTY);
+        let used = self.counters.used;
+        self.worlds[..used as usize].fill(*D::IDENTITY);
         self.counters.order.discard();
-        self.counters.dirty.mark_many(&mut [], 0);
-        self.solve();
-        self.counters.dirty = dirty.without_edits();
-        for at in 0..used {
-            let kept = self.edits[at] as u8;
-            self.flags[at] = kept & !(EDITED | MISPLACED);
-            if kept & EDITED != 0 {
-                let dirty = &mut self.counters.dirty;
-                dirty.mark(&mut self.flags, &mut self.edits, at as u32, kept & AFFINE);
-            }
-        }
+        self.mend_order();
+        self.compute_worlds(Plan::Everything);
+        self.counters.dirty.relist(&self.flags, &mut self.edits, 0..used);
         self.counters.report.discard_list();
     }
 }

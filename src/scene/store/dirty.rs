@@ -43,8 +43,17 @@ impl DirtyState {
     }
 
     /// The state from which to list the edits again.
-    pub fn without_edits(self) -> Self {
+    fn without_edits(self) -> Self {
         Self { all_moved: self.all_moved, ..Self::EMPTY }
+    }
+
+    /// Makes the list of edits again, of those of `slots` that are flagged.
+    pub fn relist(&mut self, flags: &[u8], edits: &mut [u32], slots: impl Iterator<Item = u32>) {
+        *self = self.without_edits();
+        for slot in slots.filter(|&slot| flags[slot as usize] & EDITED != 0) {
+            edits[self.listed as usize] = slot;
+            self.listed += 1;
+        }
     }
 
     /// Records an edit of one slot, and gives it the kind `kind`.

@@ -189,18 +189,26 @@ impl<'a> Links<'a> {
     }
 }
 
-/// Whether a parent array has a cycle, in linear time. `marks` is as long, and is overwritten.
-pub(crate) fn has_cycle(parents: &[u32], marks: &mut [u32]) -> bool {
-    marks.fill(NONE);
-    (0..parents.len() as u32).any(|first| {
-        let mut slot = first;
-        while let Some(mark) = marks.get_mut(slot as usize).filter(|mark| **mark == NONE) {
-            *mark = first;
-            slot = parents[slot as usize];
+/// A slot that is its own ancestor, if a parent array has one, in linear time. `notes` is as long.
+/// It marks their two highest bits, which must be clear.
+pub(crate) fn find_cycle(parents: &[u32], notes: &mut [u32]) -> Option<u32> {
+    const VISITED: u32 = 1 << 30;
+    const ROOTED: u32 = 1 << 31;
+    for first in 0..parents.len() as u32 {
+        // The first walk comes round to its own mark only in a cycle. The second closes the path.
+        for mark in [VISITED, ROOTED] {
+            let mut slot = first;
+            while let Some(note) = notes.get_mut(slot as usize).filter(|note| **note & ROOTED == 0)
+            {
+                if *note & mark != 0 {
+                    return Some(slot);
+                }
+                *note |= mark;
+                slot = parents[slot as usize];
+            }
         }
-        // A walk that ends on its own mark has come round.
-        marks.get(slot as usize) == Some(&first)
-    })
+    }
+    None
 }
 
 pub(crate) struct LinksMut<'a> {
