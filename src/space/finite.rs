@@ -1,14 +1,10 @@
 //! Checks a slice of locals for NaN and infinity at the speed of memory.
 
+use super::numbers::Floats;
 use crate::simd::{self, Arithmetic, Kernel, Lanes, Quad};
 
-/// A value's numbers in the order of memory, so that reading them is a plain load.
-pub(crate) trait Floats<const N: usize> {
-    fn floats(&self) -> [f32; N];
-}
-
 #[inline]
-pub(super) fn all<T: Floats<N>, const N: usize>(items: &[T]) -> bool {
+pub(super) fn all<T: Floats<f32, N>, const N: usize>(items: &[T]) -> bool {
     if !simd::IS_VECTOR_TARGET {
         return items.iter().all(one);
     }
@@ -17,7 +13,7 @@ pub(super) fn all<T: Floats<N>, const N: usize>(items: &[T]) -> bool {
 }
 
 #[inline]
-pub(super) fn one<T: Floats<N>, const N: usize>(item: &T) -> bool {
+pub(super) fn one<T: Floats<f32, N>, const N: usize>(item: &T) -> bool {
     let floats = item.floats();
     if !simd::IS_VECTOR_TARGET {
         return floats.iter().all(|float| float.is_finite());
@@ -35,7 +31,7 @@ const GROUP: usize = 4;
 
 struct SumIsFinite<'a, T, const N: usize>(&'a [T]);
 
-impl<T: Floats<N>, const N: usize> Kernel for SumIsFinite<'_, T, N> {
+impl<T: Floats<f32, N>, const N: usize> Kernel for SumIsFinite<'_, T, N> {
     type Output = bool;
 
     #[inline(always)]
@@ -66,7 +62,7 @@ impl<T: Floats<N>, const N: usize> Kernel for SumIsFinite<'_, T, N> {
 }
 
 #[inline(always)]
-fn add<L: Lanes, T: Floats<N>, const N: usize>(sums: &mut [L; N], group: &[T]) {
+fn add<L: Lanes, T: Floats<f32, N>, const N: usize>(sums: &mut [L; N], group: &[T]) {
     let floats = [group[0].floats(), group[1].floats(), group[2].floats(), group[3].floats()];
     for (sum, chunk) in sums.iter_mut().zip(floats.as_flattened().chunks_exact(L::WIDTH)) {
         *sum = *sum + L::load(chunk);

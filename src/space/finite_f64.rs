@@ -1,19 +1,15 @@
 //! Checks f64 locals for NaN and infinity.
 
+use super::numbers::Floats;
 use crate::simd;
 
-/// A value's numbers in the order of memory, so that reading them is a plain load.
-pub(crate) trait Floats<const N: usize> {
-    fn floats(&self) -> [f64; N];
-}
-
 #[inline]
-pub(super) fn one<T: Floats<N>, const N: usize>(item: &T) -> bool {
+pub(super) fn one<T: Floats<f64, N>, const N: usize>(item: &T) -> bool {
     item.floats().iter().fold(true, |all, float| all & float.is_finite())
 }
 
 #[inline]
-pub(super) fn all<T: Floats<N>, const N: usize>(items: &[T]) -> bool {
+pub(super) fn all<T: Floats<f64, N>, const N: usize>(items: &[T]) -> bool {
     if !simd::IS_VECTOR_TARGET {
         return items.iter().all(one);
     }

@@ -5,6 +5,11 @@ pub(crate) trait Blank: Copy {
     const BLANK: Self;
 }
 
+/// A value's numbers in the order of memory, so that reading them is a plain load.
+pub(super) trait Floats<F, const N: usize> {
+    fn floats(&self) -> [F; N];
+}
+
 /// `P` is always the implementing type.
 pub(crate) trait Numbers<P> {
     const IS_AFFINE: bool;

@@ -195,19 +195,11 @@ impl<D: Space, S: Storage> Scene<D, S> {
         point: D::Vector,
         rotation: D::Rotation,
     ) -> Result<(), SceneError> {
-        match self.local(id)? {
-            Local::Transform(_) => {
-                self.edit_transform(id, |transform| D::rotate_around(transform, point, rotation))
-            }
-            local => self.set_local(
-                id,
-                Local::Affine(D::narrow_affine(&orbited::<D>(
-                    &local.widen().anchored(),
-                    point,
-                    rotation,
-                ))),
-            ),
-        }
+        let Local::Affine(affine) = self.local(id)? else {
+            return self.edit_transform(id, |local| D::rotate_around(local, point, rotation));
+        };
+        let orbited = orbited::<D>(&D::widen_affine(&affine).anchored(), point, rotation);
+        self.set_local(id, Local::Affine(D::narrow_affine(&orbited)))
     }
 
     #[inline]

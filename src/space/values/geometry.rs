@@ -1,4 +1,6 @@
 use super::*;
+use crate::space::numbers::Floats;
+use crate::space::{ForEverySpace, ForSpace, Geometry, Space};
 
 impl Space for Dim2 {
     type Vector = Vec2;

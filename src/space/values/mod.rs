@@ -6,11 +6,7 @@ mod in_f32 {
     mod placement;
 
     use crate::math::in_f32::*;
-    use crate::space::finite::{self, Floats};
-    use crate::space::{
-        Blank, Dim2, Dim3, ForEverySpace, ForSpace, Geometry, Kind, Local, LocalSlice, Numbers,
-        Placement, Space,
-    };
+    use crate::space::{Dim2, Dim3, finite};
 }
 
 #[path = "."]
@@ -25,9 +21,5 @@ mod in_f64 {
     mod placement;
 
     use crate::math::in_f64::*;
-    use crate::space::finite_f64::{self as finite, Floats};
-    use crate::space::{
-        Blank, DDim2 as Dim2, DDim3 as Dim3, ForEverySpace, ForSpace, Geometry, Kind, Local,
-        LocalSlice, Numbers, Placement, Space,
-    };
+    use crate::space::{DDim2 as Dim2, DDim3 as Dim3, finite_f64 as finite};
 }

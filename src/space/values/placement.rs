@@ -1,4 +1,6 @@
 use super::*;
+use crate::space::numbers::Floats;
+use crate::space::{Blank, Kind, Local, LocalSlice, Numbers, Placement};
 
 const IS_F64: bool = size_of::<Float>() == 8;
 
@@ -68,7 +70,7 @@ macro_rules! placement {
             }
         }
 
-        impl Floats<$count> for $name {
+        impl Floats<Float, $count> for $name {
             #[inline(always)]
             fn floats(&self) -> [Float; $count] {
                 let $value = self;
