@@ -259,12 +259,15 @@ impl<T: AsRef<[HistoryEntry]> + ?Sized> History<T> {
         (self.oldest, self.len, self.is_plain) = (0, 0, true);
     }
 
-    pub(super) fn restart_for(&mut self, node: NodeId) -> Result<(), HistoryError> {
-        if self.storage.as_ref().is_empty() {
-            return Err(HistoryError::NoStorage);
+    /// Makes it the node's history, without the samples of any other.
+    pub(super) fn give_to(&mut self, node: NodeId) -> Result<(), HistoryError> {
+        if self.node != Some(node) {
+            if self.storage.as_ref().is_empty() {
+                return Err(HistoryError::NoStorage);
+            }
+            self.clear();
+            self.node = Some(node);
         }
-        self.clear();
-        self.node = Some(node);
         Ok(())
     }
 

@@ -46,29 +46,25 @@ impl HistoryError {
 
 impl fmt::Display for HistoryError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (gap, side) = match *self {
-            Self::NonFinite => return f.write_str("the sample is NaN or infinite"),
-            Self::ZeroRotation => return f.write_str("the sample's quaternion is all zeros"),
-            Self::NoStorage => return f.write_str("the history's storage has a length of zero"),
-            Self::Empty => return f.write_str("the history has no samples"),
-            Self::NoVelocity => {
-                return f.write_str("a velocity needs a second sample under the same parent");
-            }
-            Self::MixedParents => {
-                return f.write_str("either all of a history's samples name their parent, or none");
-            }
-            Self::AmbiguousParent => {
-                return f.write_str(
-                    "the link had another parent at that stamp, so the sample must name its own",
-                );
-            }
-            Self::StoreFull => {
-                return f.write_str("the store has no history left for another link");
-            }
-            Self::TooEarly { nanoseconds } => (nanoseconds, "before the oldest"),
-            Self::TooLate { nanoseconds } => (nanoseconds, "after the newest"),
+        let mut missed = |gap: u64, side: &str| {
+            let (seconds, rest) = (gap / 1_000_000_000, gap % 1_000_000_000);
+            write!(f, "the time is {seconds}.{rest:09} s {side} sample")
         };
-        write!(f, "the time is {}.{:09} s {side} sample", gap / 1_000_000_000, gap % 1_000_000_000)
+        let message = match *self {
+            Self::TooEarly { nanoseconds } => return missed(nanoseconds, "before the oldest"),
+            Self::TooLate { nanoseconds } => return missed(nanoseconds, "after the newest"),
+            Self::NonFinite => "the sample is NaN or infinite",
+            Self::ZeroRotation => "the sample's quaternion is all zeros",
+            Self::NoStorage => "the history's storage has a length of zero",
+            Self::Empty => "the history has no samples",
+            Self::NoVelocity => "a velocity needs a second sample under the same parent",
+            Self::MixedParents => "either all of a history's samples name their parent, or none",
+            Self::AmbiguousParent => {
+                "the link had another parent at that stamp, so the sample must name its own"
+            }
+            Self::StoreFull => "the store has no history left for another link",
+        };
+        f.write_str(message)
     }
 }
 

@@ -115,16 +115,14 @@ where
     #[cold]
     fn between(&self, ends: [Option<NodeId>; 2]) -> Result<DAffine3, LookupError> {
         let ancestor = self.ancestor(ends)?;
-        let (mut chains, mut is_rigid) = ([None; 2], true);
-        for (end, chain) in ends.into_iter().zip(&mut chains) {
-            self.walk(end, ancestor, |node, history| {
-                match rigid_local(self.local(node, history)?) {
-                    Some(link) => *chain = Some(chain.map_or(link, |below| link.then(below))),
-                    None => is_rigid = false,
-                }
-                Ok(())
-            })?;
-        }
+        let mut is_rigid = true;
+        let chains = self.chains(ends, ancestor, None, |chain, node, history| {
+            match rigid_local(self.local(node, history)?) {
+                Some(link) => *chain = Some(chain.map_or(link, |below| link.then(below))),
+                None => is_rigid = false,
+            }
+            Ok(())
+        })?;
         let [from, to] = chains.map(|chain| chain.unwrap_or(Rigid::IDENTITY));
         match rigid_between(from, to) {
             map if is_rigid && map.is_finite() => Ok(map),
@@ -140,26 +138,14 @@ where
         ends: [Option<NodeId>; 2],
         ancestor: Option<NodeId>,
     ) -> Result<DAffine3, LookupError> {
-        let mut chains = [LocalChain::EMPTY; 2];
-        for (end, chain) in ends.into_iter().zip(&mut chains) {
-            self.walk(end, ancestor, |node, history| {
+        let [from, to] =
+            self.chains(ends, ancestor, LocalChain::EMPTY, |chain, node, history| {
                 *chain = chain.under(self.local(node, history)?.widen());
                 Ok(())
             })?;
-        }
-        let [from, to] = chains;
         let map = DDim3::narrow_affine(&to.inverse_times(&from.map)?);
         SceneError::check_finite(map.is_finite())?;
         Ok(map)
-    }
-
-    fn local(
-        &self,
-        node: NodeId,
-        history: Option<&History<T>>,
-    ) -> Result<Local<DDim3>, LookupError> {
-        let Some(history) = history else { return Ok(self.scene.local(node)?) };
-        history.sample(self.time).map(Local::Transform).map_err(|error| error.at(node))
     }
 }
 

@@ -5,7 +5,7 @@ use super::error::LookupError;
 use super::route::Links;
 use super::sample::Velocity;
 use crate::math::rigid::cross;
-use crate::math::{DAffine3, DMat3, DTransform3, DVec3};
+use crate::math::{DAffine3, DMat3, DQuat, DVec3};
 use crate::scene::{Scene, Storage};
 use crate::space::{DDim3, Local, NodeId, SceneError};
 
@@ -25,29 +25,23 @@ impl<S: Storage> Scene<DDim3, S> {
         history_of: impl Fn(NodeId) -> Option<&'a History<T>>,
     ) -> Result<Velocity, LookupError> {
         let (ends, links) = ([from.into(), to.into()], Links { scene: self, time, history_of });
-        let ancestor = links.ancestor(ends)?;
-        let mut chains = [MovingFrame::fixed(DAffine3::IDENTITY); 2];
-        for (end, chain) in ends.into_iter().zip(&mut chains) {
-            links.walk(end, ancestor, |node, history| {
-                let (local, link) = match history {
-                    Some(history) => {
-                        let local = history.sample(time).map_err(|error| error.at(node))?;
-                        let rates = history.rates(time).map_err(|error| error.at(node))?;
-                        (Local::Transform(local), MovingFrame::moving(&local, rates))
-                    }
-                    None => {
-                        let local = self.local(node)?;
-                        (local, MovingFrame::fixed(local.to_affine()))
-                    }
-                };
-                // Rounding can make a product with a flat link seem to have an inverse.
-                if !local.widen().is_invertible() {
-                    return Err(SceneError::SingularParent.into());
-                }
-                chain.put_under(&link);
-                Ok(())
-            })?;
-        }
+        let (ancestor, empty) = (links.ancestor(ends)?, MovingFrame::fixed(DAffine3::IDENTITY));
+        let chains = links.chains(ends, ancestor, empty, |chain, node, history| {
+            let local = links.local(node, history)?;
+            let mut link = MovingFrame::fixed(local.to_affine());
+            if let (Some(history), Local::Transform(local)) = (history, &local) {
+                link.set_rates(
+                    local.rotation,
+                    history.rates(time).map_err(|error| error.at(node))?,
+                );
+            }
+            // Rounding can make a product with a flat link seem to have an inverse.
+            if !local.widen().is_invertible() {
+                return Err(SceneError::SingularParent.into());
+            }
+            chain.put_under(&link);
+            Ok(())
+        })?;
         Ok(chains[0].velocity_in(&chains[1])?)
     }
 }
@@ -67,12 +61,10 @@ impl MovingFrame {
         Self { axes, origin, axes_rate: DMat3::ZERO, origin_rate: DVec3::ZERO }
     }
 
-    fn moving(local: &DTransform3, (velocity, growth): (Velocity, DVec3)) -> Self {
-        let fixed = Self::fixed(local.to_affine());
-        let [x, y, z] = fixed.axes.cols().map(|axis| cross(velocity.angular, axis));
-        let growing = DMat3::from_scale_rotation(growth, local.rotation);
-        let axes_rate = DMat3::from_cols(x, y, z) + growing;
-        Self { axes_rate, origin_rate: velocity.linear, ..fixed }
+    fn set_rates(&mut self, rotation: DQuat, (velocity, growth): (Velocity, DVec3)) {
+        let [x, y, z] = self.axes.cols().map(|axis| cross(velocity.angular, axis));
+        self.axes_rate = DMat3::from_cols(x, y, z) + DMat3::from_scale_rotation(growth, rotation);
+        self.origin_rate = velocity.linear;
     }
 
     fn put_under(&mut self, link: &Self) {

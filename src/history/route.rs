@@ -3,7 +3,7 @@
 use super::buffer::{History, HistoryEntry};
 use super::error::LookupError;
 use crate::scene::{Scene, Storage};
-use crate::space::{DDim3, Inherit, NodeId};
+use crate::space::{DDim3, Inherit, Local, NodeId};
 
 /// A scene's links at one time.
 pub(super) struct Links<'s, S: Storage, F> {
@@ -104,19 +104,33 @@ where
         true
     }
 
-    /// Visits each link from `next` up to `ancestor`, with its history if it has one.
-    pub fn walk(
+    /// A chain for each end, which starts as `empty`. `extend` takes in each link from that end up
+    /// to `ancestor`, with its history if it has one.
+    pub fn chains<C: Copy>(
         &self,
-        mut next: Option<NodeId>,
+        ends: [Option<NodeId>; 2],
         ancestor: Option<NodeId>,
-        mut visit: impl FnMut(NodeId, Option<&'a History<T>>) -> Result<(), LookupError>,
-    ) -> Result<(), LookupError> {
-        while let Some(node) = next.filter(|_| next != ancestor) {
-            next = self.parent(node)?;
-            self.check_inheritance(node, next)?;
-            visit(node, (self.history_of)(node))?;
+        empty: C,
+        mut extend: impl FnMut(&mut C, NodeId, Option<&'a History<T>>) -> Result<(), LookupError>,
+    ) -> Result<[C; 2], LookupError> {
+        let mut chains = [empty; 2];
+        for (mut next, chain) in ends.into_iter().zip(&mut chains) {
+            while let Some(node) = next.filter(|_| next != ancestor) {
+                next = self.parent(node)?;
+                self.check_inheritance(node, next)?;
+                extend(chain, node, (self.history_of)(node))?;
+            }
         }
-        Ok(())
+        Ok(chains)
+    }
+
+    pub fn local(
+        &self,
+        node: NodeId,
+        history: Option<&History<T>>,
+    ) -> Result<Local<DDim3>, LookupError> {
+        let Some(history) = history else { return Ok(self.scene.local(node)?) };
+        history.sample(self.time).map(Local::Transform).map_err(|error| error.at(node))
     }
 
     #[inline(always)]

@@ -29,6 +29,7 @@ use crate::space::{DDim3, NodeId, SceneError};
 /// # Ok::<(), kinetree::Error>(())
 /// ```
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
 #[doc(alias = "Buffer", alias = "BufferCore")]
 pub struct Histories<L> {
     links: L,
@@ -72,8 +73,7 @@ impl<L> Histories<L> {
         let parent = sample.parent.unwrap_or(present);
 
         let history = history_for(self.links.as_mut(), scene, node)?;
-        let is_taken_over = history.node != Some(node);
-        let newer = history.span().filter(|span| !is_taken_over && stamp < *span.end());
+        let newer = history.span().filter(|span| history.node == Some(node) && stamp < *span.end());
 
         if let Some(span) = &newer {
             let then = history.parent_at(stamp.max(*span.start()));
@@ -87,9 +87,7 @@ impl<L> Histories<L> {
                 return Err(SceneError::Cycle.into());
             }
         }
-        if is_taken_over {
-            history.restart_for(node).map_err(|error| error.at(node))?;
-        }
+        history.give_to(node).map_err(|error| error.at(node))?;
         history.insert(stamp, sample.with_parent(parent)).map_err(|error| error.at(node))?;
         if newer.is_none() {
             scene.set_local(node, sample.local)?;
@@ -114,11 +112,7 @@ impl<L> Histories<L> {
         L: AsMut<[History<T>]>,
     {
         scene.parent(node)?;
-        let history = history_for(self.links.as_mut(), scene, node)?;
-        if history.node != Some(node) {
-            history.restart_for(node).map_err(|error| error.at(node))?;
-        }
-        Ok(())
+        history_for(self.links.as_mut(), scene, node)?.give_to(node).map_err(|error| error.at(node))
     }
 
     /// Forgets every sample, as when the clock jumps back. The links still count as moving, so a

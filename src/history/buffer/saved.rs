@@ -14,7 +14,7 @@ use crate::space::NodeId;
 const NAME: &str = "History";
 const FIELDS: &[&str] = &["format", "entries", "node"];
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(field_identifier, rename_all = "lowercase")]
 enum Field {
     Format,
@@ -165,14 +165,14 @@ fn read<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>, D: Deserializer<'
     deserializer: D,
 ) -> Result<History<T>, D::Error> {
     let mut history = History::new(storage);
-    deserializer.deserialize_struct(NAME, FIELDS, Fields(Samples(&mut history, grow)))?;
+    deserializer.deserialize_struct(NAME, FIELDS, Fields(&mut history, grow))?;
     if history.node.is_some() && history.len > 0 && history.entry(0).sample.parent.is_none() {
         return Err(Error::custom("the samples of a node's history must name their parents"));
     }
     Ok(history)
 }
 
-struct Fields<'a, T>(Samples<'a, T>);
+struct Fields<'a, T>(&'a mut History<T>, fn(&mut T));
 
 impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fields<'_, T> {
     type Value = ();
@@ -184,7 +184,7 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fie
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         let missing = |field: Field| Error::missing_field(FIELDS[field as usize]);
         let has_node = has_node(values.next_element()?.ok_or_else(|| missing(Field::Format))?)?;
-        let Samples(history, grow) = self.0;
+        let Self(history, grow) = self;
         values.next_element_seed(Samples(history, grow))?.ok_or_else(|| missing(Field::Entries))?;
         if has_node {
             history.node = values.next_element()?.ok_or_else(|| missing(Field::Node))?;
@@ -192,19 +192,16 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fie
         Ok(())
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut values: A) -> Result<(), A::Error> {
-        let mut seen = [false; FIELDS.len()];
+    fn visit_map<A: MapAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
+        let (Self(history, grow), mut seen) = (self, [false; FIELDS.len()]);
         while let Some(field) = values.next_key::<Field>()? {
-            let at = field as usize;
-            if core::mem::replace(&mut seen[at], true) {
-                return Err(Error::duplicate_field(FIELDS[at]));
-            } else if at == Field::Format as usize {
-                has_node::<A::Error>(values.next_value()?)?;
-            } else if at == Field::Node as usize {
-                self.0.0.node = values.next_value()?;
-            } else {
-                let Samples(history, grow) = &mut self.0;
-                values.next_value_seed(Samples(history, *grow))?;
+            if core::mem::replace(&mut seen[field as usize], true) {
+                return Err(Error::duplicate_field(FIELDS[field as usize]));
+            }
+            match field {
+                Field::Format => _ = has_node::<A::Error>(values.next_value()?)?,
+                Field::Entries => values.next_value_seed(Samples(history, grow))?,
+                Field::Node => history.node = values.next_value()?,
             }
         }
         // Some formats leave out a field that is `None`.

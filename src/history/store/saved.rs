@@ -1,15 +1,9 @@
 //! The stored form of a store: its list of histories, each of which has a version.
 
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Deserializer};
 
 use super::{Histories, History};
-
-impl<L: Serialize> Serialize for Histories<L> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.links.serialize(serializer)
-    }
-}
 
 impl<'de, T, const N: usize> Deserialize<'de> for Histories<[History<T>; N]>
 where
