@@ -75,7 +75,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         change_all(&mut self.flags[..self.counters.used as usize], |flags| {
             flags & !in_each_byte(EDITED | clear) | in_each_byte(UNREPORTED)
         });
-        self.counters.report.mark_many();
+        self.counters.report.discard_list();
         self.counters.dirty = DirtyState::ALL_MOVED;
     }
 }

@@ -159,7 +159,7 @@ impl Planner<'_> {
             let edited = flags & in_each_byte(EDITED);
             flags & !in_each_byte(EDITED | LISTED) | edited << UNREPORTED.ilog2()
         });
-        self.report.mark_many();
+        self.report.discard_list();
         if everything { Plan::Everything } else { Plan::Listed(count) }
     }
 

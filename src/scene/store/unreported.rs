@@ -25,13 +25,9 @@ impl ReportState {
         }
     }
 
-    /// Records that some slots were flagged without being listed.
+    /// Leaves the list to be made again from the flags, as when some slots were flagged without being
+    /// listed, or it holds slots that are out of use.
     #[inline]
-    pub fn mark_many(&mut self) {
-        self.unlisted = true;
-    }
-
-    /// Leaves the list to be made again from the flags, as when it holds slots that are out of use.
     pub fn discard_list(&mut self) {
         (self.listed, self.unlisted) = (0, true);
     }
