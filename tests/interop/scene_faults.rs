@@ -176,3 +176,18 @@ fn a_failed_load_keeps_the_removals_of_slots_that_were_given_back() {
         [removals[1], removals[0], None]
     );
 }
+
+#[test]
+fn rebuilding_over_a_node_in_its_last_generation_is_refused() {
+    let (root, local) = (kinetree::solver::NO_PARENT, kinetree::Transform3::IDENTITY);
+    let mut scene = FixedScene3::<2>::from_parents(&[root, 0], &[local; 2]).unwrap();
+    let mut worn = serde_json::to_value(&scene).unwrap();
+    *worn.pointer_mut("/table/1/generation").unwrap() = json!(u32::MAX);
+    scene.load(worn).unwrap();
+    let before = scene.clone();
+    // Removing node 1 retires its slot, so no new node can have that index.
+    assert_eq!(scene.rebuild(&[root, 0], &[local; 2]), Err(kinetree::SceneError::Full));
+    assert_eq!(scene, before);
+    scene.rebuild(&[root], &[local]).unwrap();
+    assert!(scene.iter().map(|id| id.index()).eq([0]));
+}

@@ -65,8 +65,9 @@ impl<D: Space, S: Storage> Scene<D, S> {
         {
             return Err(SceneError::ParentOutOfRange { index });
         }
-        // A retired slot cannot take the node that has its index.
-        if self.generations[..count.min(self.counters.used as usize)].contains(&0) {
+        // A retired slot cannot take the node that has its index, nor can one that `clear` would retire.
+        let reused = &self.generations[..count.min(self.counters.used as usize)];
+        if reused.iter().any(|&generation| matches!(generation, 0 | u32::MAX)) {
             return Err(SceneError::Full);
         }
         let capacity = self.capacity();
