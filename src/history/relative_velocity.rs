@@ -30,10 +30,8 @@ impl<S: Storage> Scene<DDim3, S> {
             let local = links.local(node, history)?;
             let mut link = MovingFrame::fixed(local.to_affine());
             if let (Some(history), Local::Transform(local)) = (history, &local) {
-                link.set_rates(
-                    local.rotation,
-                    history.rates(time).map_err(|error| error.at(node))?,
-                );
+                let rates = history.rates(time).map_err(|error| error.at(node))?;
+                link.set_rates(local.rotation, rates);
             }
             // Rounding can make a product with a flat link seem to have an inverse.
             if !local.widen().is_invertible() {

@@ -65,7 +65,8 @@ impl<D: Space, S: Storage> Scene<D, S> {
         // A decomposed matrix has its mirror on x, wherever it was. Any other was put there on purpose.
         let (mirrors, mut pattern) = (mirrors_of(world), old);
         if mirrors[1..].contains(&-1.0) {
-            pattern = with_mirrors(old, combined(mirrors, self.parent_frame(slot).mirrors));
+            let above = self.mirrors_under(parent, self.inherit_at(slot), &exact_parent.map);
+            pattern = with_mirrors(old, combined(mirrors, above));
         }
         let world = world.to_affine();
         if now == world && pattern == old {
@@ -130,13 +131,14 @@ impl<D: Space, S: Storage> Scene<D, S> {
         let mut local = self.local_at(slot);
         if keep == Keep::World && parent != links.parent(slot) {
             let inherit = self.inherit_at(slot);
-            let (before, after) =
-                (self.parent_frame(slot).mirrors, self.frame_under(parent, inherit));
-            after.exact.check_invertible()?;
+            let frame = self.exact_world(parent).inherited::<D>(inherit);
+            frame.check_invertible()?;
             // The node takes over the mirrors that it leaves behind, so that its rotation stays too.
-            let mirrors = combined(mirrors_of(local), combined(before, after.mirrors));
+            let before = self.parent_frame(slot).mirrors;
+            let after = self.mirrors_under(parent, inherit, &frame.map);
+            let pattern = with_mirrors(local, combined(mirrors_of(local), combined(before, after)));
             let relative = self.exact_relative_at(slot, parent, inherit)?;
-            local = closest_local(with_mirrors(local, mirrors), &relative, Noise::of_locals::<D>());
+            local = closest_local(pattern, &relative, Noise::of_locals::<D>());
         }
         self.set_local_at(slot, local)?;
         self.links_mut().detach(slot);

@@ -3,7 +3,7 @@
 use super::mirrors::{combined, mirrors_of};
 use super::parent_frame::{ParentFrame, moved};
 use crate::scene::{Scene, Storage};
-use crate::space::{Inherit, Local, NodeId, SceneError, Space};
+use crate::space::{Inherit, Local, NodeId, SceneError, Space, WideOf};
 
 impl<D: Space, S: Storage> Scene<D, S> {
     /// Sets the node's position in the world. Only the translation of its local transform changes,
@@ -89,13 +89,20 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     pub(super) fn parent_frame(&self, slot: u32) -> ParentFrame<D> {
-        self.frame_under(self.links().parent(slot), self.inherit_at(slot))
+        let exact = self.exact_frame(slot);
+        let mirrors =
+            self.mirrors_under(self.links().parent(slot), self.inherit_at(slot), &exact.map);
+        ParentFrame { exact, mirrors }
     }
 
-    /// The frame of a child of `parent` that inherits so.
-    pub(super) fn frame_under(&self, parent: u32, mut inherit: Inherit) -> ParentFrame<D> {
-        let exact = self.exact_world(parent).inherited::<D>(inherit);
-        let (frame, mut mirrors) = (&exact.map, [1.0; 3]);
+    /// For each axis, the product of the signs of the scales that make up the `frame` of a child of `parent`.
+    pub(super) fn mirrors_under(
+        &self,
+        parent: u32,
+        inherit: Inherit,
+        frame: &WideOf<D>,
+    ) -> [f64; 3] {
+        let (mut mirrors, mut inherit) = ([1.0; 3], inherit);
         for parent in self.links().lineage(parent) {
             if inherit == Inherit::Translation {
                 break;
@@ -107,6 +114,6 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if frame.is_invertible() && frame.determinant() * mirrors.iter().product::<f64>() < 0.0 {
             mirrors[0] = -mirrors[0];
         }
-        ParentFrame { exact, mirrors }
+        mirrors
     }
 }
