@@ -33,9 +33,7 @@ pub trait Space: Geometry<Self> + Copy + Debug + PartialEq + 'static {
         + Default
         + From<Self::Transform>
         + Mul<Output = Self::Affine>;
-    /// The homogeneous matrix.
-    type Matrix: Copy + Debug + PartialEq + Default + From<Self::Affine>;
-    /// The entries of that matrix, column after column.
+    /// The entries of the homogeneous matrix, column after column.
     type ColsArray: Copy + Debug + PartialEq;
 }
 

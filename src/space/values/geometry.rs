@@ -7,7 +7,6 @@ impl Space for Dim2 {
     type Rotation = Rot2;
     type Transform = Transform2;
     type Affine = Affine2;
-    type Matrix = Mat3;
     type ColsArray = [Float; 9];
 }
 
@@ -16,7 +15,6 @@ impl Space for Dim3 {
     type Rotation = Quat;
     type Transform = Transform3;
     type Affine = Affine3;
-    type Matrix = Mat4;
     type ColsArray = [Float; 16];
 }
 
