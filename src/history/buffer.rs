@@ -387,5 +387,6 @@ fn careful_lerp(start: DVec3, end: DVec3, t: f64) -> DVec3 {
 /// The differences are taken in integers, since f64 holds Unix time only to 256 ns.
 #[inline]
 fn fraction(start: i64, end: i64, time: i64) -> f64 {
-    time.abs_diff(start) as f64 / end.abs_diff(start) as f64
+    // Neither is before the start, which spares the comparisons of `abs_diff`.
+    time.wrapping_sub(start) as u64 as f64 / end.wrapping_sub(start) as u64 as f64
 }

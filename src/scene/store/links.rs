@@ -156,12 +156,15 @@ impl<'a> Links<'a> {
     }
 
     /// The deepest slot that is in both lineages, or [`NONE`].
+    #[inline]
     pub fn common_ancestor(self, a: u32, b: u32) -> u32 {
-        let (a_depth, b_depth) = (self.lineage(a).count(), self.lineage(b).count());
-        let level = a_depth.min(b_depth);
-        let mut pairs =
-            self.lineage(a).skip(a_depth - level).zip(self.lineage(b).skip(b_depth - level));
-        pairs.find(|(a, b)| a == b).map_or(NONE, |(slot, _)| slot)
+        // Each climbs its own lineage and then the other's, so they reach it at the same step.
+        let climb = |slot: u32, other: u32| if slot == NONE { other } else { self.parent(slot) };
+        let (mut first, mut second) = (a, b);
+        while first != second {
+            (first, second) = (climb(first, b), climb(second, a));
+        }
+        first
     }
 
     /// Visits `count` slots of `bottom`'s lineage from the top down. Links point upwards and there
