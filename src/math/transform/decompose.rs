@@ -1,6 +1,7 @@
 //! From a matrix back to scale, rotation and translation.
 
 use super::*;
+use crate::math::wide::{best_turn, nearest_frame};
 
 /// Axes whose cosine is below this are at right angles. It allows for the rounding of long chains,
 /// and of files written with six digits.
@@ -10,16 +11,6 @@ impl WideAffine {
     /// The `nearest` transform, if it is this affine: there is no shear, and its scale fits.
     fn exact<T>(&self, nearest: impl FnOnce() -> T, is_finite: fn(&T) -> bool) -> Option<T> {
         (!self.is_sheared(RIGHT_ANGLE)).then(nearest).filter(is_finite)
-    }
-
-    /// What a fit aims at. Without shear every axis counts alike, so that a short one is matched
-    /// as closely, for its length, as a long one.
-    fn fitting_axes(&self) -> [WideVec; 3] {
-        if self.is_sheared(RIGHT_ANGLE) {
-            self.axes
-        } else {
-            self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
-        }
     }
 
     /// Gives `frame`'s first `count` axes the signs of `signs`, as far as a rotation can, and returns
@@ -44,8 +35,7 @@ impl WideAffine {
 
     /// The nearest transform, whose scale has the signs of `signs` where the mirroring allows.
     pub(crate) fn nearest_transform3(&self, signs: Vec3) -> Transform3 {
-        let axes = self.fitting_axes();
-        let mut frame = WideVec::nearest_frame(axes);
+        let mut frame = nearest_frame(self.fitting_axes(RIGHT_ANGLE));
         let scale = self.orient(&mut frame, signs, 3);
         Transform3 {
             translation: self.translation.narrow(),
@@ -56,8 +46,8 @@ impl WideAffine {
 
     /// As [`nearest_transform3`](Self::nearest_transform3), for an affine that leaves z alone.
     pub(crate) fn nearest_transform2(&self, signs: Vec2) -> Transform2 {
-        let ([x, y, z], axes) = (WideVec::AXES, self.fitting_axes());
-        let (cos, sin) = WideVec::best_turn([x, y], [axes[0], axes[1]]);
+        let ([x, y, z], axes) = (WideVec::AXES, self.fitting_axes(RIGHT_ANGLE));
+        let (cos, sin) = best_turn([x, y], [axes[0], axes[1]]);
         let mut frame =
             [Components([cos, sin, Wide::ZERO]), Components([-sin, cos, Wide::ZERO]), z];
         let scale = self.orient(&mut frame, signs.extend(1.0), 2).truncate();

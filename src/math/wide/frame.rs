@@ -6,7 +6,7 @@ const PAIRS: [(usize, usize); 3] = [(0, 1), (0, 2), (1, 2)];
 
 /// The cosine and sine of the rotation of `frame` in one plane that best lines it up with `axes`,
 /// each up to its sign. It maximises the sum of the two squared projections.
-fn best_turn<W: Real>(frame: [WideVec<W>; 2], axes: [WideVec<W>; 2]) -> (W, W) {
+pub(crate) fn best_turn<W: Real>(frame: [WideVec<W>; 2], axes: [WideVec<W>; 2]) -> (W, W) {
     let (a, b) = (frame[0].dot(axes[0]), frame[1].dot(axes[0]));
     let (c, d) = (frame[0].dot(axes[1]), frame[1].dot(axes[1]));
     let doubled = WideVec([a * a + d * d - b * b - c * c, (a * b - c * d) * 2.0, W::ZERO]);
@@ -36,8 +36,9 @@ fn rough_frame<W: Real>(axes: [WideVec<W>; 3]) -> [WideVec<W>; 3] {
     frame
 }
 
-/// Rotates the frame, one plane at a time, until no rotation brings it nearer to the axes.
-fn refine<W: Real>(mut frame: [WideVec<W>; 3], axes: [WideVec<W>; 3]) -> [WideVec<W>; 3] {
+/// Rotates a rough frame, one plane at a time, until no rotation brings it nearer to the axes.
+pub(crate) fn nearest_frame<W: Real>(axes: [WideVec<W>; 3]) -> [WideVec<W>; 3] {
+    let mut frame = rough_frame(axes);
     for sweep in 0..200 {
         let mut settled = true;
         for (i, j) in PAIRS {
@@ -67,15 +68,14 @@ impl<W: Real> WideAffine<W> {
             dot * dot > square(i) * (tolerance * tolerance) * square(j)
         })
     }
-}
 
-impl<W: Real> WideVec<W> {
-    pub(crate) fn nearest_frame(axes: [Self; 3]) -> [Self; 3] {
-        refine(rough_frame(axes), axes)
-    }
-
-    /// See [`best_turn`].
-    pub(crate) fn best_turn(frame: [Self; 2], axes: [Self; 2]) -> (W, W) {
-        best_turn(frame, axes)
+    /// What a fit aims at. Without shear the lengths do not matter and every axis counts alike, so
+    /// that a short one is matched as closely, for its length, as a long one.
+    pub(crate) fn fitting_axes(&self, tolerance: f64) -> [WideVec<W>; 3] {
+        if self.is_sheared(tolerance) {
+            self.axes
+        } else {
+            self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
+        }
     }
 }

@@ -2,7 +2,6 @@
 //! rarer operations use them instead of thresholds. For f32 they are f64, and so also round only once.
 
 mod affine;
-mod compensated;
 mod frame;
 mod polar;
 mod real;
@@ -11,6 +10,7 @@ mod shape;
 mod vector;
 
 pub(crate) use affine::{WideAffine, is_regular};
+pub(crate) use frame::{best_turn, nearest_frame};
 pub(crate) use real::Real;
 pub(crate) use scaled::Scaled;
 pub(crate) use vector::WideVec;

@@ -42,20 +42,11 @@ fn shortest_turn<W: Real>(axes: Axes<W>) -> Axes<W> {
 }
 
 impl<W: Real> WideAffine<W> {
-    /// Without shear the lengths do not matter, and an axis counts however short it is.
-    fn evened_axes(&self) -> Axes<W> {
-        if self.is_sheared(square::<W>()) {
-            self.axes
-        } else {
-            self.axes.map(|axis| axis.try_normalize().unwrap_or(axis))
-        }
-    }
-
     /// The nearest affine with unit axes at right angles. It keeps a mirror, unless the map is flat:
     /// thinner than the fraction `flat` of its size. A map that is zero or not finite gives no
     /// rotation.
     pub(crate) fn unstretched3(&self, flat: f64) -> Self {
-        let axes = self.evened_axes();
+        let axes = self.fitting_axes(square::<W>());
         let whole = size(&axes);
         if !whole.is_normal() {
             return Self { axes: WideVec::AXES, ..*self };
@@ -82,7 +73,7 @@ impl<W: Real> WideAffine<W> {
 
     /// As [`unstretched3`](Self::unstretched3), for an affine that leaves z alone.
     pub(crate) fn unstretched2(&self, flat: f64) -> Self {
-        let [WideVec([a, b, _]), WideVec([c, d, _]), _] = self.evened_axes();
+        let [WideVec([a, b, _]), WideVec([c, d, _]), _] = self.fitting_axes(square::<W>());
         let sign =
             if a * d - b * c < (a * a + b * b + c * c + d * d) * -flat { -W::ONE } else { W::ONE };
         let [x, _, z] = WideVec::AXES;

@@ -1,9 +1,7 @@
 //! An f64 that rescales itself, since there is no wider type to fall back on.
 
 use core::cmp::Ordering;
-use core::iter::Sum;
 
-use super::compensated::{self, ExactProduct};
 use super::real::{Operators, Real};
 
 const fn power_of_two(exponent: i64) -> f64 {
@@ -110,12 +108,7 @@ operator!(Sub sub, |a: Scaled, b: f64| -> Scaled { a - Scaled::from(b) });
 operator!(Mul mul, |a: Scaled, b: f64| -> Scaled { a * Scaled::from(b) });
 operator!(Div div, |a: Scaled, b: f64| -> Scaled { a / Scaled::from(b) });
 negation!(|a: Scaled| Scaled { digits: -a.digits, ..a });
-
-impl Sum for Scaled {
-    fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
-        items.fold(Self::ZERO, |sum, item| sum + item)
-    }
-}
+fold!(Sum sum, Scaled, Scaled::ZERO, core::ops::Add::add);
 
 impl PartialOrd for Scaled {
     #[inline]
@@ -142,7 +135,16 @@ impl PartialOrd<f64> for Scaled {
 impl Operators<Self> for Scaled {}
 impl Operators<f64> for Scaled {}
 
-impl ExactProduct for Scaled {
+// Determinants carry their rounding errors along. Products of f32 values are exact in f64; these
+// give f64 values the same digits to spare.
+impl Scaled {
+    /// The sum, and what rounding took from it (Knuth).
+    fn exact_sum(self, other: Self) -> (Self, Self) {
+        let sum = self + other;
+        let from_other = sum - self;
+        (sum, (self - (sum - from_other)) + (other - from_other))
+    }
+
     /// The product, and what rounding took from it (Dekker).
     fn exact_product(self, other: Self) -> (Self, Self) {
         let halves = |digits: f64| {
@@ -153,6 +155,13 @@ impl ExactProduct for Scaled {
         let ((a, b), (c, d)) = (halves(self.digits), halves(other.digits));
         let rest = ((a * c - self.digits * other.digits) + a * d + b * c) + b * d;
         (self.times(other), Self::new(rest, self.steps.saturating_add(other.steps)))
+    }
+
+    /// A minor to twice the precision, as a leading part and the rest.
+    fn long_minor([[a, b], [c, d]]: [[Self; 2]; 2]) -> (Self, Self) {
+        let ((first, first_rest), (second, second_rest)) = (a.exact_product(b), c.exact_product(d));
+        let (difference, rest) = first.exact_sum(-second);
+        difference.exact_sum(rest + (first_rest - second_rest))
     }
 }
 
@@ -200,12 +209,20 @@ impl Real for Scaled {
         (a, b)
     }
 
-    fn minor(first: [Self; 2], second: [Self; 2]) -> Self {
-        compensated::minor(first, second)
+    fn minor([a, b]: [Self; 2], [c, d]: [Self; 2]) -> Self {
+        let ((first, first_rest), (second, second_rest)) = (a.exact_product(b), c.exact_product(d));
+        (first - second) + (first_rest - second_rest)
     }
 
     fn sum_of_minor_products(terms: impl Iterator<Item = [[[Self; 2]; 2]; 2]>) -> (Self, Self) {
-        compensated::sum_of_minor_products(terms)
+        let [mut sum, mut rest, mut size] = [Self::ZERO; 3];
+        for [(a, a_rest), (b, b_rest)] in terms.map(|minors| minors.map(Self::long_minor)) {
+            let (term, term_rest) = a.exact_product(b);
+            let (total, sum_rest) = sum.exact_sum(term);
+            rest = rest + ((sum_rest + term_rest) + (a * b_rest + a_rest * b));
+            (sum, size) = (total, size + term.abs());
+        }
+        (sum + rest, size)
     }
 }
 
