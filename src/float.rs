@@ -1,14 +1,14 @@
 //! The only caller of libm, and the scalar helpers whose `core` forms differ between targets or panic.
 
 pub(crate) use libm::{
-    acos as acos_f64, exp as exp_f64, expm1 as exp_m1_f64, sincos as sin_cos_f64,
-};
-pub(crate) use libm::{
-    atan2 as atan2_f64, atanf as atan, ceilf as ceil, floorf as floor, roundf as round,
-    sqrt as sqrt_f64, sqrtf as sqrt,
+    acos as acos_f64, atan2 as atan2_f64, atanf as atan, ceilf as ceil, exp as exp_f64,
+    expm1 as exp_m1_f64, floorf as floor, roundf as round, sincos as sin_cos_f64, sqrt as sqrt_f64,
+    sqrtf as sqrt,
 };
 #[cfg(feature = "alloc")]
 pub(crate) use libm::{ceil as ceil_f64, floor as floor_f64};
+// The next float above or below a finite one.
+pub(crate) use libm::{nextafter as next_toward_f64, nextafterf as next_toward};
 
 /// The f64 forms of the functions that the value types use, under the same names.
 pub(crate) mod in_f64 {
@@ -48,16 +48,6 @@ pub(crate) const fn min(a: f32, b: f32) -> f32 {
 #[inline]
 pub(crate) const fn max(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
-}
-
-/// The next float above or below a finite one.
-pub(crate) fn next_toward(value: f32, direction: f32) -> f32 {
-    libm::nextafterf(value, direction)
-}
-
-/// [`next_toward`] in f64.
-pub(crate) fn next_toward_f64(value: f64, direction: f64) -> f64 {
-    libm::nextafter(value, direction)
 }
 
 /// Exact at both ends and between equal values, and safe when `b - a` would overflow.

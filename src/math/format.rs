@@ -13,12 +13,3 @@ pub(super) fn list<T: Display>(f: &mut Formatter<'_>, items: &[T]) -> fmt::Resul
     }
     f.write_str("]")
 }
-
-/// Prints the three parts of a transform, each after its name.
-pub(super) fn parts(f: &mut Formatter<'_>, parts: [&dyn Display; 3]) -> fmt::Result {
-    for (label, part) in ["translation ", ", rotation ", ", scale "].into_iter().zip(parts) {
-        f.write_str(label)?;
-        part.fmt(f)?;
-    }
-    Ok(())
-}

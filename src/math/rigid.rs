@@ -1,5 +1,6 @@
 //! Rigid placements whose rotations are known to be unit, and so need no division or check.
 
+use super::in_f64::kernels::linear_rows;
 use super::{DAffine3, DMat3, DQuat, DTransform3, DVec3};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,13 +40,7 @@ impl Rigid {
 
     #[inline(always)]
     pub fn matrix(&self) -> DMat3 {
-        let DQuat { x, y, z, w } = self.rotation;
-        let (x2, y2, z2) = (x + x, y + y, z + z);
-        DMat3::from_cols(
-            DVec3::new(1.0 - (y * y2 + z * z2), x * y2 + w * z2, x * z2 - w * y2),
-            DVec3::new(x * y2 - w * z2, 1.0 - (x * x2 + z * z2), y * z2 + w * x2),
-            DVec3::new(x * z2 + w * y2, y * z2 - w * x2, 1.0 - (x * x2 + y * y2)),
-        )
+        DMat3::from_cols_array_2d(&linear_rows(self.rotation.to_array(), 2.0, [1.0; 3])).transpose()
     }
 
     pub const fn to_transform(self) -> DTransform3 {

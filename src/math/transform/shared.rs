@@ -185,7 +185,12 @@ macro_rules! transform {
 
         impl core::fmt::Display for $name {
             fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
-                format::parts(f, [&self.translation, &self.rotation, &self.scale])
+                f.write_str("translation ")?;
+                self.translation.fmt(f)?;
+                f.write_str(", rotation ")?;
+                self.rotation.fmt(f)?;
+                f.write_str(", scale ")?;
+                self.scale.fmt(f)
             }
         }
     };
