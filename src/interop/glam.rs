@@ -1,16 +1,12 @@
 //! Conversions to and from `glam`.
 
+use crate::math::operators::conversion;
 use crate::math::*;
 
 /// Implements `From` for each pair of types, with one body in which `Self` is the second.
 macro_rules! convert {
     (|$value:ident| $body:expr; $($from:ty => $to:ty),+) => {$(
-        impl From<$from> for $to {
-            #[inline]
-            fn from($value: $from) -> Self {
-                $body
-            }
-        }
+        conversion!(|$value: $from| -> $to { $body });
     )+};
 }
 

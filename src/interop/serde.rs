@@ -1,10 +1,9 @@
 //! The stored form of angles and Euler orders: format version 1. A change here breaks users' files.
 
-use core::fmt;
-
-use serde::de::{self, Deserializer, Unexpected};
+use serde::de::{self, Deserializer};
 use serde::{Deserialize, Serialize, Serializer};
 
+use super::exact;
 use crate::math::{Angle, EulerRot};
 
 /// Stores each type as another that serde knows. Reading goes through a constructor.
@@ -49,29 +48,16 @@ macro_rules! euler_names {
             }
         }
 
-        impl de::Visitor<'_> for OrderName {
-            type Value = EulerRot;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(concat!("an Euler order:", $(" ", stringify!($order)),+))
-            }
-
-            fn visit_str<E: de::Error>(self, name: &str) -> Result<EulerRot, E> {
-                match name {
-                    $(stringify!($order) => Ok(EulerRot::$order),)+
-                    _ => Err(E::invalid_value(Unexpected::Str(name), &self)),
-                }
+        impl<'de> Deserialize<'de> for EulerRot {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let expected = concat!("an Euler order:", $(" ", stringify!($order)),+);
+                exact::parse(deserializer, expected, |name| match name {
+                    $(stringify!($order) => Some(Self::$order),)+
+                    _ => None,
+                })
             }
         }
     };
 }
 
-struct OrderName;
-
 euler_names!(XYZ XZY YXZ YZX ZXY ZYX XYX XZX YXY YZY ZXZ ZYZ);
-
-impl<'de> Deserialize<'de> for EulerRot {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_str(OrderName)
-    }
-}

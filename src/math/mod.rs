@@ -5,7 +5,7 @@
 #[macro_use]
 mod example;
 #[macro_use]
-mod operators;
+pub(crate) mod operators;
 
 mod angle;
 mod euler_order;

@@ -49,6 +49,8 @@ macro_rules! conversion {
         }
     };
 }
+#[cfg(any(feature = "glam", feature = "mint"))]
+pub(crate) use conversion;
 
 /// `Sum` or `Product`, over values and over references.
 macro_rules! fold {
