@@ -39,6 +39,6 @@ pub(super) fn with_headroom<W: Real, const N: usize>(
     }
 }
 
-pub(super) fn padded<F: Into<f64> + Copy>(numbers: &[F]) -> [f64; 4] {
+pub(crate) fn padded<F: Into<f64> + Copy>(numbers: &[F]) -> [f64; 4] {
     core::array::from_fn(|i| numbers.get(i).map_or(0.0, |&number| number.into()))
 }

@@ -1,6 +1,6 @@
 //! The values that can be keyed, smoothed and sprung, and how each moves.
 
-mod formulas;
+pub(super) mod formulas;
 mod numbers;
 mod rotations;
 
@@ -28,14 +28,17 @@ type Spline<T> = fn([T; 4], f64, f64) -> T;
 pub(crate) type Components = [f64; 4];
 
 pub(crate) trait Interpolate: Sized {
+    /// Its components without the padding, as a saved spring holds them.
+    #[cfg(feature = "serde")]
+    type Unpadded: crate::interop::exact::Exact + Default + AsRef<[f64]> + AsMut<[f64]>;
+
     /// What a saved spring calls the type.
     #[cfg(feature = "serde")]
     const NAME: &str;
-    /// How many components it has without the padding.
-    #[cfg(feature = "serde")]
-    const COUNT: usize;
     /// The largest that a component can be.
     const LARGEST: f64;
+    /// False for a rotation, which is normalised and so cannot overflow.
+    const CAN_OVERFLOW: bool = false;
     /// Whether rounding a time to f32 would cost it digits. Not so for an angle, which f32 clips key.
     const NEEDS_EXACT_TIME: bool;
     /// `None` for a type that cannot hold a rate of change.
@@ -47,12 +50,6 @@ pub(crate) trait Interpolate: Sized {
     fn join(components: Components) -> Self;
 
     fn all_finite(&self) -> bool;
-
-    /// The largest magnitude of a component, as a fraction of the largest that the type holds.
-    /// Zero for a rotation, which is normalised and so cannot overflow.
-    fn range_used(&self) -> f64 {
-        0.0
-    }
 
     /// With each infinite component replaced by the nearest finite one.
     fn saturated(self) -> Self {

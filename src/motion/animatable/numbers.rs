@@ -4,7 +4,7 @@ use core::array::from_fn;
 
 use super::formulas::{hermite, line, padded, with_headroom};
 use super::{Animatable, Components, Interpolate, Spline};
-use crate::float::{self, next_toward, next_toward_f64};
+use crate::float::{next_toward, next_toward_f64};
 use crate::math::{Angle, DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 /// What differs between a component in f32 and one in f64.
@@ -56,10 +56,12 @@ macro_rules! by_component {
 
         impl Interpolate for $name {
             #[cfg(feature = "serde")]
-            const NAME: &str = stringify!($name);
+            type Unpadded = [f64; size_of::<$name>() / size_of::<$float>()];
+
             #[cfg(feature = "serde")]
-            const COUNT: usize = size_of::<Self>() / size_of::<$float>();
+            const NAME: &str = stringify!($name);
             const LARGEST: f64 = $float::MAX as f64;
+            const CAN_OVERFLOW: bool = true;
             const NEEDS_EXACT_TIME: bool = $needs_exact_time;
             const SPLINE: Option<Spline<Self>> = Some(|keys, fraction, span| {
                 let keys = keys.map($split);
@@ -76,10 +78,6 @@ macro_rules! by_component {
 
             fn all_finite(&self) -> bool {
                 self.is_finite()
-            }
-
-            fn range_used(&self) -> f64 {
-                self.split().map(f64::abs).into_iter().fold(0.0, float::in_f64::max) / Self::LARGEST
             }
 
             #[inline]

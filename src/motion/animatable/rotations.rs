@@ -35,9 +35,10 @@ fn quat_spline<W: Real>(keys: [Components; 4], fraction: f64, span: f64) -> Opti
 macro_rules! rotation_items {
     ($name:ident, $width:ident, $widen:expr, $narrow:expr) => {
         #[cfg(feature = "serde")]
-        const NAME: &str = stringify!($name);
+        type Unpadded = [f64; size_of::<$name>() / size_of::<$width::Float>()];
+
         #[cfg(feature = "serde")]
-        const COUNT: usize = size_of::<Self>() / size_of::<$width::Float>();
+        const NAME: &str = stringify!($name);
         const LARGEST: f64 = $width::Float::MAX as f64;
         const NEEDS_EXACT_TIME: bool = $width::Wide::SERVES_F64;
 

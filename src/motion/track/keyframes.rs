@@ -91,22 +91,23 @@ impl<'a, T: Animatable, K: KeyTime> Track<'a, T, K> {
         values: &'a [T],
     ) -> Result<Self, TrackError> {
         let first_bad = values.iter().position(|value| !value.all_finite());
-        let used = match interpolation {
-            Interpolation::Cubic => values.iter().map(T::range_used).fold(0.0, f64::max),
-            _ => 0.0,
+        let largest = if interpolation == Interpolation::Cubic && T::CAN_OVERFLOW {
+            values.iter().flat_map(|value| value.split()).map(f64::abs).fold(0.0, f64::max)
+        } else {
+            0.0
         };
-        Self::checked(interpolation, times, values, K::duration(times), first_bad, used)
+        Self::checked(interpolation, times, values, K::duration(times), first_bad, largest)
     }
 
     /// A const fn cannot call a trait, so the caller checks the times, and finds the first value that
-    /// is not finite and the largest fraction of the type's range that a value uses.
+    /// is not finite and the largest magnitude of a component.
     pub(super) const fn checked(
         interpolation: Interpolation,
         times: &'a [K],
         values: &'a [T],
         duration: Result<f64, TrackError>,
         first_bad: Option<usize>,
-        range_used: f64,
+        largest: f64,
     ) -> Result<Self, TrackError> {
         let stride = interpolation.values_per_key();
         if stride > 1 && T::SPLINE.is_none() {
@@ -123,7 +124,8 @@ impl<'a, T: Animatable, K: KeyTime> Track<'a, T, K> {
             Err(error) => return Err(error),
         };
         // A cubic strays from its values by at most a quarter of a tangent times the span.
-        let can_overflow = stride > 1 && range_used * (2.0 + duration) > 1.0;
+        let can_overflow =
+            stride > 1 && T::CAN_OVERFLOW && largest / T::LARGEST * (2.0 + duration) > 1.0;
         match first_bad {
             Some(value) => Err(TrackError::NonFiniteValue { key: value / stride }),
             None => Ok(Self { times, values, interpolation, wrap: Wrap::Clamp, can_overflow }),

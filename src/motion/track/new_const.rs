@@ -3,10 +3,9 @@
 use super::key_time::{duration_f32, duration_f64};
 use super::{Interpolation, Track, TrackError};
 use crate::math::{Angle, DQuat, DVec2, DVec3, DVec4, Quat, Vec2, Vec3, Vec4};
-use crate::motion::animatable::Interpolate;
 
 macro_rules! const_constructor {
-    ($time:ident $duration:ident: $($name:ty, |$value:ident| $numbers:expr, $can_overflow:literal;)+) => {$(
+    ($time:ident $duration:ident: $($($name:ident)+, |$value:ident| $numbers:expr;)+) => {$($(
         impl<'a> Track<'a, $name, $time> {
             /// [`new`](Self::new) for constants and statics. The type must be spelled out:
             #[doc = concat!("`Track::<", stringify!($name), ", ", stringify!($time), ">::new_const`.")]
@@ -26,26 +25,19 @@ macro_rules! const_constructor {
                         i += 1;
                     }
                 }
-                let used = if $can_overflow { largest / <$name>::LARGEST } else { 0.0 };
-                Self::checked(interpolation, times, values, $duration(times), first_bad, used)
+                Self::checked(interpolation, times, values, $duration(times), first_bad, largest)
             }
         }
-    )+};
+    )+)+};
 }
 
 const_constructor! { f32 duration_f32:
-    f32, |value| [value], true;
-    Angle, |angle| [angle.to_degrees_f64()], true;
-    Vec2, |vector| vector.to_array(), true;
-    Vec3, |vector| vector.to_array(), true;
-    Vec4, |vector| vector.to_array(), true;
-    Quat, |rotation| rotation.to_array(), false;
+    f32, |value| [value];
+    Angle, |angle| [angle.to_degrees_f64()];
+    Vec2 Vec3 Vec4 Quat, |value| value.to_array();
 }
 
 const_constructor! { f64 duration_f64:
-    f64, |value| [value], true;
-    DVec2, |vector| vector.to_array(), true;
-    DVec3, |vector| vector.to_array(), true;
-    DVec4, |vector| vector.to_array(), true;
-    DQuat, |rotation| rotation.to_array(), false;
+    f64, |value| [value];
+    DVec2 DVec3 DVec4 DQuat, |value| value.to_array();
 }
