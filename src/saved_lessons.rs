@@ -183,28 +183,23 @@ impl Exact for Move {
 #[serde(rename = "Puzzle", deny_unknown_fields)]
 struct SavedPuzzle {
     format: Version<1>,
-    #[serde(with = "exact")]
-    cubies: Cubies,
+    #[serde(serialize_with = "write_letters", deserialize_with = "read_letters")]
+    cubies: Puzzle,
 }
 
-#[derive(Clone, Copy)]
-struct Cubies(Puzzle);
+fn write_letters<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&puzzle.letters())
+}
 
-impl Exact for Cubies {
-    fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0.letters())
-    }
-
-    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let expected = "two adjacent faces for each of 26 cubies, no two of them in one place";
-        exact::parse(deserializer, expected, Puzzle::from_letters).map(Self)
-    }
+fn read_letters<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Puzzle, D::Error> {
+    let expected = "two adjacent faces for each of 26 cubies, no two of them in one place";
+    exact::parse(deserializer, expected, Puzzle::from_letters)
 }
 
 stored_as! {
     Puzzle: SavedPuzzle,
-        |puzzle| SavedPuzzle { format: Version, cubies: Cubies(*puzzle) },
-        |saved| Ok(saved.cubies.0);
+        |puzzle| SavedPuzzle { format: Version, cubies: *puzzle },
+        |saved| Ok(saved.cubies);
 }
 
 exact_as! {

@@ -12,7 +12,7 @@ macro_rules! record {
         #[derive(Clone, Copy, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $name {
-            $($field: $type,)*
+            $(pub(super) $field: $type,)*
         }
 
         impl $name {

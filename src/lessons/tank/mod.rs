@@ -63,10 +63,9 @@ impl Tank {
     /// A [`ConfigError`] that names the field.
     #[inline]
     pub fn new(config: Config, program: Program) -> Result<Self, ConfigError> {
-        let state = State::new();
-        let state = state
-            .with_speed(config.limit_speed(state.speed()))
-            .with_elevation(config.limit_elevation(state.elevation()));
+        let mut state = State::new();
+        state.speed = config.limit_speed(state.speed);
+        state.elevation = config.limit_elevation(state.elevation);
         Self::from_state(config, program, state)
     }
 
@@ -77,11 +76,10 @@ impl Tank {
     pub fn from_state(config: Config, program: Program, state: State) -> Result<Self, ConfigError> {
         config.check()?;
         state.check(&config)?;
-        let state = state
-            .with_heading(state.heading().wrapped())
-            .with_turret_angle(state.turret_angle().wrapped());
+        let (heading, turret_angle) = (state.heading.wrapped(), state.turret_angle.wrapped());
+        let state = State { heading, turret_angle, ..state };
         let (centre, depth) = if program.has(Part::Body) {
-            (config.track_center(), config.track_gauge() * 0.5)
+            (config.track_center, config.track_gauge * 0.5)
         } else {
             (Vec2::ZERO, 0.0)
         };
@@ -94,7 +92,8 @@ impl Tank {
 
     /// Runs one frame. The body moves along the heading that it has after steering.
     pub fn step(&mut self, input: Input) {
-        self.state = self.travel(self.obey(input));
+        self.obey(input);
+        self.travel();
         self.pose();
     }
 
@@ -128,7 +127,7 @@ impl Tank {
 
     /// Writes the worlds of the bits that the program has, the right track first, and returns them.
     pub fn write_bits<'a>(&self, out: &'a mut [Affine3; BITS]) -> &'a [Affine3] {
-        expect_ok(self.write_bits_at(&self.track_carrier(), self.state.mileage(), out))
+        expect_ok(self.write_bits_at(&self.track_carrier(), self.state.mileage, out))
     }
 
     /// [`write_bits`](Self::write_bits) for any pose of the body and any mileage, such as those
@@ -153,7 +152,7 @@ impl Tank {
     /// Places the whole track, since a lone sample would round differently.
     fn bit(&self, side: Side, index: usize) -> Affine3 {
         let mut links = [Transform2::IDENTITY; BITS_PER_SIDE];
-        expect_ok(self.belt.place(self.state.mileage(), &mut links));
+        expect_ok(self.belt.place(self.state.mileage, &mut links));
         self.track_carrier() * links[index].to_affine().extend(self.depths[side as usize])
     }
 
@@ -161,43 +160,37 @@ impl Tank {
         self.assembly.world(BODY).unwrap_or(Affine3::IDENTITY)
     }
 
-    /// The state after the live controls have acted.
-    fn obey(&self, input: Input) -> State {
-        let Self { config, program, mut state, .. } = *self;
+    /// Lets the live controls act.
+    fn obey(&mut self, input: Input) {
+        let Self { config, program, state, .. } = self;
         if program.drives() {
-            let turn = config.steer_step() * input_axis(input.steer_left(), input.steer_right());
-            state = state
-                .with_driving(state.driving() != input.toggle_drive())
-                .with_heading((state.heading() - turn).wrapped());
+            let turn = config.steer_step * input_axis(input.steer_left, input.steer_right);
+            state.driving ^= input.toggle_drive;
+            state.heading = (state.heading - turn).wrapped();
         }
         if program.turns_turret() {
-            let turn = config.turret_step() * input_axis(input.turret_left(), input.turret_right());
-            state = state.with_turret_angle((state.turret_angle() - turn).wrapped());
+            let turn = config.turret_step * input_axis(input.turret_left, input.turret_right);
+            state.turret_angle = (state.turret_angle - turn).wrapped();
         }
         if program.raises_barrel() {
-            let fall =
-                config.elevation_step() * input_axis(input.lower_barrel(), input.raise_barrel());
-            state = state.with_elevation(config.limit_elevation(state.elevation() - fall));
+            let fall = config.elevation_step * input_axis(input.lower_barrel, input.raise_barrel);
+            state.elevation = config.limit_elevation(state.elevation - fall);
         }
         if program.changes_speed() {
-            let loss =
-                config.speed_step() * f64::from(input_axis(input.slow_down(), input.speed_up()));
-            state = state.with_speed(config.limit_speed(state.speed() - loss));
+            let loss = config.speed_step * f64::from(input_axis(input.slow_down, input.speed_up));
+            state.speed = config.limit_speed(state.speed - loss);
         }
-        state
     }
 
-    fn travel(&self, state: State) -> State {
-        if self.program.is_on_stand() {
-            state.with_mileage(state.mileage() + self.config.track_speed())
-        } else if self.program.drives() && state.driving() {
-            let ((sin, cos), [x, y, z]) = (state.heading().sin_cos(), state.position());
-            let speed = state.speed();
-            state
-                .with_position([x + speed * f64::from(cos), y, z - speed * f64::from(sin)])
-                .with_mileage(state.mileage() + speed)
-        } else {
-            state
+    fn travel(&mut self) {
+        let Self { config, program, state, .. } = self;
+        if program.is_on_stand() {
+            state.mileage += config.track_speed;
+        } else if program.drives() && state.driving {
+            let (sin, cos) = state.heading.sin_cos();
+            state.position[0] += state.speed * f64::from(cos);
+            state.position[2] -= state.speed * f64::from(sin);
+            state.mileage += state.speed;
         }
     }
 
@@ -215,19 +208,19 @@ impl Tank {
 
     fn pose(&mut self) {
         let Self { config, state, depths, assembly, .. } = self;
-        let position = Vec3::from_array(state.position().map(|value| value as f32));
-        let body = Affine3::from_rotation_y(state.heading());
+        let position = Vec3::from_array(state.position.map(|value| value as f32));
+        let body = Affine3::from_rotation_y(state.heading);
         assembly.place(BODY, body.with_translation(position));
-        let turret = Affine3::from_rotation_y(state.turret_angle());
-        assembly.place(TURRET, turret.with_translation(config.turret_offset()));
-        let barrel = Affine3::from_rotation_z(state.elevation());
-        assembly.place(BARREL, barrel.with_translation(config.barrel_offset()));
+        let turret = Affine3::from_rotation_y(state.turret_angle);
+        assembly.place(TURRET, turret.with_translation(config.turret_offset));
+        let barrel = Affine3::from_rotation_z(state.elevation);
+        assembly.place(BARREL, barrel.with_translation(config.barrel_offset));
 
-        let rolled = Angle::from_radians_f64(state.mileage() / f64::from(config.wheel_radius()));
-        let (wheel, centre) = (Affine3::from_rotation_z(-rolled), config.track_center());
+        let rolled = Angle::from_radians_f64(state.mileage / f64::from(config.wheel_radius));
+        let (wheel, centre) = (Affine3::from_rotation_z(-rolled), config.track_center);
         for side in Side::BOTH {
             for index in 0..WHEELS_PER_SIDE {
-                let along = config.wheel_spacing() * (index as f32 - (WHEELS_PER_SIDE / 2) as f32);
+                let along = config.wheel_spacing * (index as f32 - (WHEELS_PER_SIDE / 2) as f32);
                 let axle = Vec3::new(centre.x + along, centre.y, depths[side as usize]);
                 assembly.place(wheel_node(side, index), wheel.with_translation(axle));
             }
@@ -237,7 +230,7 @@ impl Tank {
 }
 
 fn track(config: &Config, centre: Vec2) -> Result<Belt<4>, ConfigError> {
-    let (straight, radius) = (config.track_straight(), config.track_radius());
+    let (straight, radius) = (config.track_straight, config.track_radius);
     let (run, bend) = (BeltSegment::line(straight), BeltSegment::arc(radius, -Angle::HALF_TURN));
     Belt::new(centre + Vec2::new(straight * -0.5, radius), Angle::ZERO, [run, bend, run, bend])
         .map_err(|_| ConfigError::new("track_center", "not be so far out that the track is lost"))
