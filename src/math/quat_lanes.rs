@@ -161,17 +161,11 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
     /// The short way between two unit quaternions.
     #[inline(always)]
     pub fn between(&self, a: Quats<L>, b: Quats<L>) -> Quats<L> {
-        normalize(self.direction(a, b, signed_arc(a, b)))
+        let [p, q] = self.shares(signed_arc(a, b));
+        normalize(combine(a, p, b, q))
     }
 
-    /// [`between`](Self::between) before it is normalised, from their [`signed_arc`].
-    #[inline(always)]
-    pub fn direction(&self, a: Quats<L>, b: Quats<L>, arc: L) -> Quats<L> {
-        let [p, q] = self.shares(arc);
-        combine(a, p, b, q)
-    }
-
-    /// How much of each end goes into the [`direction`](Self::direction).
+    /// How much of each end goes into the result before it is normalised, from their [`signed_arc`].
     #[inline(always)]
     pub fn shares(&self, arc: L) -> [L; 2] {
         let [p, q] = self.weights(self.fraction(arc.abs()));
@@ -186,7 +180,7 @@ impl<L: Lanes, const TERMS: usize> Slerp<L, TERMS> {
 }
 
 impl<L: Lanes> Slerp<L, 3> {
-    /// How much of each end goes into the [`direction`](Self::direction), where tan²φ is `n / d`. It divides nothing.
+    /// The [`shares`](Self::shares), where tan²φ is `n / d`. It divides nothing.
     #[inline(always)]
     pub fn weights_for(&self, n: L, d: L) -> [L; 2] {
         let [first, second, third] = self.coefficients;

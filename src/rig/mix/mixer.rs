@@ -5,7 +5,7 @@ use super::fade::fade;
 use super::layer::{Layer, Layers, Mode, Rest, Source};
 use super::mean::Mean;
 use super::pose::{Parts, Pose, PoseMut, mark, select};
-use crate::math::quat_lanes::{self as quats, FULL_TERMS};
+use crate::math::quat_lanes as quats;
 use crate::math::{Affine2, Affine3, Transform3};
 use crate::rig::RigSpace;
 use crate::rig::block::{BLOCK, BLOCK_JOINTS, Block};
@@ -114,12 +114,7 @@ impl<'a> Mixer<'a> {
         if let Mode::Additive(reference) = layer.mode {
             reference.load(first, mixed.len(), &mut references);
         } else if layer.is_uniform() && !self.extrapolates {
-            return fade::<L, FULL_TERMS>(
-                mixed,
-                block.as_mut_slice(),
-                [L::splat(layer.weight); 3],
-                true,
-            );
+            return fade(mixed, block.as_mut_slice(), [L::splat(layer.weight); 3]);
         }
         for (group, (mixed, to)) in mixed.iter_mut().zip(block.as_mut_slice()).enumerate() {
             let first = first + group * L::WIDTH;
@@ -136,12 +131,7 @@ impl<'a> Mixer<'a> {
                 );
             } else {
                 let below = mixed.rotation;
-                fade::<L, FULL_TERMS>(
-                    core::slice::from_mut(mixed),
-                    core::slice::from_ref(to),
-                    weights,
-                    true,
-                );
+                fade(core::slice::from_mut(mixed), core::slice::from_ref(to), weights);
                 if self.extrapolates {
                     mixed.rotation =
                         quats::extrapolate(mixed.rotation, below, to.rotation, weights[1]);
