@@ -23,7 +23,7 @@ macro_rules! record {
 
         stored_as! {
             $name: $saved,
-                |record| $saved { format: Version, $($field: record.$field(),)+ },
+                |record| $saved { format: Version(1), $($field: record.$field(),)+ },
                 |saved| Ok(Self::new()$(.$with(saved.$field))+);
         }
     };
@@ -51,7 +51,7 @@ macro_rules! lessons {
             stored_as! {
                 $lesson: SavedLesson,
                     |lesson| SavedLesson {
-                        format: Version,
+                        format: Version(1),
                         config: lesson.config(),
                         program: lesson.program(),
                         state: lesson.state(),
@@ -198,7 +198,7 @@ fn read_letters<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Puzzle, D:
 
 stored_as! {
     Puzzle: SavedPuzzle,
-        |puzzle| SavedPuzzle { format: Version, cubies: *puzzle },
+        |puzzle| SavedPuzzle { format: Version(1), cubies: *puzzle },
         |saved| Ok(saved.cubies);
 }
 

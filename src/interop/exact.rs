@@ -186,21 +186,17 @@ impl Exact for u32 {
     }
 }
 
-/// The `format` field of a stored form: it writes `N`, and reads nothing else.
-pub(crate) struct Version<const N: u32>;
+/// The `format` field of a stored form. Reading refuses any but the versions from 1 to `LATEST`.
+#[derive(Clone, Copy, Serialize)]
+#[serde(transparent)]
+pub(crate) struct Version<const LATEST: u32>(pub u32);
 
-impl<const N: u32> Serialize for Version<N> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        N.write(serializer)
-    }
-}
-
-impl<'de, const N: u32> Deserialize<'de> for Version<N> {
+impl<'de, const LATEST: u32> Deserialize<'de> for Version<LATEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::read(deserializer)? {
-            found if found == N => Ok(Self),
+            found if (1..=LATEST).contains(&found) => Ok(Self(found)),
             found => Err(de::Error::custom(format_args!(
-                "the save has format version {found}, and only {N} is known"
+                "the save has the unknown format version {found}, and the latest is {LATEST}"
             ))),
         }
     }

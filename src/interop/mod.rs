@@ -7,6 +7,8 @@ pub(crate) mod exact;
 #[cfg(feature = "glam")]
 mod glam;
 #[cfg(feature = "serde")]
+pub(crate) mod list;
+#[cfg(feature = "serde")]
 mod serde;
 
 #[cfg(feature = "serde")]

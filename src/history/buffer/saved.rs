@@ -7,7 +7,8 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{History, HistoryEntry, HistorySample, Velocity};
-use crate::interop::exact::{self, Exactly};
+use crate::interop::exact::{self, Version};
+use crate::interop::list::{Counted, read_list};
 use crate::math::{DTransform3, DVec3};
 use crate::space::NodeId;
 
@@ -84,38 +85,20 @@ impl Entry {
     }
 }
 
-/// Whether the version is the one that has a `node`.
-fn has_node<E: Error>(Exactly(version): Exactly<u32>) -> Result<bool, E> {
-    match version {
-        1 | 2 => Ok(version == 2),
-        _ => Err(E::custom(format_args!(
-            "the save has format version {version}, and only 1 and 2 are known"
-        ))),
-    }
-}
-
 /// Saves the samples and the length of the storage, in one format for every kind of storage.
 impl<T: AsRef<[HistoryEntry]> + ?Sized> Serialize for History<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_plain = (0..self.len).all(|rank| self.entry(rank).sample.is_plain());
         let version: u32 = if is_plain && self.node.is_none() { 1 } else { 2 };
+        let entries = (0..self.storage.as_ref().len())
+            .map(|rank| if rank < self.len { Entry::of(self.entry(rank)) } else { Entry::Empty });
         let mut fields = serializer.serialize_struct(NAME, if version == 1 { 2 } else { 3 })?;
         fields.serialize_field(FIELDS[0], &version)?;
-        fields.serialize_field(FIELDS[1], &Entries(self))?;
+        fields.serialize_field(FIELDS[1], &Counted(entries.len(), entries))?;
         if version == 2 {
             fields.serialize_field(FIELDS[2], &self.node)?;
         }
         fields.end()
-    }
-}
-
-struct Entries<'a, T: ?Sized>(&'a History<T>);
-
-impl<T: AsRef<[HistoryEntry]> + ?Sized> Serialize for Entries<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq((0..self.0.storage.as_ref().len()).map(|rank| {
-            if rank < self.0.len { Entry::of(self.0.entry(rank)) } else { Entry::Empty }
-        }))
     }
 }
 
@@ -183,10 +166,10 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fie
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut values: A) -> Result<(), A::Error> {
         let missing = |field: Field| Error::missing_field(FIELDS[field as usize]);
-        let has_node = has_node(values.next_element()?.ok_or_else(|| missing(Field::Format))?)?;
+        let Version::<2>(version) = values.next_element()?.ok_or_else(|| missing(Field::Format))?;
         let Self(history, grow) = self;
         values.next_element_seed(Samples(history, grow))?.ok_or_else(|| missing(Field::Entries))?;
-        if has_node {
+        if version == 2 {
             history.node = values.next_element()?.ok_or_else(|| missing(Field::Node))?;
         }
         Ok(())
@@ -199,7 +182,7 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Fie
                 return Err(Error::duplicate_field(FIELDS[field as usize]));
             }
             match field {
-                Field::Format => _ = has_node::<A::Error>(values.next_value()?)?,
+                Field::Format => _ = values.next_value::<Version<2>>()?,
                 Field::Entries => values.next_value_seed(Samples(history, grow))?,
                 Field::Node => history.node = values.next_value()?,
             }
@@ -221,22 +204,10 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> DeserializeSeed<'de>
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
-        deserializer.deserialize_seq(self)
-    }
-}
-
-impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Samples<'_, T> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("the history's entries, as a list")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
         let Self(history, grow) = self;
-        while let Some(entry) = entries.next_element::<Entry>()? {
+        read_list(deserializer, "the history's entries, as a list", |entry: Entry| {
             grow(&mut history.storage);
-            let Some((stamp, sample)) = entry.into_sample() else { continue };
+            let Some((stamp, sample)) = entry.into_sample() else { return Ok(()) };
             let refusal = |why| Error::custom(format_args!("the sample at {stamp} {why}"));
             if history.span().is_some_and(|span| *span.end() >= stamp) {
                 return Err(refusal("is not later than the one before it"));
@@ -245,8 +216,7 @@ impl<'de, T: AsRef<[HistoryEntry]> + AsMut<[HistoryEntry]>> Visitor<'de> for Sam
             }
             history.insert(stamp, sample).map_err(|error| {
                 Error::custom(format_args!("the sample at {stamp} is refused: {error}"))
-            })?;
-        }
-        Ok(())
+            })
+        })
     }
 }

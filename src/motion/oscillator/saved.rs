@@ -20,6 +20,6 @@ struct Saved {
 
 stored_as! {
     Oscillator: Saved,
-        |wave| Saved { format: Version, amplitude: wave.amplitude, phase: wave.phase },
+        |wave| Saved { format: Version(1), amplitude: wave.amplitude, phase: wave.phase },
         |saved| Self::new(saved.amplitude, saved.phase).map_err(Error::custom);
 }

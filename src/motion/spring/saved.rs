@@ -49,7 +49,7 @@ impl<T: Animatable> Serialize for Spring<T> {
             own.as_mut().iter_mut().zip(padded).for_each(|(place, number)| *place = number);
             own
         });
-        let (format, of) = (Version, PhantomData::<T>);
+        let (format, of) = (Version(1), PhantomData::<T>);
         Saved { format, of, frequency, damping_ratio, target, offset, velocity }
             .serialize(serializer)
     }

@@ -1,9 +1,6 @@
 //! The stored form of a player: version 1 in docs/reference/formats.md. A change needs a new version.
 
-use core::fmt;
-
-use serde::de::{Error, SeqAccess, Visitor};
-use serde::ser::SerializeSeq;
+use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::action::{Action, MEMBERS, Members};
@@ -11,6 +8,7 @@ use super::clock::{Clock, MOST_STRETCHES};
 use super::deck::{Deck, Fade, SLOTS, Slot};
 use super::state::Player;
 use crate::interop::exact::{self, Version};
+use crate::interop::list::{Counted, read_list};
 use crate::interop::stored_as;
 use crate::motion::Wrap;
 use crate::rig::timeline::saved::SavedWrap;
@@ -77,41 +75,27 @@ struct List<T, const N: usize>([Option<T>; N]);
 
 impl<T: Serialize, const N: usize> Serialize for List<T, N> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        // Binary formats need the length first.
-        let mut list = to.serialize_seq(Some(self.0.iter().flatten().count()))?;
-        self.0.iter().flatten().try_for_each(|item| list.serialize_element(item))?;
-        list.end()
+        let items = self.0.iter().flatten();
+        Counted(items.clone().count(), items).serialize(to)
     }
 }
 
 impl<'de, T: Deserialize<'de> + Copy, const N: usize> Deserialize<'de> for List<T, N> {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
-        from.deserialize_seq(Self([None; N]))
-    }
-}
-
-impl<'de, T: Deserialize<'de>, const N: usize> Visitor<'de> for List<T, N> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "a list of at most {N}")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<Self, A::Error> {
-        let mut count = 0;
-        while let Some(item) = items.next_element()? {
-            if count == N {
-                return Err(Error::invalid_length(count + 1, &self));
-            }
-            (self.0[count], count) = (Some(item), count + 1);
-        }
-        Ok(self)
+        let mut items = [None; N];
+        let mut free = items.iter_mut();
+        let too_long = || Error::custom(format_args!("the list has more than {N} items"));
+        read_list(from, "a list", |item| {
+            *free.next().ok_or_else(too_long)? = Some(item);
+            Ok(())
+        })?;
+        Ok(Self(items))
     }
 }
 
 impl<const LAYERS: usize> Serialize for Player<LAYERS> {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        Saved { format: Version, layers: List(self.decks.map(Some)), begun: self.has_begun }
+        Saved { format: Version(1), layers: List(self.decks.map(Some)), begun: self.has_begun }
             .serialize(to)
     }
 }

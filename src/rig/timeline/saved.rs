@@ -31,6 +31,6 @@ pub(in crate::rig) enum SavedWrap {
 
 stored_as! {
     Timeline: Saved,
-        |line| Saved { format: Version, start: line.start, end: line.end, wrap: line.wrap },
+        |line| Saved { format: Version(1), start: line.start, end: line.end, wrap: line.wrap },
         |saved| Self::new(saved.start, saved.end, saved.wrap).map_err(Error::custom);
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Deserializer};
 
 use super::format::{BARE, ExactLocal, FIELDS, Field, NAME, QUOTED, Slot};
 use super::staging::Staging;
-use crate::interop::exact::{Exact, Exactly};
+use crate::interop::exact::{self, Exact, Exactly, Version};
+use crate::interop::list::read_list;
 use crate::scene::{Scene, Storage};
 use crate::space::{Numbers, Space};
 
@@ -102,65 +103,34 @@ struct Value<'a, 's, D: Space, S: Storage>(Field, &'a mut Staging<'s, D, S>);
 impl<'de, D: Space, S: Storage> DeserializeSeed<'de> for Value<'_, '_, D, S> {
     type Value = ();
 
-    fn deserialize<R: Deserializer<'de>>(self, deserializer: R) -> Result<(), R::Error> {
-        match self.0 {
-            Field::Format => match u32::read(deserializer)? {
-                version @ (BARE | QUOTED) => {
-                    self.1.is_bare = version == BARE;
-                    Ok(())
-                }
-                version => Err(R::Error::custom(format_args!(
-                    "the scene has format version {version}, and only {BARE} and {QUOTED} are known"
-                ))),
-            },
-            Field::Space => deserializer.deserialize_str(SpaceName(D::Transform::SPACE_NAME)),
-            Field::Start => self.1.set_start(u32::read(deserializer)?),
-            Field::Table | Field::Order => deserializer.deserialize_seq(self),
-        }
-    }
-}
-
-impl<'de, D: Space, S: Storage> Visitor<'de> for Value<'_, '_, D, S> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the scene's {}, as a list", self.0.name())
-    }
-
-    // The length that the data claims is never asked for: memory grows with what has been read.
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        if matches!(self.0, Field::Order) {
-            while let Some(Exactly(index)) = items.next_element()? {
-                self.1.push_order(index)?;
+    fn deserialize<R: Deserializer<'de>>(self, from: R) -> Result<(), R::Error> {
+        const TABLE: &str = "the scene's table, as a list";
+        const ORDER: &str = "the scene's order, as a list";
+        let Self(field, staging) = self;
+        match field {
+            Field::Format => {
+                staging.is_bare = Version::<QUOTED>::deserialize(from)?.0 == BARE;
+                Ok(())
             }
-        } else if self.1.is_bare {
+            Field::Space => exact::parse(from, "the name of a space", |name| {
+                Some(check_space(name, D::Transform::SPACE_NAME))
+            })?,
             // The exact form reads these too, but only from a format that can tell a number from a string.
-            while let Some(slot) = items.next_element()? {
-                self.1.push_slot(slot)?;
+            Field::Table if staging.is_bare => {
+                read_list(from, TABLE, |slot| staging.push_slot(slot))
             }
-        } else {
-            while let Some(slot) = items.next_element::<Slot<ExactLocal<D>>>()? {
-                self.1.push_slot(slot.into())?;
+            Field::Table => {
+                read_list(from, TABLE, |slot: Slot<ExactLocal<D>>| staging.push_slot(slot.into()))
             }
+            Field::Order => read_list(from, ORDER, |Exactly(slot)| staging.push_order(slot)),
+            Field::Start => staging.set_start(u32::read(from)?),
         }
-        Ok(())
     }
 }
 
-/// Accepts this name only.
-struct SpaceName(&'static str);
-
-impl Visitor<'_> for SpaceName {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the space {:?}", self.0)
+fn check_space<E: Error>(found: &str, expected: &str) -> Result<(), E> {
+    if found == expected {
+        return Ok(());
     }
-
-    fn visit_str<E: Error>(self, name: &str) -> Result<(), E> {
-        if name == self.0 {
-            return Ok(());
-        }
-        Err(E::custom(format_args!("the scene's space is {name:?}, not {:?}", self.0)))
-    }
+    Err(E::custom(format_args!("the scene's space is {found:?}, not {expected:?}")))
 }

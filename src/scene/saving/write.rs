@@ -1,9 +1,10 @@
 //! Saving a scene.
 
-use serde::ser::{SerializeSeq, SerializeStruct};
+use serde::ser::SerializeStruct;
 use serde::{Serialize, Serializer};
 
 use super::format::{BARE, ExactLocal, Field, NAME, Node, QUOTED, Slot};
+use crate::interop::list::Counted;
 use crate::scene::store::links::{NONE, present};
 use crate::scene::{Scene, Storage};
 use crate::space::{Numbers, Space, is_live};
@@ -32,16 +33,5 @@ impl<D: Space, S: Storage> Serialize for Scene<D, S> {
         fields.serialize_field(Field::Order.name(), &Counted(used - retired, order))?;
         fields.serialize_field(Field::Start.name(), &self.counters.start)?;
         fields.end()
-    }
-}
-
-/// A sequence with its length, which binary formats write first.
-struct Counted<I>(usize, I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Counted<I> {
-    fn serialize<W: Serializer>(&self, serializer: W) -> Result<W::Ok, W::Error> {
-        let mut items = serializer.serialize_seq(Some(self.0))?;
-        self.1.clone().try_for_each(|item| items.serialize_element(&item))?;
-        items.end()
     }
 }

@@ -17,6 +17,6 @@ struct Saved {
 // Any key is a valid hint, so one that the other width cannot hold becomes its largest.
 stored_as! {
     Cursor: Saved,
-        |cursor| Saved { format: Version, key: cursor.key.try_into().unwrap_or(u32::MAX) },
+        |cursor| Saved { format: Version(1), key: cursor.key.try_into().unwrap_or(u32::MAX) },
         |saved| Ok(Self { key: saved.key.try_into().unwrap_or(usize::MAX) });
 }
