@@ -5,26 +5,17 @@
 use serde::de::{Deserializer, Error};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::interop::exact::{self, Exact, Version, exact_as};
-use crate::interop::stored_as;
+use crate::interop::exact::{self, AlreadyExact, Exact};
+use crate::interop::saved_fields;
 use crate::lessons::cube::{Move, Puzzle};
 use crate::lessons::flight::Attitude;
 use crate::math::{Angle, Mat3, Quat, Vec2, Vec3};
 
 /// Stores a `Config` or a `State` as the fields listed, in that order.
 macro_rules! record {
-    ($name:ident as $saved:ident { $($field:ident, $with:ident: $type:ty;)+ }) => {
-        #[derive(Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        struct $saved {
-            format: Version<1>,
-            $(#[serde(with = "exact")] $field: $type,)+
-        }
-
-        stored_as! {
-            $name: $saved,
-                |record| $saved { format: Version(1), $($field: record.$field(),)+ },
-                |saved| Ok(Self::new()$(.$with(saved.$field))+);
+    ($name:ident { $($field:ident, $with:ident: $type:ty;)+ }) => {
+        saved_fields! {
+            $name version 1, |record| { $($field: $type = record.$field(),)+ } => Ok(Self::new()$(.$with($field))+)
         }
     };
 }
@@ -36,29 +27,17 @@ macro_rules! lessons {
             use super::*;
             use crate::lessons::$module::{Config, Program, State, $lesson};
 
-            record!(Config as SavedConfig $config);
-            record!(State as SavedState $state);
-
-            #[derive(Serialize, Deserialize)]
-            #[serde(deny_unknown_fields)]
-            struct SavedLesson {
-                format: Version<1>,
-                config: Config,
-                program: Program,
-                state: State,
+            record!(Config $config);
+            record!(State $state);
+            saved_fields! {
+                $lesson version 1, |lesson| {
+                    config: Config = lesson.config(),
+                    program: Program = lesson.program(),
+                    state: State = lesson.state(),
+                } => Self::from_state(config, program, state).map_err(Error::custom)
             }
 
-            stored_as! {
-                $lesson: SavedLesson,
-                    |lesson| SavedLesson {
-                        format: Version(1),
-                        config: lesson.config(),
-                        program: lesson.program(),
-                        state: lesson.state(),
-                    },
-                    |saved| Self::from_state(saved.config, saved.program, saved.state)
-                        .map_err(Error::custom);
-            }
+            impl AlreadyExact for Program {}
 
             impl Serialize for Program {
                 fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -151,22 +130,20 @@ lessons! {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename = "Attitude")]
+#[serde(remote = "Attitude", rename = "Attitude")]
 enum SavedAttitude {
     Quaternion(#[serde(with = "exact")] Quat),
     Matrix(#[serde(with = "exact")] Mat3),
 }
 
-exact_as! {
-    Attitude: SavedAttitude,
-        |attitude| match attitude {
-            Self::Quaternion(rotation) => SavedAttitude::Quaternion(rotation),
-            Self::Matrix(matrix) => SavedAttitude::Matrix(matrix),
-        },
-        |saved| Ok(match saved {
-            SavedAttitude::Quaternion(rotation) => Self::Quaternion(rotation),
-            SavedAttitude::Matrix(matrix) => Self::Matrix(matrix),
-        });
+impl Exact for Attitude {
+    fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
+        SavedAttitude::serialize(&self, serializer)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        SavedAttitude::deserialize(deserializer)
+    }
 }
 
 impl Exact for Move {
@@ -179,29 +156,20 @@ impl Exact for Move {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "Puzzle", deny_unknown_fields)]
-struct SavedPuzzle {
-    format: Version<1>,
-    #[serde(serialize_with = "write_letters", deserialize_with = "read_letters")]
-    cubies: Puzzle,
+saved_fields! {
+    Puzzle version 1, |puzzle| { cubies: Letters = Letters(*puzzle), } => Ok(cubies.0)
 }
 
-fn write_letters<S: Serializer>(puzzle: &Puzzle, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(&puzzle.letters())
-}
+#[derive(Clone, Copy)]
+struct Letters(Puzzle);
 
-fn read_letters<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Puzzle, D::Error> {
-    let expected = "two adjacent faces for each of 26 cubies, no two of them in one place";
-    exact::parse(deserializer, expected, Puzzle::from_letters)
-}
+impl Exact for Letters {
+    fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0.letters())
+    }
 
-stored_as! {
-    Puzzle: SavedPuzzle,
-        |puzzle| SavedPuzzle { format: Version(1), cubies: *puzzle },
-        |saved| Ok(saved.cubies);
-}
-
-exact_as! {
-    Puzzle: Puzzle, |puzzle| puzzle, |puzzle| Ok(puzzle);
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let expected = "two adjacent faces for each of 26 cubies, no two of them in one place";
+        exact::parse(deserializer, expected, Puzzle::from_letters).map(Self)
+    }
 }

@@ -1,8 +1,8 @@
 //! Fields of saved state that come back with the same bits from any format.
 //!
 //! Text holds a float as a string, which no parser rounds and no tool rewrites. A state type declares
-//! its stored form as a struct that starts with `format: Version<N>`, and marks each field that
-//! holds numbers `#[serde(with = "exact")]`. A change here breaks users' files.
+//! its stored form with `saved_fields!`. A generic one writes out a struct that starts with a
+//! [`Version`], and marks its numbers `#[serde(with = "exact")]`. A change here breaks users' files.
 
 use core::fmt;
 use core::marker::PhantomData;
@@ -16,6 +16,21 @@ use crate::math::Angle;
 pub(crate) trait Exact: Copy {
     fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error>;
     fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error>;
+}
+
+/// A type whose own `Serialize` keeps every bit.
+pub(crate) trait AlreadyExact: Serialize + de::DeserializeOwned {}
+
+impl AlreadyExact for bool {}
+
+impl<T: AlreadyExact + Copy> Exact for T {
+    fn write<S: Serializer>(self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.serialize(serializer)
+    }
+
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
 }
 
 pub(crate) fn serialize<T: Exact, S: Serializer>(value: &T, to: S) -> Result<S::Ok, S::Error> {
@@ -50,7 +65,6 @@ macro_rules! exact_as {
 pub(crate) use exact_as;
 
 exact_as! {
-    bool: bool, |flag| flag, |flag| Ok(flag);
     Angle: Exactly<f64>,
         |angle| Exactly(angle.to_degrees_f64()),
         |degrees| Ok(Self::from_degrees_f64(degrees.0));

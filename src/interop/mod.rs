@@ -4,6 +4,8 @@
 mod approx;
 #[cfg(feature = "serde")]
 pub(crate) mod exact;
+#[cfg(feature = "serde")]
+mod fields;
 #[cfg(feature = "glam")]
 mod glam;
 #[cfg(feature = "serde")]
@@ -12,7 +14,7 @@ pub(crate) mod list;
 mod serde;
 
 #[cfg(feature = "serde")]
-pub(crate) use self::serde::{ReadLocal, stored_as};
+pub(crate) use self::{fields::saved_fields, serde::ReadLocal, serde::stored_as};
 
 #[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
 #[path = "values"]

@@ -8,7 +8,7 @@ use crate::math::{Angle, EulerRot};
 
 /// Stores each type as another that serde knows. Reading goes through a constructor.
 macro_rules! stored_as {
-    ($($name:ident: $stored:ty, |$value:ident| $write:expr, |$raw:ident| $read:expr;)+) => {$(
+    ($($name:ty: $stored:ty, |$value:ident| $write:expr, |$raw:ident| $read:expr;)+) => {$(
         impl serde::Serialize for $name {
             fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 let $value = self;

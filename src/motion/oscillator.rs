@@ -1,6 +1,3 @@
-#[cfg(feature = "serde")]
-mod saved;
-
 use core::fmt;
 
 use crate::math::Angle;
@@ -79,6 +76,14 @@ impl Oscillator {
     pub fn advance_at(&mut self, frequency: f32, dt: f32) -> Result<(), OscillatorError> {
         self.advance(Angle::FULL_TURN * frequency * dt)
     }
+}
+
+#[cfg(feature = "serde")]
+crate::interop::saved_fields! {
+    Oscillator version 1, |wave| {
+        amplitude: f32 = wave.amplitude,
+        phase: Angle = wave.phase,
+    } => Self::new(amplitude, phase).map_err(serde::de::Error::custom)
 }
 
 /// Why an [`Oscillator`] refused a value.

@@ -5,6 +5,8 @@ use crate::float;
 /// The time or distance is wrapped in f64, so the millionth lap is as smooth as the first. NaN
 /// counts as the start, and so does an infinity unless it is clamped.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+// Binary formats store the position in this list.
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 #[doc(alias("WrapMode", "repeat"))]
 pub enum Wrap {
@@ -19,6 +21,9 @@ pub enum Wrap {
     #[doc(alias = "LoopPingPong")]
     PingPong,
 }
+
+#[cfg(feature = "serde")]
+impl crate::interop::exact::AlreadyExact for Wrap {}
 
 impl Wrap {
     /// `at` brought within `start..=end`.

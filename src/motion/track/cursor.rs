@@ -1,8 +1,5 @@
 //! Finding the key before a time.
 
-#[cfg(feature = "serde")]
-mod saved;
-
 /// Speeds up the playback of a [`Track`](super::Track) by remembering the last keyframe used.
 ///
 /// A sample takes O(1): forwards, backwards and across a loop's wrap. Skipping `k` keys takes O(log k).
@@ -58,6 +55,14 @@ impl Cursor {
         }
         bisect(low, high, is_reached)
     }
+}
+
+// Any key is a valid hint, so one that the other width cannot hold becomes its largest.
+#[cfg(feature = "serde")]
+crate::interop::saved_fields! {
+    Cursor version 1, |cursor| {
+        key: u32 = cursor.key.try_into().unwrap_or(u32::MAX),
+    } => Ok(Self { key: key.try_into().unwrap_or(usize::MAX) })
 }
 
 /// The last key from `low` and below `high` that `is_reached`, given that `low` is.

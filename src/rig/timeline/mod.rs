@@ -1,8 +1,6 @@
 //! The clock of a clip: its range, its phase and the marks that it passes.
 
 mod crossings;
-#[cfg(feature = "serde")]
-pub(super) mod saved;
 
 use super::RigError;
 use crate::float;
@@ -126,4 +124,13 @@ impl Timeline {
         // From 2⁵¹ on, the quotient's own rounding is as large as a lap.
         (if laps.abs() < (1u64 << 51) as f64 { float::round_f64(laps).0 } else { laps }, rest)
     }
+}
+
+#[cfg(feature = "serde")]
+crate::interop::saved_fields! {
+    Timeline version 1, |line| {
+        start: f32 = line.start,
+        end: f32 = line.end,
+        wrap: Wrap = line.wrap,
+    } => Self::new(start, end, wrap).map_err(serde::de::Error::custom)
 }
