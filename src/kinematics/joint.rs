@@ -6,7 +6,7 @@ use super::unit::unit;
 use crate::float::in_f64::{max, min};
 use crate::float::quick_sin_cos_f64;
 use crate::math::rigid::{Rigid, cross};
-use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3, DVec4};
+use crate::math::{DAffine3, DMat3, DQuat, DTransform3, DVec3};
 use crate::simd::lanes_f64::{Lanes, Quad};
 
 /// How a [`Joint`] moves. The names are URDF's.
@@ -104,14 +104,10 @@ impl Joint {
         let DTransform3 { translation, rotation, scale } = origin;
         let (unit_rotation, unit_axis) =
             (unit(rotation.to_array()), unit([axis.x, axis.y, axis.z, 0.0]));
-        let is_finite = translation.is_finite()
-            && scale.is_finite()
-            && axis.is_finite()
-            && DVec4::from_array(rotation.to_array()).is_finite();
         // The scale may be off by the rounding of an f32 decomposition.
         let stretch = max((scale.x - 1.0).abs(), max((scale.y - 1.0).abs(), (scale.z - 1.0).abs()));
         let flaw = match (unit_rotation, unit_axis) {
-            _ if !is_finite => Some(Flaw::NonFinite),
+            _ if !(origin.is_finite() && axis.is_finite()) => Some(Flaw::NonFinite),
             _ if stretch > 1e-6 => Some(Flaw::Scaled),
             (None, _) => Some(Flaw::ZeroRotation),
             (_, None) => Some(Flaw::ZeroAxis),

@@ -233,14 +233,14 @@ impl Quat {
 
     /// Whether no component is infinite or NaN.
     #[inline]
-    pub fn is_finite(self) -> bool {
-        Vec4::from(self).is_finite()
+    pub const fn is_finite(self) -> bool {
+        Vec4::from_array(self.to_array()).is_finite()
     }
 
     /// Whether any component is NaN.
     #[inline]
-    pub fn is_nan(self) -> bool {
-        Vec4::from(self).is_nan()
+    pub const fn is_nan(self) -> bool {
+        Vec4::from_array(self.to_array()).is_nan()
     }
 
     /// Whether every pair of components differs by at most `max_abs_diff`. `q` and `-q` are the

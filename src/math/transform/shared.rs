@@ -156,13 +156,13 @@ macro_rules! transform {
 
             /// Whether no number in it is infinite or NaN.
             #[inline]
-            pub fn is_finite(&self) -> bool {
+            pub const fn is_finite(&self) -> bool {
                 self.translation.is_finite() & self.rotation.is_finite() & self.scale.is_finite()
             }
 
             /// Whether any number in it is NaN.
             #[inline]
-            pub fn is_nan(&self) -> bool {
+            pub const fn is_nan(&self) -> bool {
                 self.translation.is_nan() | self.rotation.is_nan() | self.scale.is_nan()
             }
 
