@@ -9,8 +9,36 @@ use crate::space::{DDim3, Inherit, Local, NodeId};
 /// Forward and inverse kinematics for a serial chain of joints from a base to a tool, such as a robot arm.
 ///
 /// It holds no state: each call takes the positions, one for each joint that moves and mimics none.
-/// None is ever wrapped. Results and goals are in the base's frame. The [module](super) has an example.
+/// None is ever wrapped. Results and goals are in the base's frame.
 /// For a tree of joints with names, see [`GenericRobot`](super::GenericRobot).
+///
+/// ```
+/// use core::f64::consts::FRAC_PI_2;
+/// use kinetree::kinematics::{Chain, Goal, Joint};
+/// use kinetree::{DTransform3, DVec3, FixedDScene3};
+///
+/// // Two links of length 1 along x, with joints that rotate about z.
+/// let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+/// let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+/// let arm = Chain::new(joints, link)?;
+///
+/// let tool = arm.forward(&[0.0, FRAC_PI_2])?;
+/// assert!(tool.translation().abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-12));
+///
+/// let columns: Vec<[f64; 6]> = arm.jacobian(&[0.0, 0.0])?.collect();
+/// assert_eq!(columns, [[0.0, 2.0, 0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0, 0.0, 1.0]]);
+///
+/// let solution = arm.solve(&Goal::position(DVec3::new(0.0, 5.0, 0.0)), &mut [0.0, 0.0])?;
+/// assert!(!solution.is_reached());
+/// assert!((solution.distance() - 3.0).abs() < 1e-3); // It stretches as far as it can.
+///
+/// let mut scene = FixedDScene3::<2>::new();
+/// let upper = scene.insert(None, DTransform3::IDENTITY)?;
+/// let lower = scene.insert(Some(upper), DTransform3::IDENTITY)?;
+/// arm.apply_to_scene(&mut scene, &[upper, lower], &[FRAC_PI_2, 0.0])?;
+/// assert!(scene.world(lower)?.translation().abs_diff_eq(DVec3::Y, 1e-12));
+/// # Ok::<(), kinetree::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
 #[doc(alias = "SerialChain", alias = "KDL", alias = "manipulator")]
 pub struct Chain<J> {
@@ -74,20 +102,7 @@ impl<J: Joints> Chain<J> {
         &self.joints.as_ref()[..self.length]
     }
 
-    /// Forward kinematics: the tool's pose at these joint positions. Limits do not apply.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Joint};
-    /// # use core::f64::consts::FRAC_PI_2;
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let tool = arm.forward(&[0.0, FRAC_PI_2])?;
-    /// assert!(tool.translation().abs_diff_eq(DVec3::new(1.0, 1.0, 0.0), 1e-12));
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
+    /// Forward kinematics: the tool's pose at these joint positions. Limits do not apply. [`Chain`] has an example.
     ///
     /// # Errors
     /// [`ChainError::LengthMismatch`], [`ChainError::NonFinite`].
@@ -111,19 +126,7 @@ impl<J: Joints> Chain<J> {
     }
 
     /// The columns of the geometric Jacobian: for a unit speed of each position, the tool's linear
-    /// velocity and then its angular velocity.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Joint};
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let columns: Vec<[f64; 6]> = arm.jacobian(&[0.0, 0.0])?.collect();
-    /// assert_eq!(columns, [[0.0, 2.0, 0.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 0.0, 0.0, 1.0]]);
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
+    /// velocity and then its angular velocity. [`Chain`] has an example.
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward).
@@ -151,23 +154,7 @@ impl<J: Joints> Chain<J> {
     }
 
     /// Puts each of `nodes` where its joint's link is. The first one's parent is the base. Each other
-    /// is somewhere below the one before, and fixed links between them are allowed for.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3, FixedDScene3};
-    /// # use kinetree::kinematics::{Chain, Joint};
-    /// # use core::f64::consts::FRAC_PI_2;
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let mut scene = FixedDScene3::<2>::new();
-    /// let upper = scene.insert(None, DTransform3::IDENTITY)?;
-    /// let lower = scene.insert(Some(upper), DTransform3::IDENTITY)?;
-    /// arm.apply_to_scene(&mut scene, &[upper, lower], &[FRAC_PI_2, 0.0])?;
-    /// assert!(scene.world(lower)?.translation().abs_diff_eq(DVec3::Y, 1e-12));
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
+    /// is somewhere below the one before, and fixed links between them are allowed for. [`Chain`] has an example.
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward), [`ChainError::NotAChain`], and [`ChainError::Scene`] for a
@@ -200,21 +187,7 @@ impl<J: Joints> Chain<J> {
     ///
     /// It stays on the branch of the positions given: an elbow or a wrist does not flip, so a goal that
     /// moves smoothly moves the arm smoothly. If the goal cannot be met there, it leaves the nearest
-    /// pose on that branch. For an answer on any branch, call [`search`](Self::search).
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Goal, Joint};
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let mut positions = [0.0, 0.0];
-    /// let solution = arm.solve(&Goal::position(DVec3::new(0.0, 5.0, 0.0)), &mut positions)?;
-    /// assert!(!solution.is_reached());
-    /// assert!((solution.distance() - 3.0).abs() < 1e-3); // It stretches as far as it can.
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
+    /// pose on that branch. For an answer on any branch, call [`search`](Self::search). [`Goal`] has examples.
     ///
     /// # Errors
     /// Those of [`forward`](Self::forward), and [`ChainError::InvalidGoal`]. Being out of reach is no error.

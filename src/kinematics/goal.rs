@@ -11,6 +11,35 @@ use crate::math::{Angle, DAffine3, DMat3, DQuat, DTransform3, DVec3};
 ///
 /// It is in the frame of the chain's base, or of the robot's root.
 /// [`Scene::relative`](crate::Scene::relative) brings a target there from any other frame.
+///
+/// ```
+/// use core::f64::consts::FRAC_PI_2;
+/// use kinetree::kinematics::{Chain, Goal, Joint};
+/// use kinetree::{Angle, DTransform3, DVec3};
+///
+/// // Two links of length 1 along x, with joints that rotate about z.
+/// let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
+/// let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
+/// let arm = Chain::new(joints, link)?;
+///
+/// let (cup, mut positions) = (DVec3::new(1.0, 1.0, 0.0), [0.2, 1.0]);
+/// assert!(arm.solve(&Goal::position(cup), &mut positions)?.is_reached());
+/// assert!((positions[1] - FRAC_PI_2).abs() < 1e-5); // The elbow keeps its side.
+///
+/// let (taught, mut positions) = (arm.forward(&[0.5, -1.0])?, [0.0, 0.0]);
+/// assert!(arm.solve(&Goal::pose(taught), &mut positions)?.is_reached());
+/// assert!((positions[0] - 0.5).abs() < 1e-5 && (positions[1] + 1.0).abs() < 1e-5);
+///
+/// let (drill, mut positions) = (Goal::position_and_axis(cup, DVec3::X, DVec3::Y), [0.0, 0.0]);
+/// assert!(arm.solve(&drill, &mut positions)?.is_reached());
+/// assert!(arm.forward(&positions)?.x_axis().abs_diff_eq(DVec3::Y, 1e-5));
+///
+/// let just_too_far = Goal::position(DVec3::new(2.005, 0.0, 0.0));
+/// let within_a_centimetre = just_too_far.with_tolerance(0.01, Angle::from_degrees(1.0));
+/// assert!(!arm.solve(&just_too_far, &mut [0.0, 0.0])?.is_reached());
+/// assert!(arm.solve(&within_a_centimetre, &mut [0.0, 0.0])?.is_reached());
+/// # Ok::<(), kinetree::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[doc(alias = "target")]
 pub struct Goal {
@@ -32,20 +61,6 @@ enum GivenOrientation {
 
 impl Goal {
     /// A position, with any rotation of the tool.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Goal, Joint};
-    /// # use core::f64::consts::FRAC_PI_2;
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let (cup, mut positions) = (DVec3::new(1.0, 1.0, 0.0), [0.2, 1.0]);
-    /// assert!(arm.solve(&Goal::position(cup), &mut positions)?.is_reached());
-    /// assert!((positions[1] - FRAC_PI_2).abs() < 1e-5); // The elbow keeps its side.
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
     pub const fn position(position: DVec3) -> Self {
         Self::new(Some(position), GivenOrientation::Any)
     }
@@ -71,19 +86,6 @@ impl Goal {
     }
 
     /// A position and a rotation, as a transform or an affine. Its scale does not count.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Goal, Joint};
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let (taught, mut positions) = (arm.forward(&[0.5, -1.0])?, [0.0, 0.0]);
-    /// assert!(arm.solve(&Goal::pose(taught), &mut positions)?.is_reached());
-    /// assert!((positions[0] - 0.5).abs() < 1e-5 && (positions[1] + 1.0).abs() < 1e-5);
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
     pub fn pose(pose: impl Into<DAffine3> + 'static) -> Self {
         // As an affine, a quaternion of zeros could not be told from no rotation.
         let transform = (&pose as &dyn Any).downcast_ref::<DTransform3>();
@@ -95,40 +97,12 @@ impl Goal {
     }
 
     /// A position, with the tool's own `tool_axis` along `direction` and any roll about it, as for a drill.
-    ///
-    /// ```
-    /// # use kinetree::{DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Goal, Joint};
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let drill = Goal::position_and_axis(DVec3::new(1.0, 1.0, 0.0), DVec3::X, DVec3::Y);
-    /// let mut positions = [0.0, 0.0];
-    /// assert!(arm.solve(&drill, &mut positions)?.is_reached());
-    /// assert!(arm.forward(&positions)?.x_axis().abs_diff_eq(DVec3::Y, 1e-5));
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
     pub const fn position_and_axis(position: DVec3, tool_axis: DVec3, direction: DVec3) -> Self {
         Self::new(Some(position), GivenOrientation::Axis([tool_axis, direction]))
     }
 
     /// How near counts as reached. By default it is a millionth of the chain's length, and 1e-6 rad.
     /// The solver gives up accuracy where the tolerance is wide, to gain it where that is tight.
-    ///
-    /// ```
-    /// # use kinetree::{Angle, DTransform3, DVec3};
-    /// # use kinetree::kinematics::{Chain, Goal, Joint};
-    /// # let link = DTransform3::from_xyz(1.0, 0.0, 0.0);
-    /// # let joints = [DTransform3::IDENTITY, link].map(|origin| Joint::revolute(origin, DVec3::Z));
-    /// # let arm = Chain::new(joints, link)?;
-    /// // `arm` has two links of length 1 along x, with joints that rotate about z.
-    /// let just_too_far = Goal::position(DVec3::new(2.005, 0.0, 0.0));
-    /// let within_a_centimetre = just_too_far.with_tolerance(0.01, Angle::from_degrees(1.0));
-    /// assert!(!arm.solve(&just_too_far, &mut [0.0, 0.0])?.is_reached());
-    /// assert!(arm.solve(&within_a_centimetre, &mut [0.0, 0.0])?.is_reached());
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
     #[must_use]
     pub const fn with_tolerance(self, distance: f64, angle: Angle) -> Self {
         Self { distance: Some(distance), angle, ..self }
