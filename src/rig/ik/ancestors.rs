@@ -1,10 +1,35 @@
 //! Walks from a joint up through its ancestors.
 
-use super::joint_space::JointSpace;
-use crate::math::WideVec;
+use super::maps::{linear, stretch};
+use crate::math::{WideAffine, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::{RigError, RigSpace};
-use crate::space::{Inherit, SceneError};
+use crate::space::{Inherit, LocalChain, SceneError};
+
+/// The magnitudes of the translations on a walk, which tell how much rounding lies between its ends.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
+    /// Those that no parent rotates, whose rounding stays on its axis.
+    pub aligned: WideVec,
+    /// The others, laid end to end.
+    pub turned: f64,
+}
+
+impl Extent {
+    /// As seen from one node higher.
+    fn under<D: RigSpace>(self, local: &WideAffine) -> Self {
+        let is_aligned = (0..3).all(|i| (1..3).all(|j| local.axes[i].0[(i + j) % 3] == 0.0));
+        let (aligned, turned) = if is_aligned {
+            (local.transform_vector(self.aligned).abs(), self.turned)
+        } else {
+            (WideVec::ZERO, self.turned + self.aligned.length())
+        };
+        Self { aligned: aligned + local.translation.abs(), turned: turned * stretch::<D>(local) }
+    }
+}
+
+/// A node that does not inherit all.
+type Cut = (usize, Inherit);
 
 impl<D: RigSpace> dyn Hierarchy<D> + '_ {
     /// From the space of `joint`'s local, with its origin moved to `origin`, to the world.
@@ -12,36 +37,43 @@ impl<D: RigSpace> dyn Hierarchy<D> + '_ {
         &self,
         origin: WideVec,
         joint: usize,
-    ) -> Result<JointSpace, RigError> {
-        let (lowest, mut cut) = self.climb(origin, joint)?;
-        let Some((partial, inherit)) = cut else { return Ok(lowest) };
-        let mut world =
-            lowest.placed_in(&self.exact_parent_world(partial)?.inherited::<D>(inherit).map);
+    ) -> Result<(LocalChain, Extent), RigError> {
+        let (space, extent, mut cut) = self.climb(origin, joint)?;
+        let Some((partial, inherit)) = cut else { return Ok((space, extent)) };
+        let frame = self.exact_parent_world(partial)?.inherited::<D>(inherit).map;
+        // The frame is rigid. The rounding of its translation is that of the stretches that place it.
+        let mut extent = extent.under::<D>(&linear(frame));
         while let Some((partial, _)) = cut {
             let Some(parent) = self.link(partial)?.parent else { break };
-            let (stretch, next) =
-                self.climb(self.link(parent)?.local.widen().translation, parent)?;
-            let is_turned = matches!(next, Some((_, Inherit::Unscaled)));
-            (world, cut) = (world.blurred_by(&stretch, is_turned), next);
+            let above;
+            (_, above, cut) = self.climb(self.link(parent)?.local.widen().translation, parent)?;
+            extent.turned += above.turned;
+            // Below an unscaled node, a stretch is rotated on the way to the world.
+            if matches!(cut, Some((_, Inherit::Unscaled))) {
+                extent.turned += above.aligned.length();
+            } else {
+                extent.aligned = extent.aligned + above.aligned;
+            }
         }
-        Ok(world)
+        Ok((space.under(frame), extent))
     }
 
-    /// Goes up from the space of `joint`'s local to the world, or else to that of the first node that
-    /// does not inherit all, which it names.
+    /// Goes up from the space of `joint`'s local to the world, or else to that of the first cut.
     fn climb(
         &self,
         origin: WideVec,
         mut joint: usize,
-    ) -> Result<(JointSpace, Option<(usize, Inherit)>), RigError> {
-        let (mut space, mut link) = (JointSpace::at::<D>(origin), self.link(joint)?);
+    ) -> Result<(LocalChain, Extent, Option<Cut>), RigError> {
+        let (mut space, mut link) = (LocalChain::at(origin), self.link(joint)?);
+        let mut extent = Extent { aligned: origin.abs(), turned: 0.0 };
         for _ in 0..self.joint_count() {
-            let Some(parent) = link.parent else { return Ok((space, None)) };
+            let Some(parent) = link.parent else { return Ok((space, extent, None)) };
             if link.inherit != Inherit::All {
-                return Ok((space, Some((joint, link.inherit))));
+                return Ok((space, extent, Some((joint, link.inherit))));
             }
             (joint, link) = (parent, self.link(parent)?);
-            space = space.under(link.local.widen());
+            let local = link.local.widen();
+            (space, extent) = (space.under(local), extent.under::<D>(&local));
         }
         Err(SceneError::Cycle.into())
     }
@@ -53,9 +85,9 @@ impl<D: RigSpace> dyn Hierarchy<D> + '_ {
         ancestor: usize,
         origin: WideVec,
         mut joint: usize,
-    ) -> Result<(JointSpace, bool), RigError> {
+    ) -> Result<(LocalChain, bool), RigError> {
         let (mut space, mut link, mut is_unscaled) =
-            (JointSpace::at::<D>(origin), self.link(joint)?, false);
+            (LocalChain::at(origin), self.link(joint)?, false);
         for _ in 0..self.joint_count() {
             match link.inherit {
                 Inherit::All => {}
@@ -89,8 +121,8 @@ impl<D: RigSpace> dyn Hierarchy<D> + '_ {
         let (mut offset, mut link) = (WideVec::ZERO, self.link(joint)?);
         loop {
             if link.parent == ancestor || link.inherit != Inherit::All {
-                let world = self.space_in_world(WideVec::ZERO, joint)?;
-                (offset, point) = (offset + world.map().transform_vector(point), WideVec::ZERO);
+                let (world, _) = self.space_in_world(WideVec::ZERO, joint)?;
+                (offset, point) = (offset + world.map.transform_vector(point), WideVec::ZERO);
             }
             let Some(parent) = link.parent.filter(|_| link.parent != ancestor) else {
                 return Ok(offset);

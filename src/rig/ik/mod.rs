@@ -7,7 +7,7 @@ mod aim;
 mod ancestors;
 mod chain_ik;
 mod foot_ik;
-mod joint_space;
+mod maps;
 mod reach;
 mod target_space;
 mod two_bone;

@@ -4,16 +4,24 @@
 //! origin. Only the translations below the common ancestor take part, so its distance from the
 //! world's origin costs no precision.
 
-use super::joint_space::JointSpace;
+use super::ancestors::Extent;
+use super::maps::{ROUNDING, stretch};
 use crate::math::{WideAffine, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::{RigError, RigSpace};
+use crate::space::LocalChain;
+
+/// The fraction of a length by which the rounding of a few rotations can move its end.
+const TURN_ROUNDING: f64 = 8.0 * ROUNDING;
 
 pub(super) struct TargetSpace {
     /// The axes in which a target is given, unless they are the world's.
     axes: Option<WideAffine>,
     /// The view from here of the space of the joint's local, with its origin on the joint.
-    pub joint: JointSpace,
+    pub joint: LocalChain,
+    extent: Extent,
+    /// The length of that view's longest axis.
+    stretch: f64,
 }
 
 pub(super) struct Target {
@@ -31,10 +39,13 @@ impl TargetSpace {
         joint: usize,
         frame: Option<usize>,
     ) -> Result<Self, RigError> {
-        let world = hierarchy.space_in_world(origin, joint)?;
-        let Some(frame) = frame else { return Ok(Self { axes: None, joint: world }) };
+        let (mut world, extent) = hierarchy.space_in_world(origin, joint)?;
+        let stretch = stretch::<D>(&world.map);
+        let Some(frame) = frame else {
+            return Ok(Self { axes: None, joint: world, extent, stretch });
+        };
         let local = hierarchy.link(frame)?.local.widen();
-        let axes = *hierarchy.space_in_world(WideVec::ZERO, frame)?.map() * local;
+        let axes = hierarchy.space_in_world(WideVec::ZERO, frame)?.0.map * local;
         let parent = hierarchy.link(joint)?.parent;
         let ancestor =
             parent.map_or(Ok(None), |parent| hierarchy.common_ancestor(parent, frame))?;
@@ -42,7 +53,9 @@ impl TargetSpace {
         if ancestor != Some(frame) {
             offset = offset - hierarchy.offset_from(ancestor, frame, local.translation)?;
         }
-        Ok(Self { axes: Some(axes), joint: world.seen_at(offset) })
+        world.map.translation = offset;
+        let extent = Extent { aligned: WideVec::ZERO, turned: offset.length() };
+        Ok(Self { axes: Some(axes), joint: world, extent, stretch })
     }
 
     pub fn locate<D: RigSpace>(&self, point: D::Vector) -> Result<Target, RigError> {
@@ -55,9 +68,31 @@ impl TargetSpace {
         self.joint.vector_below(self.read::<D>(vector)?)
     }
 
-    /// See [`JointSpace::is_hit`].
+    /// Whether `offset` may be only the error of an f32 world position that was worked out through the
+    /// nodes above, for a point up to `reach` from the joint. Both are in the space of its local.
+    pub fn is_noise(&self, offset: WideVec, reach: f64) -> bool {
+        let turned = TURN_ROUNDING * (0.5 * self.extent.turned + reach * self.stretch);
+        let offset = self.joint.map.transform_vector(offset).abs();
+        (0..3).all(|i| offset.0[i] <= turned + ROUNDING * self.extent.aligned.0[i])
+    }
+
+    /// Whether missing `target` by `gap` is within the rounding of the target itself, and of the
+    /// rotations of bones `length` long. Both are in the space of the joint's local.
+    ///
+    /// Each coordinate has its own rounding: being far along x excuses no miss along y.
     pub fn is_hit(&self, target: &Target, gap: WideVec, length: f64) -> bool {
-        self.joint.is_hit(target.given, gap, length)
+        let (slack, miss) = (TURN_ROUNDING * length, gap.length());
+        if miss <= slack {
+            return true;
+        }
+        let rounding = target.given.abs() * (0.5 * ROUNDING);
+        let excused = |i: usize| {
+            let step = self.joint.vector_below(WideVec::AXES[i] * rounding.0[i]);
+            step.map_or(0.0, |step| step.dot(gap).abs() / miss)
+        };
+        let miss_above = self.joint.map.transform_vector(gap).length();
+        miss_above <= rounding.length() + slack * self.stretch
+            && miss <= slack + (0..3).map(excused).sum::<f64>()
     }
 
     /// A given point or direction, along the world's axes.

@@ -35,7 +35,7 @@ impl<D: RigSpace> Aim<D> {
 
         let flat = |vector: WideVec| hinge.map_or(vector, |axis| vector - axis * vector.dot(axis));
         let (forward, eye, offset) = (flat(forward), flat(eye), flat(target.offset));
-        if space.joint.is_noise(offset, range) {
+        if space.is_noise(offset, range) {
             return Ok(Reach::NoDirection);
         }
         let on_ray = point_at_range(eye, forward, offset.length());

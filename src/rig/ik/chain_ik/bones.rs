@@ -4,7 +4,7 @@
 
 use crate::math::{WideAffine, WideVec};
 use crate::rig::hierarchy::Hierarchy;
-use crate::rig::ik::joint_space::{EVEN, JointSpace, linear};
+use crate::rig::ik::maps::{self, EVEN, linear};
 use crate::rig::ik::wide_rotation::WideRotation;
 use crate::rig::{RigError, RigSpace};
 use crate::space::{Inherit, SceneError};
@@ -90,7 +90,7 @@ impl<'a, D: RigSpace> Bones<'a, D> {
                 link.parent.filter(|_| link.inherit == Inherit::All).ok_or(RigError::NotALimb)?;
             link = hierarchy.link(joint)?;
             let map = D::widen_transform(&link.rotatable()?);
-            is_even &= JointSpace::at::<D>(WideVec::ZERO).under(map).is_even(EVEN);
+            is_even &= maps::is_even::<D>(&map, EVEN);
             if joint == root {
                 let outward = linear(map) * outward;
                 return Ok(Self { hierarchy, root, last, end, outward, is_even });

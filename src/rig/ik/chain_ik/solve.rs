@@ -7,7 +7,7 @@ use crate::float::in_f64::{min, sqrt};
 use crate::math::{Angle, Quat, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::Reach;
-use crate::rig::ik::joint_space::ROUNDING;
+use crate::rig::ik::maps::ROUNDING;
 use crate::rig::ik::target_space::TargetSpace;
 use crate::rig::ik::wide_rotation::{WideRotation, any_side};
 use crate::rig::{RigError, RigSpace};

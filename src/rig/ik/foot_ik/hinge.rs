@@ -1,6 +1,6 @@
 //! The axis about which a knee bends, in the space of its local.
 
-use crate::math::{WideAffine, WideVec};
+use crate::math::WideVec;
 use crate::rig::hierarchy::Pose;
 use crate::rig::{RigError, RigSpace};
 
@@ -29,12 +29,8 @@ pub(super) fn at_rest<D: RigSpace>(
         Ok(rest.parent_frame(joint)?.exact.map.transform_point(origin))
     };
     let [thigh, knee, foot] = [place(joints[0])?, place(joints[1])?, place(joints[2])?];
-    let mut inner = rest.parent_frame(joints[1])?.exact;
-    inner.map.translation = WideVec::ZERO;
-    let inward = |translation| {
-        let below = inner.inverse_times(&WideAffine { translation, ..WideAffine::IDENTITY });
-        below.map(|below| below.translation.try_normalize())
-    };
+    let inner = rest.parent_frame(joints[1])?.exact;
+    let inward = |vector| inner.vector_below(vector).map(WideVec::try_normalize);
     let bones = inward(knee - thigh)?.zip(inward(foot - knee)?);
     let (upper, lower) = bones.ok_or(RigError::ZeroLengthBone)?;
     // A direction crosses into the knee's space, and not an axis, which a mirror would reverse.

@@ -6,12 +6,11 @@ use super::hinge;
 use crate::float::in_f64;
 use crate::math::{Vec3, WideVec};
 use crate::rig::hierarchy::{Hierarchy, refusal};
-use crate::rig::ik::joint_space::JointSpace;
 use crate::rig::ik::reach::Reach;
 use crate::rig::ik::two_bone::TwoBoneIk;
 use crate::rig::{RigError, RigSpace};
 use crate::scene::ParentFrame;
-use crate::space::{Local, Numbers};
+use crate::space::{Local, LocalChain, Numbers};
 
 /// A foot stays this fraction of its leg's length below the thigh, and √2 times the leg's shortest reach.
 const CLEARANCE: f64 = 0.4;
@@ -33,10 +32,10 @@ pub(super) fn space_in_body<D: RigSpace>(
     hierarchy: &dyn Hierarchy<D>,
     body: Option<usize>,
     joint: usize,
-) -> Result<JointSpace, RigError> {
+) -> Result<LocalChain, RigError> {
     match body {
         Some(body) => Ok(hierarchy.space_in(body, WideVec::ZERO, joint)?.0),
-        None => hierarchy.space_in_world(WideVec::ZERO, joint),
+        None => Ok(hierarchy.space_in_world(WideVec::ZERO, joint)?.0),
     }
 }
 
@@ -52,7 +51,7 @@ impl Leg {
         let place = |joint| -> Result<_, RigError> {
             let origin = D::widen_transform(&hierarchy.link(joint)?.rotatable()?).translation;
             let space = space_in_body(hierarchy, body, joint)?;
-            Ok((space.map().transform_point(origin), space))
+            Ok((space.map.transform_point(origin), space))
         };
         let ((thigh, _), (knee, inner), (foot, _)) =
             (place(joints[0])?, place(joints[1])?, place(joints[2])?);

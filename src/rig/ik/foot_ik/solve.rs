@@ -3,11 +3,11 @@
 use super::FootIk;
 use super::leg::{Leg, space_in_body};
 use crate::float::in_f64;
-use crate::math::{WideAffine, WideVec};
+use crate::math::WideVec;
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::target_space::finite_vector;
 use crate::rig::{RigError, RigSpace};
-use crate::space::{Numbers, SceneError};
+use crate::space::{LocalChain, Numbers};
 
 impl<D: RigSpace, const N: usize> FootIk<D, N> {
     /// With no `body`, its coordinates are those that the roots are in.
@@ -21,7 +21,7 @@ impl<D: RigSpace, const N: usize> FootIk<D, N> {
         RigError::check_weight(self.weight)?;
         let up = self.up;
         RigError::check_finite(body_world.is_finite())?;
-        let body_world = D::widen_affine(&body_world);
+        let body_world = LocalChain::EMPTY.under(D::widen_affine(&body_world));
         let mut hips = hierarchy.link(self.hips)?.rotatable()?;
         let hips_up = space_in_body(hierarchy, body, self.hips)?.vector_below(up)?;
 
@@ -75,16 +75,13 @@ impl<D: RigSpace, const N: usize> FootIk<D, N> {
 
 /// The height over the body's floor of the ground at `foot`, all in the body's coordinates.
 fn ground_height<D: RigSpace>(
-    body_world: &WideAffine,
+    body_world: &LocalChain,
     foot: WideVec,
     up: WideVec,
     ground: &mut dyn FnMut(D::Vector) -> Option<D::Vector>,
 ) -> Result<Option<f64>, RigError> {
-    let in_world = D::narrow_vector(body_world.transform_point(foot));
+    let in_world = D::narrow_vector(body_world.map.transform_point(foot));
     finite_vector::<D>(in_world)?;
     let Some(point) = ground(in_world) else { return Ok(None) };
-    let placed = WideAffine { translation: finite_vector::<D>(point)?, ..WideAffine::IDENTITY };
-    let in_body = body_world.inverse_times(&placed).ok_or(SceneError::SingularParent)?;
-    let height = in_body.translation.dot(up);
-    RigError::check_finite(height.is_finite()).map(|()| Some(height))
+    Ok(Some(body_world.point_below(finite_vector::<D>(point)?)?.dot(up)))
 }

@@ -9,10 +9,11 @@ use super::hinge_rounding::{SLIGHT_BEND, round_across, settle};
 use crate::float::in_f64::{max, sqrt};
 use crate::math::WideVec;
 use crate::rig::hierarchy::Hierarchy;
-use crate::rig::ik::joint_space::{EVEN, JointSpace, ROUNDING, linear};
+use crate::rig::ik::maps::{EVEN, ROUNDING, is_even, linear};
 use crate::rig::ik::target_space::TargetSpace;
 use crate::rig::ik::wide_rotation::WideRotation;
 use crate::rig::{RigError, RigSpace};
+use crate::space::LocalChain;
 
 /// A bend with a smaller sine may be only the rounding of a straight limb's rotations.
 const IN_LINE: f64 = 32.0 * ROUNDING;
@@ -50,7 +51,7 @@ pub(super) struct Limb<D: RigSpace> {
     /// From the target's space to the outer.
     pub space: TargetSpace,
     /// From the inner space to the outer.
-    arm: JointSpace,
+    arm: LocalChain,
     /// The inner directions of the upper bone and the lower.
     pub along: WideVec,
     lower: WideVec,
@@ -77,17 +78,17 @@ impl<D: RigSpace> Limb<D> {
         let space = TargetSpace::find(hierarchy, shoulder_map.translation, shoulder, frame)?;
         let arm = arm.under(linear(shoulder_map));
         // An unscaled bone follows a joint rigidly only if that joint rotates in an evenly scaled space.
-        if ((is_arm_unscaled || is_hand_unscaled) && !space.joint.is_even(EVEN))
-            || (is_hand_unscaled && !arm.is_even(EVEN))
+        if ((is_arm_unscaled || is_hand_unscaled) && !is_even::<D>(&space.joint.map, EVEN))
+            || (is_hand_unscaled && !is_even::<D>(&arm.map, EVEN))
         {
             return Err(RigError::NotALimb);
         }
 
         let upper = elbow_map.translation - arm.point_below(WideVec::ZERO)?;
-        let lower = elbow_map.transform_vector(hand.map().translation);
+        let lower = elbow_map.transform_vector(hand.map.translation);
         let (along, lower_direction) =
             upper.try_normalize().zip(lower.try_normalize()).ok_or(RigError::ZeroLengthBone)?;
-        let length = arm.map().transform_vector(upper + along * lower.length()).length();
+        let length = arm.map.transform_vector(upper + along * lower.length()).length();
         RigError::check_finite(length.is_finite())?;
         Ok(Self {
             shoulder: shoulder_local,
@@ -97,14 +98,14 @@ impl<D: RigSpace> Limb<D> {
             arm,
             along,
             lower: lower_direction,
-            upper: arm.map().transform_vector(upper),
+            upper: arm.map.transform_vector(upper),
             lower_length: lower.length(),
             length,
         })
     }
 
     pub fn outward(&self, inner: WideVec) -> WideVec {
-        self.arm.map().transform_vector(inner)
+        self.arm.map.transform_vector(inner)
     }
 
     /// Where the tip is now, in the outer space.
@@ -220,7 +221,7 @@ impl<D: RigSpace> Limb<D> {
 
     /// Whether the tip's distance is the same for a bend to any side, to within rounding.
     fn is_even(&self) -> bool {
-        self.arm.is_even(ROUNDING)
+        is_even::<D>(&self.arm.map, ROUNDING)
     }
 
     /// Stops `fold` just short of straight or folded, where the pose would forget its hinge.

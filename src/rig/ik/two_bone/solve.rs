@@ -6,7 +6,7 @@ use crate::float;
 use crate::math::{Quat, Vec3, WideVec};
 use crate::rig::hierarchy::Hierarchy;
 use crate::rig::ik::Reach;
-use crate::rig::ik::joint_space::ROUNDING;
+use crate::rig::ik::maps::ROUNDING;
 use crate::rig::ik::target_space::{Target, finite_vector};
 use crate::rig::ik::wide_rotation::{WideRotation, any_side};
 use crate::rig::{RigError, RigSpace};
@@ -112,7 +112,7 @@ impl<D: RigSpace> TwoBoneIk<D> {
             limb.space.direction::<D>(self.pole)?
         };
         // A target on the shoulder leaves the tip in the direction that it has.
-        let heading = if limb.space.joint.is_noise(offset, 0.0) || limb.is_closed(offset) {
+        let heading = if limb.space.is_noise(offset, 0.0) || limb.is_closed(offset) {
             let tip = limb.present_tip();
             tip.try_normalize().filter(|_| tip.length() > 8.0 * ROUNDING * limb.length)
         } else {
