@@ -73,6 +73,19 @@ fn a_narrow_window_between_two_tolerances_is_found() {
 }
 
 #[test]
+fn all_of_a_wide_angle_tolerance_is_used() {
+    // The position allows angles up to 0.6, and the rotation allows them from 0.5.
+    let turn = DQuat::from_rotation_z(Angle::from_radians_f64(2.5));
+    let goal = Goal::pose(DTransform3::from_xyz(1.0, 0.0, 0.0).with_rotation(turn));
+    let goal = goal.with_tolerance(2.0 * 0.3f64.sin(), Angle::from_radians_f64(2.0));
+    for method in [Chain::solve, Chain::search] {
+        let mut positions = [0.0];
+        assert!(method(&planar::<1>(1.0), &goal, &mut positions).unwrap().is_reached());
+        assert!((0.5..=0.6).contains(&positions[0]), "{positions:?}");
+    }
+}
+
+#[test]
 fn two_hands_that_share_a_waist_reach_the_poses_of_a_random_posture() {
     let (body, mut random, mut workspace, mut reached) = (torso(), Random(1), Workspace::new(), 0);
     let robot = body.robot();

@@ -8,7 +8,6 @@ use super::slot::Slot;
 use super::target::{Target, weigh_by_tolerance};
 use super::workspace::{HasRoom, Room};
 use crate::float::in_f64::max;
-use crate::float::quick_sin_cos_f64;
 use crate::kinematics::orientation::Orientation;
 use crate::kinematics::{ChainError, Goal, Joint, Solution};
 use crate::math::{Angle, DVec3};
@@ -95,7 +94,7 @@ impl<'a> Problem<'a> {
             }
             let angle = goal.angle.to_radians_f64();
             if angle < PI && !matches!(target.orientation, Orientation::Any) {
-                target.tolerances[1] = 2.0 * quick_sin_cos_f64(0.5 * angle).0;
+                target.tolerances[1] = angle;
             }
         }
         weigh_by_tolerance(linkage.targets);
