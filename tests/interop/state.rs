@@ -248,6 +248,29 @@ fn the_fixtures_read_and_write_as_specified() {
     }
 }
 
+/// As a format with no null, such as TOML, writes it.
+fn without_nulls(value: &Value) -> Value {
+    match value {
+        Value::Array(items) => items.iter().map(without_nulls).collect(),
+        Value::Object(fields) => (fields.iter().filter(|(_, item)| !item.is_null()))
+            .map(|(key, item)| (key.clone(), without_nulls(item)))
+            .collect(),
+        other => other.clone(),
+    }
+}
+
+#[test]
+fn a_missing_option_is_none() {
+    fn check<T: Serialize + DeserializeOwned>(saved: Value) {
+        let sparse = without_nulls(&saved);
+        assert_ne!(sparse, saved);
+        assert_eq!(json!(T::deserialize(sparse).unwrap()), saved);
+    }
+    check::<Histories<[Ring<2>; 2]>>(include_str!("../fixtures/histories-2.json").parse().unwrap());
+    check::<kinetree::rig::Player<2>>(include_str!("../fixtures/player-1.json").parse().unwrap());
+    check::<cube::State>(json!(cube::State::new()));
+}
+
 #[test]
 fn a_bad_save_is_refused_with_its_cause() {
     let saved: Value = JSON.parse().unwrap();

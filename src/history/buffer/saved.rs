@@ -41,7 +41,7 @@ enum Entry {
         #[serde(with = "exact")]
         transform: DTransform3,
         parent: Parent,
-        #[serde(with = "exact")]
+        #[serde(default, with = "exact")]
         velocity: Option<[DVec3; 2]>,
     },
 }
