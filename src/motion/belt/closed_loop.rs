@@ -26,6 +26,9 @@ use crate::solver::PlanarLocals;
 /// conveyor.place(1.5, &mut slats)?;
 /// assert_eq!(slats[0].translation, Vec2::new(1.5, 0.0));
 /// assert!(slats[10].translation.abs_diff_eq(Vec2::new(2.5, 1.0), 1e-6));
+///
+/// let parcel = conveyor.sample(1000.0 * conveyor.length() + 3.0)?;
+/// assert!(parcel.translation.abs_diff_eq(Vec2::new(3.0, 0.0), 1e-6));
 /// # Ok::<(), kinetree::motion::BeltError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -121,17 +124,7 @@ impl<const N: usize> Belt<N> {
         self.length
     }
 
-    /// The pose at `distance` from the start, which may be negative or many laps.
-    ///
-    /// ```
-    /// # use kinetree::{Angle, Vec2};
-    /// # use kinetree::motion::{Belt, BeltSegment};
-    /// let (run, bend) = (BeltSegment::line(4.0), BeltSegment::arc(0.5, Angle::HALF_TURN));
-    /// let conveyor = Belt::new(Vec2::ZERO, Angle::ZERO, [run, bend, run, bend])?;
-    /// let parcel = conveyor.sample(1000.0 * conveyor.length() + 3.0)?;
-    /// assert!(parcel.translation.abs_diff_eq(Vec2::new(3.0, 0.0), 1e-6));
-    /// # Ok::<(), kinetree::Error>(())
-    /// ```
+    /// The pose at `distance` from the start, which may be negative or many laps, as in [the example](Belt).
     ///
     /// # Errors
     /// [`BeltError::NonFinite`].

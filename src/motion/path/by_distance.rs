@@ -174,6 +174,9 @@ impl<'a, V: CurvePoint, T: AsRef<[Station]>> Path<'a, V, T> {
     /// let rail = Path::new(Curve::polyline(&corners), [Station::EMPTY; 2])?;
     /// let cart = rail.sample(5.0);
     /// assert_eq!((cart.position(), cart.tangent()), (Vec2::new(4.0, 1.0), Vec2::Y));
+    ///
+    /// let along = rail.nearest(Vec2::new(5.0, 1.0)).unwrap();
+    /// assert_eq!(rail.sample(along).position(), Vec2::new(4.0, 1.0));
     /// # Ok::<(), kinetree::Error>(())
     /// ```
     #[doc(alias("getPointAt", "EvaluatePosition"))]

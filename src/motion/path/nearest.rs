@@ -17,17 +17,7 @@ impl<V: CurvePoint, T: AsRef<[Station]>> Path<'_, V, T> {
     /// `None` if the point is not finite.
     ///
     /// It searches the whole path, in O(n), and of positions that are equally near gives one.
-    ///
-    /// ```
-    /// use kinetree::Vec2;
-    /// use kinetree::motion::{Curve, Path, Station};
-    ///
-    /// let corners = [Vec2::ZERO, Vec2::new(4.0, 0.0), Vec2::new(4.0, 4.0)];
-    /// let rail = Path::new(Curve::polyline(&corners), [Station::EMPTY; 2])?;
-    /// let along = rail.nearest(Vec2::new(5.0, 1.0)).unwrap();
-    /// assert_eq!(rail.sample(along).position(), Vec2::new(4.0, 1.0));
-    /// # Ok::<(), kinetree::motion::PathError>(())
-    /// ```
+    /// [`sample`](Self::sample) has an example.
     #[doc(alias = "closest_point", alias = "project")]
     #[doc(alias = "GetNearestPoint", alias = "get_closest_offset")]
     pub fn nearest(&self, point: V) -> Option<f64> {
