@@ -49,7 +49,7 @@ fn a_player_with_travel_marks_and_events_on_a_level_of_detail_has_its_committed_
     let mut set = ClipSet::new(far.skeleton(), &clips).unwrap();
     set.add_layer(Layer::over()).unwrap();
     script(&mut h, &set);
-    assert_eq!(h.finish(), 0x6ebd0dccbc496098);
+    assert_eq!(h.finish(), 0xd8964a0fa5ccac9f);
 }
 
 #[test]

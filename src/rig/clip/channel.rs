@@ -98,13 +98,22 @@ impl<'a, D: RigSpace> Channel<'a, D> {
 
     /// The times of its keys, and its track's rule for the times outside them.
     #[inline]
-    pub(super) const fn clock(&self) -> (&'a [f32], Wrap) {
+    pub(in crate::rig) const fn clock(&self) -> (&'a [f32], Wrap) {
         match &self.track {
             ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
                 (track.times(), track.wrap())
             }
             ChannelTrack::Rotation(track) => (track.times(), track.wrap()),
             ChannelTrack::Angle(track) => (track.times(), track.wrap()),
+        }
+    }
+
+    #[cfg(feature = "alloc")]
+    pub(in crate::rig) const fn interpolation(&self) -> crate::motion::Interpolation {
+        match &self.track {
+            ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => track.interpolation(),
+            ChannelTrack::Rotation(track) => track.interpolation(),
+            ChannelTrack::Angle(track) => track.interpolation(),
         }
     }
 

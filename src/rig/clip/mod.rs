@@ -6,6 +6,8 @@ mod channel;
 mod extract;
 mod generic;
 #[cfg(feature = "alloc")]
+pub(super) mod knots;
+#[cfg(feature = "alloc")]
 mod owned;
 #[cfg(feature = "alloc")]
 mod playlist;

@@ -2,22 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::channel::{Channel, ChannelTrack};
+use super::channel::Channel;
+use super::knots::{self, CUBIC_PROBES, check_size, cuts, union};
 use crate::float;
-use crate::math::Angle;
-use crate::motion::{Animatable, Interpolation, Segment, Track, Wrap};
+use crate::motion::{Interpolation, Segment, Wrap};
 use crate::rig::space::all_finite;
 use crate::rig::{RigError, RigSpace, Timeline};
 
 /// The most that a rotation changes from one knot to the next, so that whole turns can be counted.
 const DEGREES_A_PIECE: f64 = 15.0;
-const PIECES_OF_A_CUBIC: f64 = 8.0;
 /// The most times that the span between two knots is halved.
 const MAX_DEPTH: u32 = 12;
-
-fn check_size(keys: f64) -> Result<(), RigError> {
-    if keys <= f64::from(1 << 23) { Ok(()) } else { Err(RigError::TooLarge) }
-}
 
 pub(in crate::rig) struct Source<'a, D: RigSpace> {
     /// In order of joint.
@@ -55,71 +50,30 @@ impl<'a, D: RigSpace> Source<'a, D> {
 
     /// The range's ends, `others`, and the times between which these joints move smoothly and little.
     pub fn knots(&self, joints: &[usize], others: &[f32]) -> Result<Vec<f32>, RigError> {
-        let mut knots = [&[self.timeline.start(), self.timeline.end()], others].concat();
-        let turn = |a, b| D::into_quat(a).angle_between(D::into_quat(b));
+        let mut times = union([&[self.timeline.start(), self.timeline.end()], others].into_iter());
         for channel in joints.iter().flat_map(|&joint| self.of_joint(joint)) {
-            match channel.track {
-                ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
-                    self.add(&mut knots, track, |_, _| Angle::ZERO)
-                }
-                ChannelTrack::Rotation(track) => self.add(&mut knots, track, turn),
-                ChannelTrack::Angle(track) => self.add(&mut knots, track, |a, b| (b - a).abs()),
-            }?;
-            knots.sort_by(f32::total_cmp);
-            knots.dedup();
+            let own = knots::find(channel.track, self.timeline)?;
+            let rotation_at = |time: f32| {
+                let mut local = D::Transform::default();
+                channel.write(time.into(), None, &mut local);
+                D::into_3d(local).rotation
+            };
+            let is_cubic = channel.interpolation() == Interpolation::Cubic;
+            for span in own.windows(2) {
+                let turn = rotation_at(span[0]).angle_between(rotation_at(span[1]));
+                let pieces = float::ceil_f64(turn.to_degrees_f64() / DEGREES_A_PIECE) as u32;
+                let pieces = pieces + if is_cubic { CUBIC_PROBES } else { 0 };
+                times.extend(cuts(span[0], span[1], pieces).map(|time| time as f32));
+                check_size(times.len() as f64)?;
+            }
+            times = union([&times[..], &own].into_iter());
         }
-        knots.sort_by(f32::total_cmp);
-        knots.dedup();
-        Ok(knots)
+        Ok(times)
     }
 
     fn of_joint(&self, joint: usize) -> &[Channel<'a, D>] {
         let before = |joint| self.channels.partition_point(|channel| channel.joint < joint);
         &self.channels[before(joint)..before(joint + 1)]
-    }
-
-    fn add<T: Animatable>(
-        &self,
-        knots: &mut Vec<f32>,
-        track: Track<'_, T>,
-        turn: impl Fn(T, T) -> Angle,
-    ) -> Result<(), RigError> {
-        let (start, end) = (self.timeline.start(), self.timeline.end());
-        let (first, last) = (f64::from(track.start()), f64::from(track.end()));
-        let (mode, wrap, clamped) =
-            (track.interpolation(), track.wrap(), track.with_wrap(Wrap::Clamp));
-
-        let mut one_lap = Vec::from([last]);
-        for span in track.times().windows(2) {
-            let (from, to) = (f64::from(span[0]), f64::from(span[1]));
-            let degrees = turn(clamped.sample(from), clamped.sample(to)).to_degrees_f64();
-            let pieces = float::ceil_f64(degrees / DEGREES_A_PIECE);
-            let pieces = match mode {
-                Interpolation::Step => 1.0,
-                Interpolation::Linear => pieces.max(1.0),
-                Interpolation::Cubic => pieces + PIECES_OF_A_CUBIC,
-            };
-            check_size(one_lap.len() as f64 + pieces)?;
-            one_lap.extend((0..pieces as u32).map(|i| from + (to - from) * f64::from(i) / pieces));
-        }
-
-        let repeats = wrap != Wrap::Clamp && last > first;
-        let lap_of = |time: f32| float::floor_f64((f64::from(time) - first) / (last - first));
-        let [first_lap, last_lap] = if repeats { [start, end].map(lap_of) } else { [0.0; 2] };
-        check_size(knots.len() as f64 + (last_lap - first_lap + 1.0) * one_lap.len() as f64)?;
-        for lap in (0..=(last_lap - first_lap) as u32).map(|lap| first_lap + f64::from(lap)) {
-            let is_return = wrap == Wrap::PingPong && float::wrap_f64(lap, 2.0) == 1.0;
-            for &time in &one_lap {
-                let may_jump = mode == Interpolation::Step || (repeats && time == first);
-                let time = if is_return { first + (last - time) } else { time };
-                let time = (time + lap * (last - first)) as f32;
-                // A jump lies between two adjacent floats.
-                let beside = [start, end].map(|side| float::next_toward(time, side));
-                let times = beside.into_iter().filter(|_| may_jump).chain([time]);
-                knots.extend(times.filter(|time| (start..=end).contains(time)));
-            }
-        }
-        Ok(())
     }
 }
 

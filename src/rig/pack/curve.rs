@@ -1,22 +1,20 @@
 //! One part of one joint over the whole clip: what the packer approximates.
 
-use alloc::collections::BTreeSet;
+use alloc::collections::BTreeMap;
 use alloc::rc::Rc;
 use alloc::vec;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use super::knots;
 use crate::float::{self, in_f64::max, in_f64::min};
 use crate::math::Transform3;
-use crate::motion::{Animatable, Cursor, Interpolation, Track, Wrap};
-use crate::rig::packed::section::{ROTATION, SCALE, TRANSLATION};
-use crate::rig::{Channel, ChannelTrack, Clip, PackError, RigError, RigSpace};
+use crate::motion::{Cursor, Interpolation, Wrap};
+use crate::rig::clip::knots::{self, CUBIC_PROBES, cuts};
+use crate::rig::packed::section::{ROTATION, TRANSLATION};
+use crate::rig::{Channel, Clip, PackError, RigError, RigSpace};
 
 /// The most keys in all channels together.
 pub(super) const MAX_TOTAL_KEYS: u64 = 1 << 26;
-/// A cubic is looked at this often between two knots.
-pub(super) const CUBIC_PROBES: u32 = 8;
 
 /// A vector and a zero, or a unit quaternion.
 pub(super) type Value = [f32; 4];
@@ -94,42 +92,37 @@ pub(super) fn curves_of<'a, D: RigSpace>(
     clip: &Clip<'a, D>,
     rest: &[D::Transform],
 ) -> Result<Vec<Curve<'a, D>>, PackError> {
-    fn kind<T: Animatable>(track: Track<'_, T>) -> (bool, bool) {
-        (track.interpolation() == Interpolation::Cubic, track.wrap() != Wrap::Clamp)
-    }
-
     let mut channels = vec![None; 3 * rest.len()];
     for &channel in clip.channels() {
         RigError::check_joint(channel.joint(), rest.len())?;
-        let (part, kind) = match channel.track() {
-            ChannelTrack::Translation(track) => (TRANSLATION, kind(track)),
-            ChannelTrack::Rotation(track) => (ROTATION, kind(track)),
-            ChannelTrack::Angle(track) => (ROTATION, kind(track)),
-            ChannelTrack::Scale(track) => (SCALE, kind(track)),
-        };
-        channels[3 * channel.joint() + part] = Some((channel, kind));
+        channels[3 * channel.joint() + channel.part()] = Some(channel);
     }
-    let (mut shared, mut total, timeline) = (BTreeSet::new(), 0, clip.timeline());
+    let (mut shared, mut total, timeline) = (BTreeMap::new(), 0, clip.timeline());
     let start: Rc<[f32]> = Rc::new([timeline.start()]);
     let curve = |index: usize| {
         let channel = channels[index];
         let knots = match channel {
-            Some((channel, _)) => share(knots::find(channel.track(), timeline)?, &mut shared),
+            Some(channel) => {
+                let knots =
+                    knots::find(channel.track(), timeline).map_err(|_| PackError::TooLarge)?;
+                // Curves with equal knots get the very same list.
+                let bits = Vec::from_iter(knots.iter().map(|time| time.to_bits()));
+                Rc::clone(shared.entry(bits).or_insert_with(|| knots.into()))
+            }
             None => start.clone(),
         };
         total += knots.len() as u64;
         if total > MAX_TOTAL_KEYS {
             return Err(PackError::TooLarge);
         }
-        let (is_cubic, wraps) = channel.map_or((false, false), |(_, kind)| kind);
         let mut curve = Curve {
             joint: index / 3,
             part: index % 3,
-            channel: channel.map(|(channel, _)| channel),
+            channel,
             rest: value_of(D::into_3d(rest[index / 3]), index % 3),
             knots,
-            is_cubic,
-            wraps,
+            is_cubic: channel.is_some_and(|each| each.interpolation() == Interpolation::Cubic),
+            wraps: channel.is_some_and(|each| each.clock().1 != Wrap::Clamp),
             range: Range::of([].into_iter()),
             cursor: Cell::default(),
         };
@@ -138,37 +131,6 @@ pub(super) fn curves_of<'a, D: RigSpace>(
         Ok(curve)
     };
     (0..channels.len()).map(curve).collect()
-}
-
-/// Times in the order of their bits.
-struct ByBits(Rc<[f32]>);
-
-impl Ord for ByBits {
-    fn cmp(&self, other: &Self) -> core::cmp::Ordering {
-        self.0.iter().map(|time| time.to_bits()).cmp(other.0.iter().map(|time| time.to_bits()))
-    }
-}
-
-impl PartialOrd for ByBits {
-    fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for ByBits {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for ByBits {}
-
-/// Curves with equal knots get the very same list.
-fn share(knots: Vec<f32>, known: &mut BTreeSet<ByBits>) -> Rc<[f32]> {
-    let knots = ByBits(knots.into());
-    let shared = known.get(&knots).unwrap_or(&knots).0.clone();
-    known.insert(knots);
-    shared
 }
 
 impl<D: RigSpace> Curve<'_, D> {
@@ -212,12 +174,9 @@ impl<D: RigSpace> Curve<'_, D> {
     }
 
     fn whole_range(&self) -> Range {
-        let probes = if self.is_cubic { CUBIC_PROBES } else { 1 };
-        let within = self.knots.windows(2).flat_map(|span| {
-            let (from, to) = (f64::from(span[0]), f64::from(span[1]));
-            (1..=probes)
-                .map(move |probe| to - (to - from) * f64::from(probes - probe) / f64::from(probes))
-        });
+        let pieces = if self.is_cubic { CUBIC_PROBES } else { 1 };
+        let spans = self.knots.windows(2);
+        let within = spans.flat_map(|span| cuts(span[0], span[1], pieces).chain([span[1].into()]));
         Range::of(self.numbers([f64::from(self.knots[0])].into_iter().chain(within)))
     }
 }

@@ -4,10 +4,10 @@ use alloc::collections::BTreeMap;
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::curve::{CUBIC_PROBES, Curve, Value, square_gap};
-use super::knots::{check_size, union};
+use super::curve::{Curve, Value, square_gap};
 use crate::float::{self, in_f64::max, in_f64::min};
 use crate::math::quat_lanes::Slerp;
+use crate::rig::clip::knots::{CUBIC_PROBES, check_size, cuts, union};
 use crate::rig::packed::decode::TERMS;
 use crate::rig::packed::section::ROTATION;
 use crate::rig::{PackError, RigSpace};
@@ -23,16 +23,11 @@ const QUARTER_TURN: f64 = 2.35;
 const SMALL_TURN: f64 = 0.1;
 
 /// A curve, and how far the keys and then their rounding may take it.
+#[derive(Clone, Copy)]
 pub(super) struct Member<'a, D: RigSpace> {
     pub curve: &'a Curve<'a, D>,
     pub for_keys: f64,
     pub for_bits: f64,
-}
-
-impl<D: RigSpace> Clone for Member<'_, D> {
-    fn clone(&self) -> Self {
-        Self { ..*self }
-    }
 }
 
 pub(super) struct Stream<'a, D: RigSpace> {
@@ -55,7 +50,7 @@ pub(super) fn streams_of<D: RigSpace>(
     for member in &members {
         let place = *places.entry(member.curve.knots.as_ptr()).or_insert(alike.len());
         alike.resize_with(alike.len().max(place + 1), Vec::new);
-        alike[place].push(member.clone());
+        alike[place].push(*member);
     }
     let size = |keys: usize, curves: usize| {
         keys as u64 * (SIZES[0] * curves + SIZES[1]) as u64 + SIZES[2] as u64
@@ -80,12 +75,19 @@ pub(super) fn streams_of<D: RigSpace>(
 }
 
 /// The last time after `from`, towards `to`, that still rounds to it.
-pub(super) fn edge(from: f32, to: f32) -> f64 {
+fn edge(from: f32, to: f32) -> f64 {
     f64::from(from) + 0.49 * (f64::from(float::next_toward(from, to)) - f64::from(from))
 }
 
-pub(super) fn are_adjacent(from: f32, to: f32) -> bool {
+fn are_adjacent(from: f32, to: f32) -> bool {
     float::next_toward(from, to) == to
+}
+
+/// The times at which to look at a span. A track that `wraps` may jump anywhere between adjacent floats.
+pub(super) fn probes(from: f32, to: f32, pieces: u32, wraps: bool) -> impl Iterator<Item = f64> {
+    let may_jump = wraps && are_adjacent(from, to);
+    let within = [edge(to, from), edge(from, to)].into_iter().chain(cuts(from, to, pieces));
+    may_jump.then_some(from.into()).into_iter().chain(within.filter(move |_| !may_jump))
 }
 
 struct Key {
@@ -117,7 +119,8 @@ impl<'a, D: RigSpace> Stream<'a, D> {
             knot += search.knots[knot..].partition_point(|&time| time <= from.time);
             times.push(from.time);
             holds.push(from.holds);
-            check_size((times.len() * members.len().div_ceil(8)) as f64)?;
+            check_size((times.len() * members.len().div_ceil(8)) as f64)
+                .map_err(|_| PackError::TooLarge)?;
         }
         Ok(Self { members, times, holds, strained })
     }
@@ -196,7 +199,7 @@ impl<D: RigSpace> Search<'_, '_, D> {
             let played = interpolate(curve.part, a, b, min(1.0, max(0.0, t)));
             square_gap(curve.part, played, curve.at(time)) <= for_keys * for_keys
         };
-        let probes = if curve.is_cubic {
+        let pieces = if curve.is_cubic {
             CUBIC_PROBES
         } else if turn > SMALL_TURN {
             5
@@ -206,14 +209,7 @@ impl<D: RigSpace> Search<'_, '_, D> {
         let later = &curve.knots[curve.knots.partition_point(|&knot| knot <= from.time)..];
         let mut start = from.time;
         later.iter().copied().take_while(|&knot| knot < to.time).chain([to.time]).all(|end| {
-            let start = core::mem::replace(&mut start, end);
-            let span = f64::from(end) - f64::from(start);
-            if curve.wraps && are_adjacent(start, end) {
-                return is_near(start.into());
-            }
-            let within = (1..probes)
-                .map(|probe| f64::from(start) + span * f64::from(probe) / f64::from(probes));
-            [edge(end, start), edge(start, end)].into_iter().chain(within).all(is_near)
+            probes(core::mem::replace(&mut start, end), end, pieces, curve.wraps).all(is_near)
         })
     }
 }

@@ -3,10 +3,11 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::curve::{CUBIC_PROBES, Curve, square_gap, value_of};
-use super::key_times::{are_adjacent, edge};
+use super::curve::{Curve, square_gap, value_of};
+use super::key_times::probes;
 use crate::float::{self, in_f64::max, in_f64::min};
 use crate::math::WideAffine;
+use crate::rig::clip::knots::CUBIC_PROBES;
 use crate::rig::packed::section::{ROTATION, SCALE};
 use crate::rig::{Clip, PackError, PackedClip, PoseLayer, RigError, RigSpace, mix_to_worlds};
 use crate::space::to_index;
@@ -67,20 +68,10 @@ impl<'a, D: RigSpace> ErrorMeter<'a, D> {
         let mut times =
             vec![self.source.timeline().start().into(), self.source.timeline().end().into()];
         for [from, to] in spans {
-            if self.has_wraps && are_adjacent(from, to) {
-                times.push(from.into());
-                continue;
-            }
             let least = if self.has_cubics { CUBIC_PROBES } else { 4 };
             let extra = min(self.greatest_turn(from, to)? / TURN_BETWEEN_PROBES, 256.0) as u32;
             // An even number, so that one probe is at the middle.
-            let (count, span) =
-                (least + extra.next_multiple_of(2), f64::from(to) - f64::from(from));
-            times.extend([edge(from, to), edge(to, from)]);
-            times.extend(
-                (1..count)
-                    .map(|probe| f64::from(from) + span * f64::from(probe) / f64::from(count)),
-            );
+            times.extend(probes(from, to, least + extra.next_multiple_of(2), self.has_wraps));
         }
         Ok(times)
     }

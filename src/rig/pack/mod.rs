@@ -5,7 +5,6 @@ mod budget;
 mod curve;
 mod encode;
 mod key_times;
-mod knots;
 mod measure;
 mod quantize;
 mod search;

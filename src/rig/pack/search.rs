@@ -11,10 +11,10 @@ use super::budget::Budget;
 use super::curve::{Curve, MAX_TOTAL_KEYS, length};
 use super::encode;
 use super::key_times::{Member, streams_of};
-use super::knots::union;
 use super::measure::{ErrorMeter, Stray, worst};
 use crate::float::{self, in_f64::max, in_f64::min};
 use crate::motion::Wrap;
+use crate::rig::clip::knots::union;
 use crate::rig::packed::section::JOINTS;
 use crate::rig::{PackError, PackedClip, RigSpace, Timeline};
 use crate::space::to_index;
@@ -108,14 +108,14 @@ impl<D: RigSpace> Search<'_, D> {
         // Errors that point every way add up as their squares do.
         let mut distances: Vec<f64> =
             self.budget.shares.iter().map(|&share| limit * float::sqrt_f64(share)).collect();
-        let usual = self.meter.probes(knots.windows(2).map(|span| [span[0], span[1]]))?;
+        let usual = self.meter.probes(spans(knots))?;
         for round in 0..MOST_ROUNDS {
             let attempt = self.attempt(&distances, [0.5, 1.0], 1.0)?;
             let times = union([knots, &attempt.times].into_iter());
             let strays = if times.len() == knots.len() {
                 self.measure(&attempt, &usual)?
             } else {
-                let probes = self.meter.probes(times.windows(2).map(|span| [span[0], span[1]]))?;
+                let probes = self.meter.probes(spans(&times))?;
                 self.measure(&attempt, &probes)?
             };
             let (holds, is_free) = (worst(&strays).distance <= limit, round < FREE_ROUNDS);
@@ -209,10 +209,11 @@ fn not_met(Stray { joint, time, distance }: Stray) -> PackError {
     PackError::ToleranceNotMet { joint, time, distance }
 }
 
+fn spans(times: &[f32]) -> impl Iterator<Item = [f32; 2]> {
+    times.windows(2).map(|span| [span[0], span[1]])
+}
+
 /// At most [`SAMPLED_SPANS`], from all over the clip.
 fn some_spans(times: &[f32]) -> impl Iterator<Item = [f32; 2]> {
-    times
-        .windows(2)
-        .step_by(times.len().div_ceil(SAMPLED_SPANS).max(1))
-        .map(|span| [span[0], span[1]])
+    spans(times).step_by(times.len().div_ceil(SAMPLED_SPANS).max(1))
 }

@@ -2,40 +2,43 @@
 
 use alloc::vec::Vec;
 
+use super::channel::ChannelTrack;
 use crate::float;
-use crate::math::{Angle, Transform3, Vec4};
+use crate::math::{Angle, Vec4};
 use crate::motion::{Animatable, Interpolation, Track, Wrap};
-use crate::rig::{ChannelTrack, PackError, RigSpace, Timeline};
+use crate::rig::{RigError, RigSpace, Timeline};
 
 /// The most keys in a channel.
 const MAX_KEYS: u32 = 1 << 23;
+/// A cubic is looked at this often between two knots.
+pub(in crate::rig) const CUBIC_PROBES: u32 = 8;
 
-pub(super) fn check_size(keys: f64) -> Result<(), PackError> {
-    if keys <= f64::from(MAX_KEYS) { Ok(()) } else { Err(PackError::TooLarge) }
+pub(in crate::rig) fn check_size(keys: f64) -> Result<(), RigError> {
+    if keys <= f64::from(MAX_KEYS) { Ok(()) } else { Err(RigError::TooLarge) }
 }
 
 /// They include the ends of `range`.
-pub(super) fn find<D: RigSpace>(
+pub(in crate::rig) fn find<D: RigSpace>(
     track: ChannelTrack<'_, D>,
     range: Timeline,
-) -> Result<Vec<f32>, PackError> {
+) -> Result<Vec<f32>, RigError> {
     let (start, end) = (range.start(), range.end());
     let mut knots = Knots { times: Vec::new(), sorted: 0, start, end };
     knots.add([start])?;
     match track {
         ChannelTrack::Translation(track) | ChannelTrack::Scale(track) => {
-            knots.add_track(&track, None)
+            knots.add_track(&track, &[])
         }
-        ChannelTrack::Angle(track) => knots.add_track(&track, Some(within_spins(&track)?)),
-        ChannelTrack::Rotation(track) => knots.add_track(&track, within_swings::<D>(&track)),
+        ChannelTrack::Angle(track) => knots.add_track(&track, &within_spins(&track)?),
+        ChannelTrack::Rotation(track) => knots.add_track(&track, &within_swings::<D>(&track)),
     }?;
     knots.add([end])?;
     knots.sort()?;
     Ok(knots.times)
 }
 
-/// All the times of some sorted lists, in order.
-pub(super) fn union<'a>(lists: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
+/// All the times of some lists, in order.
+pub(in crate::rig) fn union<'a>(lists: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
     let mut lists: Vec<&[f32]> = lists.collect();
     // Equal lists are shared, and the order in which they join does not show.
     lists.sort_unstable_by_key(|list| list.as_ptr());
@@ -44,6 +47,12 @@ pub(super) fn union<'a>(lists: impl Iterator<Item = &'a [f32]>) -> Vec<f32> {
     times.sort_unstable_by(f32::total_cmp);
     times.dedup();
     times
+}
+
+/// The times that cut a span into equal pieces, without its ends.
+pub(in crate::rig) fn cuts(from: f32, to: f32, pieces: u32) -> impl Iterator<Item = f64> {
+    let (from, span) = (f64::from(from), f64::from(to) - f64::from(from));
+    (1..pieces).map(move |piece| from + span * f64::from(piece) / f64::from(pieces))
 }
 
 struct Knots {
@@ -58,8 +67,8 @@ impl Knots {
     fn add_track<T: Animatable + PartialEq>(
         &mut self,
         track: &Track<'_, T>,
-        within: Option<Vec<f32>>,
-    ) -> Result<(), PackError> {
+        within: &[f32],
+    ) -> Result<(), RigError> {
         let (times, values, mode) = (track.times(), track.values(), track.interpolation());
         if times.len() == 1
             || (mode != Interpolation::Cubic && values.iter().all(|value| *value == values[0]))
@@ -67,7 +76,7 @@ impl Knots {
             return Ok(());
         }
         self.add_laps(track, times, mode == Interpolation::Step)?;
-        self.add_laps(track, &within.unwrap_or_default(), false)
+        self.add_laps(track, within, false)
     }
 
     /// Adds `times` as often as the track's own wrap repeats them. A jump takes two adjacent floats.
@@ -76,7 +85,7 @@ impl Knots {
         track: &Track<'_, T>,
         times: &[f32],
         are_jumps: bool,
-    ) -> Result<(), PackError> {
+    ) -> Result<(), RigError> {
         let (first, last) = (f64::from(track.start()), f64::from(track.end()));
         let lap_of = |time: f32| float::floor_f64((f64::from(time) - first) / (last - first));
         let laps = if track.wrap() == Wrap::Clamp || times.is_empty() {
@@ -111,13 +120,13 @@ impl Knots {
         Ok(())
     }
 
-    fn add<const N: usize>(&mut self, times: [f32; N]) -> Result<(), PackError> {
+    fn add<const N: usize>(&mut self, times: [f32; N]) -> Result<(), RigError> {
         let range = self.start..=self.end;
         self.times.extend(times.into_iter().filter(|time| range.contains(time)));
         if self.times.len() > 2 * self.sorted + 1024 { self.sort() } else { Ok(()) }
     }
 
-    fn sort(&mut self) -> Result<(), PackError> {
+    fn sort(&mut self) -> Result<(), RigError> {
         self.times.sort_unstable_by(f32::total_cmp);
         self.times.dedup();
         self.sorted = self.times.len();
@@ -134,8 +143,8 @@ fn part_way(from: f32, to: f32, fraction: f64) -> f32 {
 }
 
 /// An angle can make whole turns between two keys, which no probe would see. Cuts them into quarters.
-fn within_spins(track: &Track<'_, Angle>) -> Result<Vec<f32>, PackError> {
-    let (mut cuts, degrees) = (Vec::new(), |at: usize| track.values()[at].to_degrees_f64());
+fn within_spins(track: &Track<'_, Angle>) -> Result<Vec<f32>, RigError> {
+    let (mut times, degrees) = (Vec::new(), |at: usize| track.values()[at].to_degrees_f64());
     for (key, span) in track.times().windows(2).enumerate() {
         let greatest_change = match track.interpolation() {
             Interpolation::Step => 0.0,
@@ -147,38 +156,32 @@ fn within_spins(track: &Track<'_, Angle>) -> Result<Vec<f32>, PackError> {
             }
         };
         let pieces = float::ceil_f64(greatest_change / 90.0);
-        check_size(cuts.len() as f64 + pieces)?;
-        cuts.extend(
-            (1..pieces as u32).map(|piece| part_way(span[0], span[1], f64::from(piece) / pieces)),
-        );
+        check_size(times.len() as f64 + pieces)?;
+        times.extend(cuts(span[0], span[1], pieces as u32).map(|time| time as f32));
     }
-    Ok(cuts)
+    Ok(times)
 }
 
 /// A cubic quaternion that passes near zero swings right round in an instant. Cuts there.
-fn within_swings<D: RigSpace>(track: &Track<'_, D::Rotation>) -> Option<Vec<f32>> {
+fn within_swings<D: RigSpace>(track: &Track<'_, D::Rotation>) -> Vec<f32> {
     const PIECES: u32 = 8;
     if track.interpolation() != Interpolation::Cubic {
-        return None;
+        return Vec::new();
     }
-    let (track, mut cuts) = (track.with_wrap(Wrap::Clamp), Vec::new());
-    let sample = |time: f32| {
-        let mut local = D::from_3d(Transform3::IDENTITY);
-        *D::parts(&mut local).1 = track.sample(time);
-        Vec4::from(D::into_3d(local).rotation.unit())
-    };
+    let (track, mut times) = (track.with_wrap(Wrap::Clamp), Vec::new());
+    let sample = |time: f32| Vec4::from(D::into_quat(track.sample(time)).unit());
     for span in track.times().windows(2) {
         let at = |piece: u32| part_way(span[0], span[1], f64::from(piece) / f64::from(PIECES));
         let mut pending: Vec<_> = (0..PIECES).map(|piece| (at(piece), at(piece + 1))).collect();
         while let Some((from, to)) = pending.pop() {
             let middle = part_way(from, to, 0.5);
             if sample(from).dot(sample(to)) < 0.9 {
-                cuts.extend([from, to]);
+                times.extend([from, to]);
                 if from < middle && middle < to {
                     pending.extend([(from, middle), (middle, to)]);
                 }
             }
         }
     }
-    Some(cuts)
+    times
 }
