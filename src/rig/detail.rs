@@ -2,11 +2,12 @@
 
 use alloc::{vec, vec::Vec};
 
+use super::info::Section;
 use super::skeleton::Fingerprint;
 use super::space::all_finite;
 use super::{
-    ClipStorage, GenericClip, GenericSkeleton, JointKey, OwnedClip, RigError, RigSpace, Skeleton,
-    SkeletonStorage,
+    Channel, ClipStorage, GenericClip, GenericSkeleton, JointKey, OwnedClip, RigError, RigSpace,
+    Skeleton, SkeletonStorage,
 };
 use crate::math::WideAffine;
 use crate::solver::NO_PARENT;
@@ -88,7 +89,13 @@ impl<D: RigSpace> LevelOfDetail<D> {
     ) -> Result<OwnedClip<D>, RigError> {
         clip.info().skeleton().check_count(self.indices.len())?;
         clip.info().skeleton().merged(self.full_fingerprint)?;
-        clip.renumbered(&self.indices, self.skeleton.fingerprint())
+        clip.check_joints(self.indices.len())?;
+        let channels: Vec<_> = clip
+            .each_channel()
+            .filter_map(|old| Some(Channel::new(self.indices[old.joint()]?, old.track())))
+            .collect();
+        let info = Section { skeleton: self.skeleton.fingerprint(), ..clip.info().section() };
+        Ok(OwnedClip::from_parts(&channels, clip.timeline(), info.to_bytes()))
     }
 
     /// The kept joints' part of a list with an entry for each joint of the full skeleton, such as a mask or a pose.

@@ -4,9 +4,9 @@ use crate::motion::{Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
-pub(super) const TRANSLATION: usize = 0;
-pub(super) const ROTATION: usize = 1;
-pub(super) const SCALE: usize = 2;
+pub(in crate::rig) const TRANSLATION: usize = 0;
+pub(in crate::rig) const ROTATION: usize = 1;
+pub(in crate::rig) const SCALE: usize = 2;
 
 /// A channel of a 2D clip.
 pub type Channel2<'a> = Channel<'a, Dim2>;
@@ -148,7 +148,7 @@ impl<'a, D: RigSpace> Channel<'a, D> {
     }
 
     #[inline]
-    pub(super) fn write_in(&self, segment: &Segment<'_>, local: &mut D::Transform) {
+    pub(in crate::rig) fn write_in(&self, segment: &Segment<'_>, local: &mut D::Transform) {
         let (translation, rotation, scale) = D::parts(local);
         match &self.track {
             ChannelTrack::Translation(track) => *translation = track.value_in(segment),

@@ -162,7 +162,7 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
 
     /// Whether every channel's joint is among the first `count`.
     #[inline]
-    pub(super) fn check_joints(&self, count: usize) -> Result<(), RigError> {
+    pub(in crate::rig) fn check_joints(&self, count: usize) -> Result<(), RigError> {
         self.highest_joint.map_or(Ok(()), |joint| RigError::check_joint(joint, count))
     }
 

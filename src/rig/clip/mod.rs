@@ -1,18 +1,18 @@
 //! Clips: many tracks on one clock.
 
 mod borrowed;
-mod channel;
+pub(super) mod channel;
 #[cfg(feature = "alloc")]
 mod extract;
 mod generic;
 #[cfg(feature = "alloc")]
 pub(super) mod knots;
 #[cfg(feature = "alloc")]
+pub(super) mod new_track;
+#[cfg(feature = "alloc")]
 mod owned;
 #[cfg(feature = "alloc")]
 mod playlist;
-#[cfg(feature = "alloc")]
-mod renumber;
 mod rotation_queue;
 mod sampler;
 #[cfg(feature = "alloc")]

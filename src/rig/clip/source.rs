@@ -18,7 +18,6 @@ pub(in crate::rig) struct Source<'a, D: RigSpace> {
     /// In order of joint.
     channels: Vec<Channel<'a, D>>,
     pub timeline: Timeline,
-    pub parents: &'a [u32],
     rest: &'a [D::Transform],
 }
 
@@ -26,12 +25,11 @@ impl<'a, D: RigSpace> Source<'a, D> {
     pub fn new(
         channels: impl Iterator<Item = Channel<'a, D>>,
         timeline: Timeline,
-        parents: &'a [u32],
         rest: &'a [D::Transform],
     ) -> Self {
         let mut channels: Vec<_> = channels.collect();
         channels.sort_by_key(Channel::joint);
-        Self { channels, timeline, parents, rest }
+        Self { channels, timeline, rest }
     }
 
     /// `time` is within the range, and is not wrapped: the end is the end.
@@ -77,13 +75,16 @@ impl<'a, D: RigSpace> Source<'a, D> {
     }
 }
 
+/// Times, and a joint's local at each.
+pub(in crate::rig) type Keys<T> = (Vec<f32>, Vec<T>);
+
 /// Linear keys at the knots, and between them wherever `is_far(wanted, played)`. Other tracks have `used` keys.
 pub(in crate::rig) fn resample<D: RigSpace>(
     knots: &[f32],
     used: usize,
     local_at: impl Fn(f32) -> Result<D::Transform, RigError>,
     is_far: impl Fn(D::Transform, D::Transform) -> bool,
-) -> Result<(Vec<f32>, Vec<D::Transform>), RigError> {
+) -> Result<Keys<D::Transform>, RigError> {
     let key = |time| local_at(time).map(|local| (time, local));
     let (mut keys, mut ends) = (Vec::from([key(knots[0])?]), Vec::new());
     for &knot in &knots[1..] {

@@ -48,10 +48,11 @@ impl<'a> NamedTimes<'a> {
 
     /// The bytes of `list` in order of time. Entries at one time keep their order.
     #[cfg(feature = "alloc")]
-    pub fn write(list: &[(f32, &str)]) -> Result<Vec<u8>, RigError> {
+    pub fn write(list: &[(f32, impl AsRef<str>)]) -> Result<Vec<u8>, RigError> {
         RigError::check_finite(list.iter().all(|(time, _)| time.is_finite()))?;
         let as_word = |number: usize| u32::try_from(number).map_err(|_| RigError::TooLarge);
-        let mut list: Vec<_> = list.iter().map(|&(time, name)| (time + 0.0, name)).collect();
+        let mut list: Vec<_> =
+            list.iter().map(|(time, name)| (time + 0.0, name.as_ref())).collect();
         list.sort_by(|a, b| a.0.total_cmp(&b.0));
 
         let (mut bytes, mut end) = (Vec::new(), 0usize);

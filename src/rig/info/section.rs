@@ -13,7 +13,7 @@ const TRAVEL: u8 = 2;
 const MARKS: u8 = 4;
 const EVENTS: u8 = 8;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Section<'a> {
     pub skeleton: Fingerprint,
     pub route: Route<'a>,
@@ -22,13 +22,6 @@ pub(crate) struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    const EMPTY: Self = Self {
-        skeleton: Fingerprint::UNKNOWN,
-        route: Route(&[]),
-        marks: NamedTimes(&[]),
-        events: NamedTimes(&[]),
-    };
-
     /// Whether `bytes` are one whole section, in linear time.
     pub fn is_valid(bytes: &'a [u8], is_planar: bool) -> bool {
         Self::split(bytes).is_some_and(|Self { route, marks, events, .. }| {
@@ -38,7 +31,7 @@ impl<'a> Section<'a> {
 
     /// The parts of a valid section, in constant time.
     pub fn read(bytes: &'a [u8]) -> Self {
-        Self::split(bytes).unwrap_or(Self::EMPTY)
+        Self::split(bytes).unwrap_or_default()
     }
 
     /// Its fingerprint alone, for every frame.
@@ -55,7 +48,7 @@ impl<'a> Section<'a> {
     }
 
     fn split(bytes: &'a [u8]) -> Option<Self> {
-        let mut section = Self { skeleton: Self::skeleton_of(bytes), ..Self::EMPTY };
+        let mut section = Self { skeleton: Self::skeleton_of(bytes), ..Self::default() };
         let Some((&flags, mut rest)) = bytes.split_first() else { return Some(section) };
         if flags & SKELETON != 0 {
             take(&mut rest, 12).filter(|_| section.skeleton.is_known())?;

@@ -188,10 +188,7 @@ impl<D: RigSpace> Retarget<D> {
         let renamed = |list: &mut dyn Iterator<Item = (f32, &str)>| {
             let rename =
                 |name| if self.is_mirror { sides::swapped(name) } else { String::from(name) };
-            let list: Vec<_> = list.map(|(time, name)| (time, rename(name))).collect();
-            NamedTimes::write(&Vec::from_iter(
-                list.iter().map(|(time, name)| (*time, name.as_str())),
-            ))
+            NamedTimes::write(&Vec::from_iter(list.map(|(time, name)| (time, rename(name)))))
         };
         let model = self.plan.pairing.source.frames[MODEL].affine;
         let bytes = Section {

@@ -7,24 +7,20 @@ use super::figure::{Figure, Frame, MODEL, half_turn_in};
 use super::pairing::Pairing;
 use super::plan::Plan;
 use crate::math::{DMat3, DQuat, DTransform3, DVec3};
+use crate::rig::clip::channel::{ROTATION, SCALE, TRANSLATION};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Part {
-    Translation,
-    Rotation,
-    Scale,
-}
-
-pub(super) const PARTS: [Part; 3] = [Part::Translation, Part::Rotation, Part::Scale];
+/// A joint of the source, its part, and whether a line between that part's keys maps to a line.
+type Input = (usize, usize, bool);
 
 pub(super) struct Rule<'a> {
     plan: &'a Plan,
     pub joint: usize,
+    pub part: usize,
     formula: Formula,
     /// The source's joints that it reads, parents first. The first stands in its reference pose.
     pub span: Vec<usize>,
-    /// The parts of those that count, each with whether a line between keys maps to a line.
-    pub inputs: Vec<(usize, Part, bool)>,
+    /// The parts of those that count.
+    pub inputs: Vec<Input>,
 }
 
 enum Formula {
@@ -46,7 +42,7 @@ enum Formula {
 }
 
 impl<'a> Rule<'a> {
-    pub fn new(plan: &'a Plan, joint: usize, part: Part) -> Self {
+    pub fn new(plan: &'a Plan, joint: usize, part: usize) -> Self {
         let source = &plan.pairing.source;
         let formula = Self::formula(plan, joint, part).unwrap_or(Formula::Still);
         let mut inputs = Vec::new();
@@ -55,50 +51,48 @@ impl<'a> Rule<'a> {
             Formula::Translation { twin, above, .. } => {
                 add_places(&mut inputs, source, &[twin, above], true);
                 if source.span(&[twin, above])[0] != above {
-                    inputs.push((above, Part::Rotation, false));
+                    inputs.push((above, ROTATION, false));
                 }
                 Vec::from([twin, above])
             }
             Formula::Rotation { driver, above } => {
                 let path = source.span(&[driver.follows, above.follows]);
-                inputs.extend(path[1..].iter().map(|&joint| (joint, Part::Rotation, true)));
+                inputs.extend(path[1..].iter().map(|&joint| (joint, ROTATION, true)));
                 for driver in [driver, above].iter().filter(|driver| driver.line.is_some()) {
                     add_places(&mut inputs, source, &driver.joints(), false);
                     let path = source.span(&driver.joints());
                     let to_followed = source.span(&[path[0], driver.follows]);
-                    inputs.extend(
-                        to_followed[1..].iter().map(|&joint| (joint, Part::Rotation, false)),
-                    );
+                    inputs.extend(to_followed[1..].iter().map(|&joint| (joint, ROTATION, false)));
                 }
-                inputs.retain(|&(_, part, _)| part != Part::Scale);
+                inputs.retain(|&(_, part, _)| part != SCALE);
                 [driver.joints(), above.joints()].concat()
             }
             Formula::Scale { twin, .. } => {
-                inputs.push((twin, Part::Scale, true));
+                inputs.push((twin, SCALE, true));
                 Vec::from([twin, source.parents[twin]])
             }
         };
         // Of two entries for one part, the one that does not keep lines comes first.
         inputs.sort_unstable();
         inputs.dedup_by_key(|&mut (joint, part, _)| (joint, part));
-        Self { plan, joint, formula, span: source.span(&read), inputs }
+        Self { plan, joint, part, formula, span: source.span(&read), inputs }
     }
 
-    fn formula(plan: &Plan, joint: usize, part: Part) -> Option<Formula> {
+    fn formula(plan: &Plan, joint: usize, part: usize) -> Option<Formula> {
         let Pairing { target, sources, above, .. } = &plan.pairing;
         let twin = sources[joint].filter(|_| plan.stretches[joint]);
         Some(match part {
-            Part::Translation => {
+            TRANSLATION => {
                 let turn_back = DMat3::from_quat(plan.turns[above[joint]].inverse());
                 let parent = target.frames[target.parents[joint]].affine.matrix3();
                 let into_parent = parent.try_inverse()? * turn_back;
                 Formula::Translation { twin: twin?, above: sources[above[joint]]?, into_parent }
             }
-            Part::Rotation => Formula::Rotation {
+            ROTATION => Formula::Rotation {
                 driver: plan.drivers[joint]?,
                 above: plan.drivers[plan.driven_above[joint]]?,
             },
-            Part::Scale => Formula::Scale { twin: twin?, offset: plan.drivers[joint]?.offset },
+            _ => Formula::Scale { twin: twin?, offset: plan.drivers[joint]?.offset },
         })
     }
 
@@ -155,18 +149,13 @@ impl<'a> Rule<'a> {
 }
 
 /// Adds all that moves these joints' places apart: the translations between them, and the rest of each parent.
-fn add_places(
-    inputs: &mut Vec<(usize, Part, bool)>,
-    source: &Figure,
-    joints: &[usize],
-    is_linear: bool,
-) {
+fn add_places(inputs: &mut Vec<Input>, source: &Figure, joints: &[usize], is_linear: bool) {
     let span = source.span(joints);
     for &joint in &span[1..] {
-        inputs.push((joint, Part::Translation, is_linear));
+        inputs.push((joint, TRANSLATION, is_linear));
         let parent = source.parents[joint];
         if parent != span[0] {
-            inputs.extend([(parent, Part::Rotation, false), (parent, Part::Scale, is_linear)]);
+            inputs.extend([(parent, ROTATION, false), (parent, SCALE, is_linear)]);
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::simd;
 
 /// A skeleton's parents and names in twelve bytes. The rest pose is left out, so that bodies of
 /// other proportions share their clips.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Fingerprint {
     /// Zero if the skeleton is unknown.
     pub joints: u32,

@@ -5,14 +5,14 @@ mod path;
 
 use alloc::vec::Vec;
 
-use super::channel::{Channel, ROTATION, TRANSLATION};
+use super::channel::{ROTATION, TRANSLATION};
 use super::generic::{ClipStorage, GenericClip};
+use super::new_track::NewTrack;
 use super::owned::OwnedClip;
 use super::source::Source;
 use crate::math::{DVec3, Vec3};
 use crate::rig::info::{Route, Section};
 use crate::rig::{GenericSkeleton, JointKey, RigError, RigSpace, SkeletonStorage};
-use in_place::NewKeys;
 use path::Path;
 
 impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
@@ -77,21 +77,21 @@ impl<D: RigSpace, S: ClipStorage<D>> GenericClip<D, S> {
         if self.info().has_travel() {
             return Err(RigError::AlreadyInPlace);
         }
-        let source =
-            Source::new(self.each_channel(), self.timeline, skeleton.parents(), skeleton.rest());
-        let path = Path::of(&source, joint, unit_up::<D>(up)?, climbs)?;
+        let source = Source::new(self.each_channel(), self.timeline, skeleton.rest());
+        let path = Path::of(&source, skeleton.parents(), joint, unit_up::<D>(up)?, climbs)?;
         let info = Section { route: Route(&path.route), ..Section::read(&info) }.to_bytes();
         RigError::check_finite(Section::is_valid(&info, D::IS_PLANAR))?;
 
-        let (in_place, turns) = (NewKeys::of(&source, &path)?, path.turns());
-        let gets_new_keys = |channel: &Channel<'_, D>| {
-            in_place.contains_key(&channel.joint)
-                && (channel.part() == TRANSLATION || (channel.part() == ROTATION && turns))
-        };
-        let mut channels: Vec<_> = self.each_channel().filter(|old| !gets_new_keys(old)).collect();
-        for (&joint, keys) in &in_place {
-            let new = keys.channels(joint).map_err(|_| RigError::NonFinite)?;
-            channels.extend(new.into_iter().filter(gets_new_keys));
+        let keys = in_place::new_keys(&source, skeleton.parents(), &path)?;
+        let parts: &[usize] = if path.turns() { &[TRANSLATION, ROTATION] } else { &[TRANSLATION] };
+        let mut made = Vec::new();
+        for (&joint, (times, locals)) in &keys {
+            made.extend(parts.iter().map(|&part| NewTrack::new(joint, part, times.into(), locals)));
+        }
+        let mut channels = Vec::from_iter(self.each_channel());
+        channels.retain(|old| !(keys.contains_key(&old.joint) && parts.contains(&old.part())));
+        for track in &made {
+            channels.push(track.channel()?);
         }
         Ok(OwnedClip::from_parts(&channels, self.timeline, info))
     }

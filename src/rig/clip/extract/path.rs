@@ -44,12 +44,13 @@ pub(super) struct Path {
 impl Path {
     pub fn of<D: RigSpace>(
         source: &Source<'_, D>,
+        parents: &[u32],
         joint: usize,
         up: DVec3,
         climbs: bool,
     ) -> Result<Self, RigError> {
         let parent =
-            |&joint: &usize| Some(source.parents[joint]).filter(|&p| p != NO_PARENT).map(to_index);
+            |&joint: &usize| Some(parents[joint]).filter(|&p| p != NO_PARENT).map(to_index);
         let mut chain: Vec<usize> = core::iter::successors(Some(joint), parent).collect();
         chain.reverse();
         let knots = source.knots(&chain, &[])?;
