@@ -123,8 +123,9 @@ impl Plan {
 
     pub(crate) fn read(self, buffers: &Buffers, skeleton: &Skeleton3) -> Result<Clip> {
         let times = &mut SharedTimes::new();
-        let rotations = self.rotations.read(|sampler| sampler.read::<Quat, 4>(buffers, times))?;
-        let vectors = self.vectors.read(|sampler| sampler.read::<Vec3, 3>(buffers, times))?;
+        let rotations =
+            self.rotations.read(|sampler| sampler.read::<Quat, 4>(buffers, times, 1))?;
+        let vectors = self.vectors.read(|sampler| sampler.read::<Vec3, 3>(buffers, times, 1))?;
         let weights = self.weights.read(|sampler| sampler.read_weights(buffers, times))?;
         self.others.read(|sampler| sampler.times(buffers, times))?;
         let (rotations, vectors) =

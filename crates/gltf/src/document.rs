@@ -7,7 +7,7 @@ use serde::Deserialize;
 
 use crate::error::{Context, ErrorKind, Result, no_such};
 use crate::extensions::Extensions;
-use crate::json::{self, Entry, Field, LazyList};
+use crate::json::{self, Entry, Field, LazyList, Object};
 use crate::limits;
 
 /// Its indices are unchecked: follow them with [`entry`], or a list's own `get`.
@@ -59,49 +59,24 @@ impl<'a> Document<'a> {
             ErrorKind::Syntax.error(format_args!("not valid JSON, which must be UTF-8: {error}"))
         })?;
         limits::JSON_VALUES.check(json::count(text, b",[{"))?;
-        let [
-            asset,
-            accessors,
-            clips,
-            views,
-            buffers,
-            extensions,
-            required,
-            nodes,
-            scene,
-            scenes,
-            skins,
-        ] = json::fields(
-            text,
-            [
-                "asset",
-                "accessors",
-                "animations",
-                "bufferViews",
-                "buffers",
-                "extensions",
-                "extensionsRequired",
-                "nodes",
-                "scene",
-                "scenes",
-                "skins",
-            ],
-        )?;
-        check_version(asset)?;
-        let (nodes, clips) = (nodes.at_most(&limits::NODES)?, clips.at_most(&limits::CLIPS)?);
-        let scenes = scenes.at_most(&limits::SCENES)?.items()?.into_iter().enumerate();
+        let root = Object::parse(text)?;
+        check_version(root.field("asset"))?;
+        let nodes = root.field("nodes").at_most(&limits::NODES)?;
+        let clips = root.field("animations").at_most(&limits::CLIPS)?;
+        let scenes =
+            root.field("scenes").at_most(&limits::SCENES)?.items()?.into_iter().enumerate();
         let scenes = scenes.map(|(i, text)| SceneRoots::parse(text.get()).within("scene", i));
         Ok(Self {
-            accessors: accessors.lazy("accessor")?,
+            accessors: root.field("accessors").lazy("accessor")?,
             animations: clips.items()?.iter().map(|text| Animation::parse(text.get())).collect(),
-            buffer_views: views.lazy("buffer view")?,
-            buffers: buffers.lazy("buffer")?,
-            extensions: extensions.extensions()?,
-            extensions_required: required.parse()?.unwrap_or_default(),
+            buffer_views: root.field("bufferViews").lazy("buffer view")?,
+            buffers: root.field("buffers").lazy("buffer")?,
+            extensions: root.field("extensions").extensions()?,
+            extensions_required: root.field("extensionsRequired").parse()?.unwrap_or_default(),
             nodes: nodes.entries("node")?,
-            scene: scene.parse()?,
+            scene: root.field("scene").parse()?,
             scenes: scenes.collect::<Result<_>>()?,
-            skins: skins.entries("skin")?,
+            skins: root.field("skins").entries("skin")?,
         })
     }
 
@@ -132,13 +107,12 @@ impl<'a> Document<'a> {
 impl Animation {
     fn parse(text: &str) -> (String, Result<Self>) {
         let mut title = String::new();
-        let fields = json::fields(text, ["name", "channels", "samplers", "extensions"]);
-        let clip = fields.and_then(|[name, channels, samplers, extensions]| {
-            title = name.parse()?.unwrap_or_default();
+        let clip = Object::parse(text).and_then(|clip| {
+            title = clip.field("name").parse()?.unwrap_or_default();
             Ok(Self {
-                channels: channels.required()?.entries("channel")?,
-                samplers: samplers.required()?.entries("sampler")?,
-                extensions: extensions.extensions()?,
+                channels: clip.field("channels").required()?.entries("channel")?,
+                samplers: clip.field("samplers").required()?.entries("sampler")?,
+                extensions: clip.field("extensions").extensions()?,
             })
         });
         (title, clip)
@@ -147,10 +121,10 @@ impl Animation {
 
 impl SceneRoots {
     fn parse(text: &str) -> Result<Self> {
-        let [name, nodes] = json::fields(text, ["name", "nodes"])?;
+        let scene = Object::parse(text)?;
         Ok(Self {
-            name: name.parse()?.unwrap_or_default(),
-            nodes: nodes.parse()?.unwrap_or_default(),
+            name: scene.field("name").parse()?.unwrap_or_default(),
+            nodes: scene.field("nodes").parse()?.unwrap_or_default(),
         })
     }
 }
@@ -158,9 +132,9 @@ impl SceneRoots {
 fn check_version(asset: Field) -> Result<()> {
     let text =
         asset.text().ok_or_else(|| ErrorKind::Syntax.error("not glTF: it has no `asset`"))?;
-    let needed = json::fields(text, ["version", "minVersion"]).and_then(|[version, least]| {
-        let version = version.required()?.parse::<String>()?;
-        let least = least.parse::<String>()?.filter(|least| least != "2.0");
+    let needed = Object::parse(text).and_then(|asset| {
+        let version = asset.field("version").required()?.parse::<String>()?;
+        let least = asset.field("minVersion").parse::<String>()?.filter(|least| least != "2.0");
         Ok(least.or(version.filter(|version| !version.starts_with("2."))))
     });
     match needed.map_err(|error| error.kind().error(format_args!("asset: {error}")))? {

@@ -1,9 +1,5 @@
 //! Which extensions a pose can do without.
 
-use std::collections::BTreeMap;
-
-use serde::de::IgnoredAny;
-use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 pub(crate) const POINTER: &str = "KHR_animation_pointer";
@@ -59,13 +55,5 @@ impl Extensions {
     pub(crate) fn unknown(&self) -> impl Iterator<Item = &str> {
         let names = self.names.iter().map(String::as_str);
         names.filter(|&name| name != POINTER && !MESHOPT.contains(&name) && !moves_no_node(name))
-    }
-}
-
-/// The names alone.
-impl<'de> Deserialize<'de> for Extensions {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        let found = Option::<BTreeMap<String, IgnoredAny>>::deserialize(deserializer)?;
-        Ok(Self { names: found.unwrap_or_default().into_keys().collect(), ..Self::default() })
     }
 }

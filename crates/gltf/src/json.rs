@@ -1,17 +1,20 @@
 //! JSON, read one entry at a time, so that a fault has a name and reaches no further than its entry.
 
 use std::cell::OnceCell;
-use std::fmt;
+use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use serde::Deserializer as _;
-use serde::de::{DeserializeOwned, IgnoredAny, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::error::{Context, Error, ErrorKind, Result, no_such};
 use crate::extensions::Extensions;
 use crate::limits::{self, Limit};
+
+/// An object whose fields are not yet parsed. Of two with one name the later counts, as the
+/// specification advises, where a derived `Deserialize` would refuse both.
+pub(crate) struct Object<'a>(BTreeMap<String, Option<&'a RawValue>>);
 
 /// A field of an object, not yet parsed. One that is `null` counts as absent.
 #[derive(Clone, Copy)]
@@ -33,38 +36,16 @@ pub(crate) struct LazyList<'a, T> {
     parsed: Vec<OnceCell<Box<Result<Entry<T>>>>>,
 }
 
-/// The named fields of an object. Of two with one name the later counts, as the specification
-/// advises, where a derived `Deserialize` would refuse both.
-pub(crate) fn fields<'a, const N: usize>(
-    text: &'a str,
-    names: [&'static str; N],
-) -> Result<[Field<'a>; N]> {
-    let mut parser = serde_json::Deserializer::from_str(text);
-    let found =
-        parser.deserialize_map(Fields(names)).and_then(|found| parser.end().map(|()| found));
-    found.map_err(|error| match error.is_data() {
-        true => ErrorKind::Syntax.error("not glTF: it is no JSON object"),
-        false => ErrorKind::Syntax.error(format_args!("not valid JSON: {error}")),
-    })
-}
-
-struct Fields<const N: usize>([&'static str; N]);
-
-impl<'a, const N: usize> Visitor<'a> for Fields<N> {
-    type Value = [Field<'a>; N];
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("an object")
+impl<'a> Object<'a> {
+    pub(crate) fn parse(text: &'a str) -> Result<Self> {
+        serde_json::from_str(text).map(Self).map_err(|error| match error.is_data() {
+            true => ErrorKind::Syntax.error("not glTF: it is no JSON object"),
+            false => ErrorKind::Syntax.error(format_args!("not valid JSON: {error}")),
+        })
     }
 
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> std::result::Result<Self::Value, A::Error> {
-        let mut found = self.0.map(|name| Field { name, text: None });
-        while let Some((key, text)) = map.next_entry::<String, _>()? {
-            if let Some(field) = found.iter_mut().find(|field| field.name == key) {
-                field.text = text;
-            }
-        }
-        Ok(found)
+    pub(crate) fn field(&self, name: &'static str) -> Field<'a> {
+        Field { name, text: self.0.get(name).copied().flatten() }
     }
 }
 
@@ -88,8 +69,9 @@ impl<'a> Field<'a> {
 
     /// Of an `extensions` field, the names alone.
     pub(crate) fn extensions(self) -> Result<Extensions> {
-        let names = serde_json::from_str(self.text().unwrap_or("{}"));
-        names.map_err(|_| self.fault("it is no object"))
+        let object = Object::parse(self.text().unwrap_or("{}"));
+        let names = object.map_err(|_| self.fault("it is no object"))?.0.into_keys().collect();
+        Ok(Extensions { names, ..Extensions::default() })
     }
 
     pub(crate) fn items(self) -> Result<Vec<&'a RawValue>> {

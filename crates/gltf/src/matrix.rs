@@ -1,6 +1,6 @@
 //! A file's matrices as affines and as transforms.
 
-use kinetree::{Affine3, Mat4, Quat, SceneError, Transform3, Vec3, Vec4};
+use kinetree::{Affine3, DVec3, Mat4, Quat, SceneError, Transform3, Vec3, Vec4};
 
 use crate::error::{Result, invalid};
 
@@ -20,27 +20,24 @@ pub(crate) fn affine(entries: &[f32; 16]) -> Result<Affine3> {
 /// decomposition by one-sided Jacobi rotations: rotate the axes among themselves until they are at
 /// right angles, and leave the child to rotate them back.
 pub(crate) fn split(matrix: &Affine3) -> [Transform3; 2] {
-    let entries = matrix.to_cols_array();
-    let mut axes = [0, 3, 6].map(|at| [0, 1, 2].map(|row| f64::from(entries[at + row])));
-    let mut turned = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
-    let dot = |a: [f64; 3], b: [f64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+    let mut axes = [matrix.x_axis(), matrix.y_axis(), matrix.z_axis()].map(|axis| axis.as_dvec3());
+    let mut turned = [DVec3::X, DVec3::Y, DVec3::Z];
     // Convergence is quadratic, so a handful of sweeps reach the precision of f64.
     for (i, j) in [[(0, 1), (0, 2), (1, 2)]; 10].into_iter().flatten() {
-        let overlap = dot(axes[i], axes[j]);
+        let overlap = axes[i].dot(axes[j]);
         if overlap == 0.0 {
             continue;
         }
-        let cotangent = (dot(axes[j], axes[j]) - dot(axes[i], axes[i])) / (2.0 * overlap);
+        let cotangent = (axes[j].length_squared() - axes[i].length_squared()) / (2.0 * overlap);
         let tangent = cotangent.signum() / (cotangent.abs() + (1.0 + cotangent * cotangent).sqrt());
         let cos = 1.0 / (1.0 + tangent * tangent).sqrt();
         for columns in [&mut axes, &mut turned] {
             let (a, b) = (columns[i], columns[j]);
-            columns[i] = [0, 1, 2].map(|row| cos * (a[row] - tangent * b[row]));
-            columns[j] = [0, 1, 2].map(|row| cos * (b[row] + tangent * a[row]));
+            (columns[i], columns[j]) = ((a - b * tangent) * cos, (b + a * tangent) * cos);
         }
     }
-    let narrow = |columns: [[f64; 3]; 3], translation| {
-        let [x, y, z] = columns.map(|column| Vec3::from(column.map(|entry| entry as f32)));
+    let narrow = |columns: [DVec3; 3], translation| {
+        let [x, y, z] = columns.map(|column| column.as_vec3());
         Affine3::from_cols(x, y, z, translation)
     };
     let rotation = Quat::from_affine3(&narrow(turned, Vec3::ZERO)).inverse();

@@ -6,7 +6,7 @@ use kinetree::motion::{Interpolation, Track};
 use kinetree::rig::Timeline;
 
 use crate::error::{Result, bad_keys};
-use crate::sampler::Keys;
+use crate::sampler::{Keys, values_per_key};
 
 /// The weight of one morph target during a clip.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,7 +49,7 @@ impl Weights {
     /// Keys are added that hold the first and the last weight out to the ends of the clip.
     pub(crate) fn new(keys: &Keys<f32>, clip: Timeline) -> Self {
         let Keys { mode, times, values } = keys;
-        let parts = if *mode == Interpolation::Cubic { 3 } else { 1 };
+        let parts = values_per_key(*mode);
         let targets = values.len() / (times.len() * parts);
         let before = (clip.start() < times[0]).then_some(clip.start());
         let after = (clip.end() > times[times.len() - 1]).then_some(clip.end());
@@ -71,7 +71,7 @@ impl Weights {
     }
 
     fn tracks(&self) -> Result<Vec<Track<'_, f32>>> {
-        let length = self.times.len() * if self.mode == Interpolation::Cubic { 3 } else { 1 };
+        let length = self.times.len() * values_per_key(self.mode);
         let track = |values| Track::new(self.mode, &self.times, values).map_err(bad_keys);
         self.values.chunks(length).map(track).collect()
     }

@@ -31,7 +31,7 @@ pub(crate) fn separate<T: Copy + PartialEq>(
     for run in times.chunk_by(|a, b| a == b) {
         let (keys, later) = rest.split_at(run.len() * stride);
         let (first, last) = (&keys[..stride], &keys[keys.len() - stride..]);
-        let (time, before) = (run[0], next_down(run[0]));
+        let (time, before) = (run[0], run[0].next_down());
         // No time can fall before a clip's start at zero, or between neighbouring floats.
         let has_room = new_times.last().map_or(time != 0.0, |&previous| previous < before);
         if first[middle..][..width] != last[middle..][..width] && has_room && before.is_finite() {
@@ -43,13 +43,4 @@ pub(crate) fn separate<T: Copy + PartialEq>(
         rest = later;
     }
     (new_times, new_values)
-}
-
-/// `f32::next_down` needs Rust 1.86.
-fn next_down(time: f32) -> f32 {
-    if time > 0.0 {
-        f32::from_bits(time.to_bits() - 1)
-    } else {
-        -f32::from_bits(time.abs().to_bits() + 1)
-    }
 }

@@ -32,6 +32,10 @@ pub(crate) struct Keys<T> {
 /// Most of a clip's samplers have the same input, and so can share one copy of it.
 pub(crate) type SharedTimes = HashMap<Index<Accessor>, Rc<[f32]>>;
 
+pub(crate) fn values_per_key(mode: Interpolation) -> usize {
+    if mode == Interpolation::Cubic { 3 } else { 1 }
+}
+
 impl Sampler {
     pub(crate) fn new(document: &Document, sampler: &Entry<animation::Sampler>) -> Result<Self> {
         document.check_extensions(&sampler.extensions)?;
@@ -42,10 +46,6 @@ impl Sampler {
             Invalid => return Err(invalid("its interpolation is not STEP, LINEAR or CUBICSPLINE")),
         };
         Ok(Self { input: sampler.input, output: sampler.output, mode })
-    }
-
-    fn values_per_key(&self) -> usize {
-        if self.mode == Interpolation::Cubic { 3 } else { 1 }
     }
 
     /// How many numbers [`times`](Self::times) decodes.
@@ -59,7 +59,7 @@ impl Sampler {
     pub(crate) fn cost(&self, document: &Document, components: u64) -> Result<u64> {
         let times = self.time_cost(document)?;
         let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
-        let values = input.count.0 * self.values_per_key() as u64;
+        let values = input.count.0 * values_per_key(self.mode) as u64;
         let changes = sparse_count(output).saturating_mul(components.min(4));
         Ok(times.saturating_add(values.saturating_mul(components)).saturating_add(changes))
     }
@@ -67,15 +67,7 @@ impl Sampler {
     /// How many weights there are to a key. The counts tell, so no mesh need be read.
     pub(crate) fn morph_targets(&self, document: &Document) -> Result<u64> {
         let (input, output) = (document.accessor(self.input)?, document.accessor(self.output)?);
-        Ok((output.count.0 / input.count.0.max(1) / self.values_per_key() as u64).max(1))
-    }
-
-    pub(crate) fn read<T: From<[f32; N]> + Into<[f32; N]> + Copy + PartialEq, const N: usize>(
-        &self,
-        buffers: &Buffers,
-        shared: &mut SharedTimes,
-    ) -> Result<Keys<T>> {
-        self.read_wide(buffers, shared, 1)
+        Ok((output.count.0 / input.count.0.max(1) / values_per_key(self.mode) as u64).max(1))
     }
 
     /// In the file's order, with the weights of all morph targets side by side.
@@ -85,18 +77,18 @@ impl Sampler {
         shared: &mut SharedTimes,
     ) -> Result<Keys<f32>> {
         let targets = self.morph_targets(buffers.document)? as usize;
-        let Keys { mode, times, values } =
-            self.read_wide::<[f32; 1], 1>(buffers, shared, targets)?;
+        let Keys { mode, times, values } = self.read::<[f32; 1], 1>(buffers, shared, targets)?;
         Ok(Keys { mode, times, values: values.into_flattened() })
     }
 
-    fn read_wide<T: From<[f32; N]> + Into<[f32; N]> + Copy + PartialEq, const N: usize>(
+    /// A key has `width` values, or three times as many with its tangents.
+    pub(crate) fn read<T: From<[f32; N]> + Into<[f32; N]> + Copy + PartialEq, const N: usize>(
         &self,
         buffers: &Buffers,
         shared: &mut SharedTimes,
         width: usize,
     ) -> Result<Keys<T>> {
-        let (mode, stride) = (self.mode, self.values_per_key() * width);
+        let (mode, stride) = (self.mode, values_per_key(self.mode) * width);
         let times = self.times(buffers, shared)?;
         let expected = times.len() * stride;
         let values: Vec<T> = accessor::read(buffers, self.output, expected)?;
@@ -114,7 +106,7 @@ impl Sampler {
         if times.windows(2).all(|pair| pair[0] < pair[1]) {
             return Ok(Keys { mode, times, values });
         }
-        let (times, values) = repeats::separate(&times, &values, self.values_per_key(), width);
+        let (times, values) = repeats::separate(&times, &values, values_per_key(self.mode), width);
         Ok(Keys { mode, times: times.into(), values })
     }
 
