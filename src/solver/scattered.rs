@@ -1,6 +1,6 @@
 //! A list of nodes that are scattered over more memory than the caches hold.
 
-use super::batch::{Batch, Contiguous, Gathered, Indexed, Locals};
+use super::batch::{Batch, Contiguous, Gathered, Indexed, Locals, forward_reads};
 use super::kernels::per_space::Kernels;
 use crate::simd;
 use crate::space::{Local, Space};
@@ -48,6 +48,8 @@ struct Scattered<'a, D: Space, L> {
 impl<D: Space, L: Locals<D>> Batch<D> for Scattered<'_, D, L> {
     const ALL_AFFINE: bool = L::ALL_AFFINE;
 
+    forward_reads!(|self, i| self.nodes, i);
+
     #[inline(always)]
     fn count(self) -> usize {
         self.nodes.count()
@@ -64,26 +66,6 @@ impl<D: Space, L: Locals<D>> Batch<D> for Scattered<'_, D, L> {
     }
 
     #[inline(always)]
-    fn local(self, i: usize) -> Local<D> {
-        self.nodes.local(i)
-    }
-
-    #[inline(always)]
-    fn is_affine(self, i: usize) -> bool {
-        self.nodes.is_affine(i)
-    }
-
-    #[inline(always)]
-    fn transform(self, i: usize) -> D::Transform {
-        self.nodes.transform(i)
-    }
-
-    #[inline(always)]
-    fn parent_world(self, i: usize) -> D::Affine {
-        self.nodes.parent_world(i)
-    }
-
-    #[inline(always)]
     fn set_world(self, i: usize, world: D::Affine) {
         self.nodes.set_world(i, world);
         let Contiguous { parents: Indexed { parents, .. }, worlds, .. } = self.nodes.all;
@@ -93,7 +75,4 @@ impl<D: Space, L: Locals<D>> Batch<D> for Scattered<'_, D, L> {
         simd::prefetch(parents, far, 1);
         simd::prefetch_item(worlds, parents[self.near[i] as usize] as usize);
     }
-
-    #[inline(always)]
-    fn prefetch(self, _: usize, _: usize) {}
 }

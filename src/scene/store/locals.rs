@@ -106,11 +106,6 @@ impl<D: Space, P: Placement<Space = D>> Locals<D> for IncomingLocals<'_, D, P> {
     }
 
     #[inline(always)]
-    fn is_affine(self, _: usize) -> bool {
-        P::IS_AFFINE
-    }
-
-    #[inline(always)]
     fn prefetch(self, start: usize, count: usize) {
         simd::prefetch(self.new, start, count);
         simd::prefetch(self.transforms, start, count);

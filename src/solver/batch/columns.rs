@@ -15,8 +15,13 @@ pub(crate) trait Locals<D: Space>: Column {
 
     fn local(self, i: usize) -> Local<D>;
     fn transform(self, i: usize) -> D::Transform;
-    fn is_affine(self, i: usize) -> bool;
     fn prefetch(self, start: usize, count: usize);
+
+    /// Only a column that holds both kinds need look.
+    #[inline(always)]
+    fn is_affine(self, _i: usize) -> bool {
+        Self::ALL_AFFINE
+    }
 }
 
 pub(crate) trait Parents<D: Space>: Column {
@@ -51,11 +56,6 @@ impl<D: Space, P: Placement<Space = D>> Locals<D> for &[P] {
             Local::Transform(transform) => transform,
             Local::Affine(_) => Blank::BLANK,
         }
-    }
-
-    #[inline(always)]
-    fn is_affine(self, _: usize) -> bool {
-        P::IS_AFFINE
     }
 
     #[inline(always)]

@@ -4,4 +4,5 @@ mod columns;
 mod nodes;
 
 pub(crate) use columns::{Column, Indexed, Locals, Parents, Shared};
+pub(super) use nodes::forward_reads;
 pub(crate) use nodes::{Batch, Contiguous, Gathered, Interleaved, as_cells};

@@ -21,8 +21,10 @@ pub(crate) trait Batch<D: Space>: Copy {
     fn transform(self, i: usize) -> D::Transform;
     fn parent_world(self, i: usize) -> D::Affine;
     fn set_world(self, i: usize, world: D::Affine);
+
     /// Hints that these nodes come soon. They may be past the end.
-    fn prefetch(self, start: usize, count: usize);
+    #[inline(always)]
+    fn prefetch(self, _start: usize, _count: usize) {}
 
     /// The same list, where `twin` is another window of the list that it came from. The compiler can
     /// then keep one copy of what they share.
@@ -116,11 +118,9 @@ impl<D: Space, L: Locals<D>, P: Parents<D>> Batch<D> for Contiguous<'_, D, L, P>
     }
 }
 
-/// The reads and writes of a list that passes each position on to another.
-macro_rules! forward {
+/// The reads of a list that passes each position on to another.
+macro_rules! forward_reads {
     (|$this:ident, $i:ident| $nodes:expr, $position:expr) => {
-        const ALL_AFFINE: bool = N::ALL_AFFINE;
-
         #[inline(always)]
         fn local($this, $i: usize) -> Local<D> {
             $nodes.local($position)
@@ -140,13 +140,9 @@ macro_rules! forward {
         fn parent_world($this, $i: usize) -> D::Affine {
             $nodes.parent_world($position)
         }
-
-        #[inline(always)]
-        fn set_world($this, $i: usize, world: D::Affine) {
-            $nodes.set_world($position, world);
-        }
     };
 }
+pub(in crate::solver) use forward_reads;
 
 /// Some nodes of a list, in the order given.
 #[derive(Clone, Copy)]
@@ -156,7 +152,9 @@ pub(crate) struct Gathered<'a, N> {
 }
 
 impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
-    forward!(|self, i| self.all, self.slots[i] as usize);
+    const ALL_AFFINE: bool = N::ALL_AFFINE;
+
+    forward_reads!(|self, i| self.all, self.slots[i] as usize);
 
     #[inline(always)]
     fn count(self) -> usize {
@@ -170,7 +168,9 @@ impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
     }
 
     #[inline(always)]
-    fn prefetch(self, _: usize, _: usize) {}
+    fn set_world(self, i: usize, world: D::Affine) {
+        self.all.set_world(self.slots[i] as usize, world);
+    }
 }
 
 /// Two lists of the same length, a node of each in turn. Windows start and end on even positions.
@@ -178,8 +178,10 @@ impl<D: Space, N: Batch<D>> Batch<D> for Gathered<'_, N> {
 pub(crate) struct Interleaved<N>(pub N, pub N);
 
 impl<D: Space, N: Batch<D>> Batch<D> for Interleaved<N> {
-    forward!(|self, i| if i % 2 == 0 { self.0 } else { self.1 }, i / 2);
+    const ALL_AFFINE: bool = N::ALL_AFFINE;
     const IN_PAIRS: bool = true;
+
+    forward_reads!(|self, i| if i % 2 == 0 { self.0 } else { self.1 }, i / 2);
 
     #[inline(always)]
     fn count(self) -> usize {
@@ -192,6 +194,11 @@ impl<D: Space, N: Batch<D>> Batch<D> for Interleaved<N> {
             self.0.window(start / 2, count / 2),
             self.1.window(start / 2, count / 2).sharing(self.0),
         )
+    }
+
+    #[inline(always)]
+    fn set_world(self, i: usize, world: D::Affine) {
+        if i % 2 == 0 { self.0 } else { self.1 }.set_world(i / 2, world);
     }
 
     #[inline(always)]
