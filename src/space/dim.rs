@@ -4,7 +4,7 @@ use core::fmt::Debug;
 use core::ops::Mul;
 
 use super::numbers::{Blank, Numbers};
-use crate::math::{Real, WideAffine, WideVec};
+use crate::math::{Affine3, Real, WideAffine, WideVec};
 
 /// Chooses 2D or 3D, and f32 or f64, for a [`Scene`](crate::Scene) and the types that it works with.
 ///
@@ -105,6 +105,8 @@ pub(crate) trait Kind<P: Placement> {
 pub(crate) type WideOf<D> = WideAffine<<D as Geometry<D>>::WideNumber>;
 pub(crate) type WideVecOf<D> = WideVec<<D as Geometry<D>>::WideNumber>;
 
+pub(super) type AsAffine3<A> = Option<(fn(&[A]) -> &[Affine3], fn(Affine3) -> A)>;
+
 /// The operations on values that generic code needs.
 ///
 /// `D` is always the implementing type; the parameter lets the methods name its associated types.
@@ -114,6 +116,8 @@ pub(crate) trait Geometry<D: Space> {
     type AffineTail: Blank;
 
     const IDENTITY: &'static D::Affine;
+    /// Tells generic code that the affine of [`Dim3`] is [`Affine3`].
+    const AS_AFFINE3: AsAffine3<D::Affine> = None;
 
     fn look_up<T: ForEverySpace>() -> T::Entry<D>;
 

@@ -35,7 +35,12 @@ pub fn palette<D: Space<Affine = A>, A: Placement<Space = D>, M: From<A>>(
     inverse_binds: &[A],
     out: &mut [M],
 ) -> Result<(), RigError> {
-    from_slice::<D, M>(worlds, joints.into_iter(), inverse_binds, out)
+    let joints = joints.into_iter();
+    if products::try_write::<D, M>(worlds, joints.clone(), inverse_binds, out) {
+        return Ok(());
+    }
+    let world = |joint| RigError::check_joint(joint, worlds.len()).map(|()| worlds[joint]);
+    check_and_write::<D, M, _>(joints, world, inverse_binds, out)
 }
 
 /// Writes the skinning matrices, as [`palette`] does, for joints that are nodes of a scene.
@@ -63,22 +68,9 @@ pub fn palette_from_scene<D: Space, S: Storage, M: From<D::Affine>>(
 ) -> Result<(), RigError> {
     let from_window = scene.read_window(joints, |worlds, start| {
         let joints = joints.iter().map(move |joint| joint.index() - start);
-        from_slice::<D, M>(worlds, joints, inverse_binds, out)
+        palette::<D, _, M>(worlds, joints, inverse_binds, out)
     })?;
     from_window.unwrap_or_else(|| from_scattered(scene, joints, inverse_binds, out))
-}
-
-fn from_slice<D: Space, M: From<D::Affine>>(
-    worlds: &[D::Affine],
-    joints: impl Iterator<Item = usize> + Clone,
-    inverse_binds: &[D::Affine],
-    out: &mut [M],
-) -> Result<(), RigError> {
-    if products::try_write::<D, M>(worlds, joints.clone(), inverse_binds, out) {
-        return Ok(());
-    }
-    let world = |joint| RigError::check_joint(joint, worlds.len()).map(|()| worlds[joint]);
-    check_and_write::<D, M, _>(joints, world, inverse_binds, out)
 }
 
 /// For live joints of a scene that has edits pending. Not inline, so that only this way takes its stack.
@@ -94,7 +86,7 @@ fn from_scattered<D: Space, S: Storage, M: From<D::Affine>>(
     if simd::IS_VECTOR_TARGET && joints.len() <= products::ROOM {
         let mut worlds = StackList::<_, { products::ROOM }>::new();
         let worlds = worlds.refill(joints.len(), |k| world(&joints[k]));
-        return from_slice::<D, M>(worlds, 0..joints.len(), inverse_binds, out);
+        return palette::<D, _, M>(worlds, 0..joints.len(), inverse_binds, out);
     }
     check_and_write::<D, M, _>(joints.iter(), |joint| Ok(world(joint)), inverse_binds, out)
 }

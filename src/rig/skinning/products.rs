@@ -1,11 +1,9 @@
 //! A 3D palette in lanes, a joint to a quad.
 
-use core::convert::identity;
-
 use crate::math::Affine3;
 use crate::simd::{self, Kernel, Lanes, StackList};
 use crate::solver::spread_product_row;
-use crate::space::{DDim2, DDim3, Dim2, Dim3, ForSpace, Space, Table};
+use crate::space::Space;
 
 /// How many products wait on the stack until all are known to be finite. A larger skin is multiplied twice.
 pub(super) const ROOM: usize = 256;
@@ -20,33 +18,10 @@ pub(super) fn try_write<D: Space, M: From<D::Affine>>(
     out: &mut [M],
 ) -> bool {
     simd::IS_VECTOR_TARGET
-        && D::look_up::<AsAffine3>().is_some()
+        && D::AS_AFFINE3.is_some()
         && !out.is_empty()
         && out.len() == inverse_binds.len()
         && simd::run(Products::<D, _, M> { worlds, joints, inverse_binds, out })
-}
-
-/// Tells generic code that the affine of [`Dim3`] is [`Affine3`].
-struct AsAffine3;
-
-impl Table for AsAffine3 {
-    type Entry<D: Space> = Option<(fn(&[D::Affine]) -> &[Affine3], fn(Affine3) -> D::Affine)>;
-}
-
-impl ForSpace<Dim3> for AsAffine3 {
-    const ENTRY: Self::Entry<Dim3> = Some((|affines| affines, identity));
-}
-
-impl ForSpace<Dim2> for AsAffine3 {
-    const ENTRY: Self::Entry<Dim2> = None;
-}
-
-impl ForSpace<DDim2> for AsAffine3 {
-    const ENTRY: Self::Entry<DDim2> = None;
-}
-
-impl ForSpace<DDim3> for AsAffine3 {
-    const ENTRY: Self::Entry<DDim3> = None;
 }
 
 struct Products<'a, D: Space, J, M> {
@@ -70,7 +45,7 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Kernel
 impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'_, D, J, M> {
     #[inline(always)]
     fn write<L: Lanes, const VECTORS: usize>(self) -> bool {
-        let Some((as_affine3, from_affine3)) = D::look_up::<AsAffine3>() else { return false };
+        let Some((as_affine3, from_affine3)) = D::AS_AFFINE3 else { return false };
         let (worlds, inverse_binds) = (as_affine3(self.worlds), as_affine3(self.inverse_binds));
         let (mut room, mut odd) = (StackList::<[L; 3], VECTORS>::new(), [L::splat(0.0); 3]);
         if inverse_binds.len() <= ROOM {
@@ -79,13 +54,7 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
                 multiply(worlds, &mut joints, inverse_binds, self.out, &mut room, &mut odd)
                     && joints.next().is_none();
             if is_sound {
-                store(
-                    room.as_mut_slice(),
-                    &odd,
-                    self.out,
-                    #[inline(always)]
-                    |product| M::from(from_affine3(product)),
-                );
+                store(room.as_mut_slice(), &odd, self.out, from_affine3);
             }
             return is_sound;
         }
@@ -100,13 +69,7 @@ impl<D: Space, J: Iterator<Item = usize> + Clone, M: From<D::Affine>> Products<'
                     return false;
                 }
                 if !is_rehearsal {
-                    store(
-                        room.as_mut_slice(),
-                        &odd,
-                        out,
-                        #[inline(always)]
-                        |product| M::from(from_affine3(product)),
-                    );
+                    store(room.as_mut_slice(), &odd, out, from_affine3);
                 }
             }
             if !core::mem::take(&mut is_rehearsal) {
@@ -182,20 +145,20 @@ fn side_by_side<L: Lanes>([low, high]: [&Affine3; 2]) -> [L; 3] {
 }
 
 #[inline(always)]
-fn store<L: Lanes, M>(
+fn store<L: Lanes, A, M: From<A>>(
     products: &[[L; 3]],
     odd: &[L; 3],
     out: &mut [M],
-    convert: impl Fn(Affine3) -> M,
+    from_affine3: fn(Affine3) -> A,
 ) {
     let (even, rest) = out.split_at_mut(products.len() * L::QUADS);
     for (entries, rows) in even.chunks_exact_mut(L::QUADS).zip(products) {
         for (quad, entry) in entries.iter_mut().enumerate() {
-            *entry = convert(affine_in(rows, quad));
+            *entry = M::from(from_affine3(affine_in(rows, quad)));
         }
     }
     if let [entry] = rest {
-        *entry = convert(affine_in(odd, 0));
+        *entry = M::from(from_affine3(affine_in(odd, 0)));
     }
 }
 

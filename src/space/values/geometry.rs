@@ -116,6 +116,8 @@ impl Geometry<Self> for Dim3 {
 
     type AffineTail = [Float; 2];
 
+    const AS_AFFINE3: AsAffine3<Affine3> = AS_AFFINE3;
+
     #[inline(always)]
     fn split(affine: &Affine3) -> (Transform3, [Float; 2]) {
         let [[a, b, c, d], [e, f, g, h], [i, j, k, l]] = affine.rows;
