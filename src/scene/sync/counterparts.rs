@@ -56,21 +56,17 @@ fn match_births<D: Space>(
     table: &mut [D::Affine],
 ) {
     let buckets = table.len() as u64;
-    let bucket = |birth: u32| ((u64::from(birth.wrapping_mul(0x9e37_79b9)) * buckets) >> 32) as u32;
+    let bucket =
+        |birth: u32| ((u64::from(birth.wrapping_mul(0x9e37_79b9)) * buckets) >> 32) as usize;
     table.fill(Entry { first: NONE, next: NONE, found: NONE }.to_affine::<D>());
-    let mut edit = |slot: u32, change: &dyn Fn(&mut Entry)| {
-        let before = Entry::read::<D>(&table[slot as usize]);
-        let mut entry = before;
-        change(&mut entry);
-        table[slot as usize] = entry.to_affine::<D>();
-        before
-    };
     for (slot, birth) in live_births(ours) {
-        let next = edit(bucket(birth), &|entry| entry.first = slot).first;
-        edit(slot, &|entry| entry.next = next);
+        let (head, own) = (bucket(birth), slot as usize);
+        let before = Entry::read::<D>(&table[head]);
+        table[head] = Entry { first: slot, ..before }.to_affine::<D>();
+        table[own] = Entry { next: before.first, ..Entry::read::<D>(&table[own]) }.to_affine::<D>();
     }
     for (their_slot, birth) in live_births(theirs) {
-        let mut slot = Entry::read::<D>(&table[bucket(birth) as usize]).first;
+        let mut slot = Entry::read::<D>(&table[bucket(birth)]).first;
         while slot != NONE {
             let entry = Entry::read::<D>(&table[slot as usize]);
             if ours.births[slot as usize] == birth {
