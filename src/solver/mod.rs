@@ -17,6 +17,7 @@
 //! ```
 
 pub(crate) mod batch;
+mod compile_once;
 mod compiled;
 mod interleave;
 mod kernels;
@@ -26,6 +27,8 @@ mod scattered;
 mod slices;
 mod stretch;
 
+pub(crate) use compile_once::compile_once;
+pub(crate) use compiled::try_solve_small_tree;
 pub(crate) use interleave::solve_interleaved;
 pub(crate) use kernels::groups::solve_groups;
 pub(crate) use kernels::per_space::Kernels;

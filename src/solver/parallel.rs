@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-use super::compiled::compiled;
+use super::compiled::solve_stretch;
 use super::parents::{NO_PARENT, are_in_order};
 use super::slices::solve;
 use super::stretch::Stretch;
@@ -49,17 +49,26 @@ pub fn solve_parallel<D: Space, P: Placement<Space = D>>(
     let count = parents.len();
     let jobs_for = |nodes: usize| threads.min(nodes / SHORTEST).clamp(1, MAX_JOBS);
     let fits = count == locals.len() && count == worlds.len() && count as u64 <= NO_PARENT.into();
-    let mut round = |task, done, jobs, worlds: &mut [D::Affine]| {
-        run_round(
-            Job {
-                task,
-                locals,
-                stretch: Stretch { parents, first: done, ready: &[], worlds },
-                done: None,
-            },
-            jobs,
-            &mut run_all,
-        )
+    // Splits what is left into jobs and runs them. Returns how many nodes are then done without a gap.
+    let mut round = |task, done: usize, job_count: usize, worlds: &mut [D::Affine]| {
+        let (ready, rest) = worlds.split_at_mut(done);
+        let (length, ready) = (rest.len().div_ceil(job_count), &*ready);
+        let mut stretches = rest.chunks_mut(length);
+        let mut jobs: [_; MAX_JOBS] = core::array::from_fn(|i| {
+            let worlds = stretches.next().unwrap_or_default();
+            let first = count.min(done.saturating_add(i.saturating_mul(length)));
+            Job { task, locals, stretch: Stretch { parents, first, ready, worlds }, done: None }
+        });
+        if job_count > 1 {
+            run_all(&mut jobs[..job_count]);
+        }
+        // The caller may have reordered them.
+        let ends = jobs[..job_count].iter_mut().filter_map(|job| {
+            job.run();
+            let nodes = job.stretch.nodes();
+            job.done.map(|done| nodes.start + done).filter(|&end| end < nodes.end)
+        });
+        ends.min().unwrap_or(count)
     };
     if !fits || jobs_for(count) == 1 || round(Task::Check, 0, jobs_for(count), worlds) < count {
         // This also finds which error it is.
@@ -75,33 +84,6 @@ pub fn solve_parallel<D: Space, P: Placement<Space = D>>(
         rounds += 1;
     }
     Ok(())
-}
-
-/// Splits what is left into `count` jobs and runs them. Returns how many nodes are then done without a gap.
-fn run_round<D: Space, P: Placement<Space = D>>(
-    whole: Job<'_, P>,
-    count: usize,
-    run_all: &mut impl FnMut(&mut [Job<'_, P>]),
-) -> usize {
-    let Job { task, locals, stretch: Stretch { parents, first: done, worlds, .. }, .. } = whole;
-    let (ready, rest) = worlds.split_at_mut(done);
-    let (length, ready) = (rest.len().div_ceil(count), &*ready);
-    let mut stretches = rest.chunks_mut(length);
-    let mut jobs: [_; MAX_JOBS] = core::array::from_fn(|i| {
-        let worlds = stretches.next().unwrap_or_default();
-        let first = parents.len().min(done.saturating_add(i.saturating_mul(length)));
-        Job { task, locals, stretch: Stretch { parents, first, ready, worlds }, done: None }
-    });
-    if count > 1 {
-        run_all(&mut jobs[..count]);
-    }
-    // The caller may have reordered them.
-    let ends = jobs[..count].iter_mut().filter_map(|job| {
-        job.run();
-        let nodes = job.stretch.nodes();
-        job.done.map(|done| nodes.start + done).filter(|&end| end < nodes.end)
-    });
-    ends.min().unwrap_or(parents.len())
 }
 
 /// A piece of the work of [`solve_parallel`], to run on any thread.
@@ -125,9 +107,7 @@ impl<D: Space, P: Placement<Space = D>> Job<'_, P> {
         if self.done.is_none() {
             self.done = Some(match self.task {
                 Task::Check => usize::from(self.is_valid()) * self.stretch.worlds.len(),
-                Task::Solve => {
-                    (compiled::<D>().solve_stretch)(&mut self.stretch, P::by_kind(self.locals))
-                }
+                Task::Solve => solve_stretch(&mut self.stretch, P::by_kind(self.locals)),
             });
         }
     }

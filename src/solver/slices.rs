@@ -1,6 +1,6 @@
 //! The calls that solve whole slices.
 
-use super::compiled::compiled;
+use super::compiled::{self, try_solve_small_tree};
 use super::kernels::planar::{self, PlanarLocals};
 use crate::math::Affine3;
 use crate::space::{LocalSlice, Numbers, Placement, SceneError, Space};
@@ -35,11 +35,11 @@ pub fn solve<D: Space, P: Placement<Space = D>>(
     SceneError::check_length(parents.len(), worlds.len())?;
     let locals = P::by_kind(locals);
     if let LocalSlice::Transform(locals) = locals {
-        if (compiled::<D>().try_solve_small)(parents, locals, worlds) {
+        if try_solve_small_tree::<D>(parents, locals, worlds) {
             return Ok(());
         }
     }
-    (compiled::<D>().solve)(parents, locals, worlds)
+    compiled::solve(parents, locals, worlds)
 }
 
 /// Computes the world transforms of many children of one parent: `worlds[i] = parent * locals[i]`.
@@ -64,7 +64,7 @@ pub fn solve_children<D: Space, P: Placement<Space = D>>(
     worlds: &mut [D::Affine],
 ) -> Result<(), SceneError> {
     SceneError::check_length(locals.len(), worlds.len())?;
-    (compiled::<D>().solve_children)(parent, P::by_kind(locals), worlds)
+    compiled::solve_children(parent, P::by_kind(locals), worlds)
 }
 
 /// [`solve`] for many poses of one skeleton, such as a crowd.
@@ -97,7 +97,7 @@ pub fn solve_instances<D: Space, P: Placement<Space = D>>(
         locals.len(),
     )?;
     SceneError::check_length(locals.len(), worlds.len())?;
-    (compiled::<D>().solve_instances)(parents, P::by_kind(locals), worlds)
+    compiled::solve_instances(parents, P::by_kind(locals), worlds)
 }
 
 /// [`solve_children`] for children that lie flat in the parent's xy plane, such as the links of a

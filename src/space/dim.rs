@@ -101,6 +101,7 @@ pub(crate) trait Kind<P: Placement> {
     fn by_kind(items: &[P]) -> LocalSlice<'_, P::Space>;
 }
 
+pub(crate) type AffineOf<D> = <D as Space>::Affine;
 /// A space's wide affine.
 pub(crate) type WideOf<D> = WideAffine<<D as Geometry<D>>::WideNumber>;
 pub(crate) type WideVecOf<D> = WideVec<<D as Geometry<D>>::WideNumber>;

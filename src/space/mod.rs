@@ -13,10 +13,10 @@ mod numbers;
 mod stored_id;
 mod values;
 
-pub use dim::{DDim2, DDim3, Dim2, Dim3, Local, Placement, Space};
 pub(crate) use dim::{
-    ForEverySpace, ForSpace, Geometry, Kind, LocalSlice, Table, WideOf, WideVecOf,
+    AffineOf, ForEverySpace, ForSpace, Geometry, Kind, LocalSlice, Table, WideOf, WideVecOf,
 };
+pub use dim::{DDim2, DDim3, Dim2, Dim3, Local, Placement, Space};
 pub use error::SceneError;
 pub use id::NodeId;
 pub(crate) use id::{is_live, to_index};

@@ -2,12 +2,12 @@
 //! the caller's locals while those are at hand.
 
 use super::runs::{are_these, each_run};
-use crate::scene::query::batches::{solve_and_store, try_solve_small_tree};
+use crate::scene::query::batches::solve_and_store;
 use crate::scene::store::dirty::{DirtyState, Plan};
 use crate::scene::store::flag_words::{change_all, in_each_byte};
 use crate::scene::store::flags::{AFFINE, EDITED, UNREPORTED};
 use crate::scene::{Scene, Storage};
-use crate::solver::{SMALL_TREE, check_order};
+use crate::solver::{SMALL_TREE, check_order, try_solve_small_tree};
 use crate::space::{LocalSlice, NodeId, Placement, Space};
 
 /// Runs that are shorter on average do not repay a start of the solver each.
@@ -51,9 +51,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
         if is_in_order {
             for (slots, locals) in each_run(&self.scratch[..runs], ids, locals) {
                 solve_and_store::<D>(
-                    slots.start,
+                    slots.clone(),
                     P::by_kind(locals),
-                    (&mut self.transforms, &mut self.tails),
+                    &mut self.transforms,
+                    &mut self.tails,
                     &self.parents,
                     &mut self.worlds[..used],
                 );

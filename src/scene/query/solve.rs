@@ -1,14 +1,14 @@
 //! Solving a scene, and reading the result in bulk.
 
-use super::batches::{solve_slots, try_solve_small_tree};
+use super::batches::solve_slots;
 use crate::scene::store::dirty::{Plan, Planner};
 use crate::scene::store::flag_words::none_and_all;
 use crate::scene::store::flags::{self, INHERIT, STATE};
 use crate::scene::store::locals::StoredLocals;
 use crate::scene::{Scene, Storage};
 use crate::simd;
-use crate::solver::SMALL_TREE;
 use crate::solver::batch::Locals;
+use crate::solver::{SMALL_TREE, try_solve_small_tree};
 use crate::space::{NodeId, Numbers, SceneError, Space, is_live, to_index};
 
 /// Every world transform of a scene, up to date, to read in bulk or send to a GPU.

@@ -1,13 +1,13 @@
 //! Reading the worlds of nodes that lie close together, as a character's do, at the solver's speed.
 
-use super::batches::{solve_slots, try_solve_small_tree};
+use super::batches::solve_slots;
 use crate::scene::store::flag_words::none_and_all;
 use crate::scene::store::flags::{INHERIT, STATE};
 use crate::scene::store::links::NONE;
 use crate::scene::{Scene, Storage};
 use crate::simd::{self, StackList};
-use crate::solver::SMALL_TREE;
 use crate::solver::batch::Column;
+use crate::solver::{SMALL_TREE, try_solve_small_tree};
 use crate::space::{Blank, NodeId, SceneError, Space, is_live};
 
 /// The slots that are solved on the stack for most characters.

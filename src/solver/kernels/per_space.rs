@@ -6,7 +6,7 @@ use crate::math::{Affine3, Transform3};
 use crate::solver::batch::Batch;
 use crate::space::{DDim2, DDim3, Dim2, Dim3, Space};
 
-/// Code that is generic over [`Space`] reaches these through a [`Table`](crate::space::Table).
+/// Code that is generic over [`Space`] reaches these through [`compile_once`](crate::solver::compile_once!).
 pub(crate) trait Kernels: Space {
     /// Writes `world = parent's world * local` for each node in turn.
     ///
