@@ -67,8 +67,10 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// let mut scene = FixedScene3::<2>::new();
     /// let arm = scene.insert(None, Transform3::IDENTITY)?;
     /// let hand = scene.insert(Some(arm), Transform3::from_xyz(1.0, 0.0, 0.0))?;
+    /// scene.set_scale(arm, Vec3::splat(2.0))?;
+    /// assert_eq!(scene.world(hand)?.translation().x, 2.0);
     /// scene.set_rotation(arm, Quat::from_rotation_z(Angle::QUARTER_TURN))?;
-    /// assert!(scene.world(hand)?.translation().abs_diff_eq(Vec3::Y, 1e-6));
+    /// assert!(scene.world(hand)?.translation().abs_diff_eq(Vec3::Y * 2.0, 1e-6));
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     #[doc(alias = "localRotation")]
@@ -77,17 +79,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// Sets the node's scale along its own axes; see [`edit_transform`](Self::edit_transform).
-    ///
-    /// ```
-    /// use kinetree::{FixedScene3, Transform3, Vec3};
-    ///
-    /// let mut scene = FixedScene3::<2>::new();
-    /// let arm = scene.insert(None, Transform3::IDENTITY)?;
-    /// let hand = scene.insert(Some(arm), Transform3::from_xyz(1.0, 0.0, 0.0))?;
-    /// scene.set_scale(arm, Vec3::splat(2.0))?;
-    /// assert_eq!(scene.world(hand)?.translation().x, 2.0);
-    /// # Ok::<(), kinetree::SceneError>(())
-    /// ```
+    /// [`set_rotation`](Self::set_rotation) has an example.
     #[doc(alias = "localScale")]
     pub fn set_scale(&mut self, id: NodeId, scale: D::Vector) -> Result<(), SceneError> {
         self.edit_transform(id, |transform| *D::parts(transform).2 = scale)

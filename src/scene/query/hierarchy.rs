@@ -33,18 +33,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
         Ok(self.ids(self.links().children(self.slot(id)?)))
     }
 
-    /// The node's parent, then its parent, up to the root.
-    ///
-    /// ```
-    /// use kinetree::{FixedScene3, Transform3};
-    ///
-    /// let mut scene = FixedScene3::<3>::new();
-    /// let body = scene.insert(None, Transform3::IDENTITY)?;
-    /// let arm = scene.insert(Some(body), Transform3::IDENTITY)?;
-    /// let hand = scene.insert(Some(arm), Transform3::IDENTITY)?;
-    /// assert!(scene.ancestors(hand)?.eq([arm, body]));
-    /// # Ok::<(), kinetree::SceneError>(())
-    /// ```
+    /// The node's parent, then its parent, up to the root. [`descendants`](Self::descendants) has an example.
     #[doc(alias = "traverseAncestors", alias = "IsChildOf")]
     pub fn ancestors(
         &self,
@@ -63,6 +52,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// let arm = scene.insert(Some(body), Transform3::IDENTITY)?;
     /// let hand = scene.insert(Some(arm), Transform3::IDENTITY)?;
     /// assert!(scene.descendants(body)?.eq([arm, hand]));
+    /// assert!(scene.ancestors(hand)?.eq([arm, body]));
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     #[doc(alias = "traverse")]

@@ -17,16 +17,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     }
 
     /// The node's local transform as a translation, rotation and scale; see [`Local::to_transform`].
-    ///
-    /// ```
-    /// use kinetree::{FixedScene3, Transform3, Vec3};
-    ///
-    /// let mut scene = FixedScene3::<2>::new();
-    /// let table = scene.insert(None, Transform3::from_xyz(5.0, 0.0, 0.0))?;
-    /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
-    /// assert_eq!(scene.transform(cup)?.translation, Vec3::Y);
-    /// # Ok::<(), kinetree::SceneError>(())
-    /// ```
+    /// [`world`](Self::world) has an example.
     ///
     /// # Errors
     /// [`SceneError::Sheared`].
@@ -50,6 +41,7 @@ impl<D: Space, S: Storage> Scene<D, S> {
     /// let cup = scene.insert(Some(table), Transform3::from_xyz(0.0, 1.0, 0.0))?;
     /// scene.set_translation(table, Vec3::X)?;
     /// assert_eq!(scene.world(cup)?.translation(), Vec3::new(1.0, 1.0, 0.0));
+    /// assert_eq!(scene.transform(cup)?.translation, Vec3::Y);
     /// # Ok::<(), kinetree::SceneError>(())
     /// ```
     ///
