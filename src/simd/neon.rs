@@ -1,9 +1,8 @@
 //! Four lanes on aarch64. 32-bit Arm is left to the scalar back end: its NEON flushes subnormals.
 
 use core::arch::aarch64::*;
-use core::mem::transmute;
 
-use super::{Arithmetic, Lanes, MAX_QUADS};
+use super::{Arithmetic, Lanes};
 
 /// This module is compiled only when the target has NEON, so its intrinsics are always available.
 #[derive(Clone, Copy)]
@@ -19,21 +18,7 @@ impl Arithmetic for Neon {
 }
 
 impl Lanes for Neon {
-    type Double = super::lanes_f64::Quad;
-
-    const QUADS: usize = 1;
-
-    #[inline(always)]
-    fn from_quads(quads: [[f32; 4]; MAX_QUADS]) -> Self {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        Self(unsafe { transmute::<[f32; 4], float32x4_t>(quads[0]) })
-    }
-
-    #[inline(always)]
-    fn to_quads(self) -> [[f32; 4]; MAX_QUADS] {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        [unsafe { transmute::<float32x4_t, [f32; 4]>(self.0) }; MAX_QUADS]
-    }
+    one_quad!(float32x4_t);
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {

@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::lanes::{FIELD_WINDOW, LEAST_MINIFLOAT, field_word};
-use super::{Arithmetic, Lanes, MAX_QUADS};
+use super::{Arithmetic, Lanes};
 
 /// This module is compiled only when the target has SSE2, so its intrinsics are always available.
 #[derive(Clone, Copy)]
@@ -23,21 +23,7 @@ impl Arithmetic for Sse2 {
 }
 
 impl Lanes for Sse2 {
-    type Double = super::lanes_f64::Quad;
-
-    const QUADS: usize = 1;
-
-    #[inline(always)]
-    fn from_quads(quads: [[f32; 4]; MAX_QUADS]) -> Self {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        Self(unsafe { transmute::<[f32; 4], __m128>(quads[0]) })
-    }
-
-    #[inline(always)]
-    fn to_quads(self) -> [[f32; 4]; MAX_QUADS] {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        [unsafe { transmute::<__m128, [f32; 4]>(self.0) }; MAX_QUADS]
-    }
+    one_quad!(__m128);
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {

@@ -1,9 +1,8 @@
 //! Four lanes on WebAssembly with simd128.
 
 use core::arch::wasm32::*;
-use core::mem::transmute;
 
-use super::{Arithmetic, Lanes, MAX_QUADS};
+use super::{Arithmetic, Lanes};
 
 /// This module is compiled only when the target has simd128, so its intrinsics are always available.
 #[derive(Clone, Copy)]
@@ -19,21 +18,7 @@ impl Arithmetic for Simd128 {
 }
 
 impl Lanes for Simd128 {
-    type Double = super::lanes_f64::Quad;
-
-    const QUADS: usize = 1;
-
-    #[inline(always)]
-    fn from_quads(quads: [[f32; 4]; MAX_QUADS]) -> Self {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        Self(unsafe { transmute::<[f32; 4], v128>(quads[0]) })
-    }
-
-    #[inline(always)]
-    fn to_quads(self) -> [[f32; 4]; MAX_QUADS] {
-        // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-        [unsafe { transmute::<v128, [f32; 4]>(self.0) }; MAX_QUADS]
-    }
+    one_quad!(v128);
 
     #[inline(always)]
     fn and(self, other: Self) -> Self {
