@@ -14,7 +14,7 @@ pub(crate) mod list;
 mod serde;
 
 #[cfg(feature = "serde")]
-pub(crate) use self::{fields::saved_fields, serde::ReadLocal, serde::stored_as};
+pub(crate) use self::{fields::saved_fields, serde::SavedLocal, serde::stored_as};
 
 #[cfg(any(feature = "approx", feature = "mint", feature = "serde"))]
 #[path = "values"]

@@ -30,9 +30,10 @@ stored_as! {
     Angle: f64, |angle| angle.to_degrees_f64(), |degrees| Ok(Self::from_degrees_f64(degrees));
 }
 
-/// Reads the plain form without normalising any value that the library can compute.
-pub(crate) trait ReadLocal: de::DeserializeOwned {
-    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+/// A transform or an affine, in both of its stored forms.
+pub(crate) trait SavedLocal: exact::Exact + de::DeserializeOwned {
+    /// Reads bare numbers, and normalises no value that the library can compute.
+    fn read_plain<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         Self::deserialize(deserializer)
     }
 }

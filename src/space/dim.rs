@@ -4,6 +4,8 @@ use core::fmt::Debug;
 use core::ops::Mul;
 
 use super::numbers::{Blank, Numbers};
+#[cfg(feature = "serde")]
+use crate::interop::SavedLocal;
 use crate::math::{Affine3, Real, WideAffine, WideVec};
 
 /// Chooses 2D or 3D, and f32 or f64, for a [`Scene`](crate::Scene) and the types that it works with.
@@ -71,10 +73,10 @@ pub enum DDim3 {}
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Local<D: Space> {
     /// A scale, rotation and translation.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Transform::read_plain"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "SavedLocal::read_plain"))]
     Transform(D::Transform),
     /// An affine: given as one, or stored by a world-keeping edit because it is sheared.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "D::Affine::read_plain"))]
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "SavedLocal::read_plain"))]
     Affine(D::Affine),
 }
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::types::*;
 use crate::interop::exact::{Exactly, exact_as};
-use crate::interop::{ReadLocal, stored_as};
+use crate::interop::{SavedLocal, stored_as};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Transform", expecting = "a transform: translation, rotation and scale")]
@@ -36,12 +36,12 @@ stored_as! {
         |p| Ok(Self { translation: p.translation, rotation: p.rotation, scale: p.scale });
 }
 
-impl ReadLocal for Transform3 {}
-impl ReadLocal for Affine2 {}
-impl ReadLocal for Affine3 {}
+impl SavedLocal for Transform3 {}
+impl SavedLocal for Affine2 {}
+impl SavedLocal for Affine3 {}
 
-impl ReadLocal for Transform2 {
-    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+impl SavedLocal for Transform2 {
+    fn read_plain<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Parts { translation, rotation, scale } = Parts::deserialize(deserializer)?;
         Ok(Self { translation, rotation: computed_rot2(rotation)?, scale })
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::interop::exact;
-use crate::space::{Inherit, Local, Numbers, Space};
+use crate::space::{Inherit, Local, Space};
 
 pub(super) const NAME: &str = "Scene";
 /// The version whose floats are bare numbers. Binary formats keep those exact, and so still write it.
@@ -67,10 +67,6 @@ pub(super) struct ExactLocal<D: Space>(#[serde(with = "LocalForm")] pub Local<D>
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Local", rename = "Local", bound = "")]
 enum LocalForm<D: Space> {
-    #[serde(serialize_with = "D::Transform::write_exact")]
-    #[serde(deserialize_with = "D::Transform::read_exact")]
-    Transform(D::Transform),
-    #[serde(serialize_with = "D::Affine::write_exact")]
-    #[serde(deserialize_with = "D::Affine::read_exact")]
-    Affine(D::Affine),
+    Transform(#[serde(with = "exact")] D::Transform),
+    Affine(#[serde(with = "exact")] D::Affine),
 }

@@ -16,21 +16,6 @@ macro_rules! placement {
             const SPACE_NAME: &str =
                 if IS_F64 { concat!("D", stringify!($space)) } else { stringify!($space) };
 
-            #[cfg(feature = "serde")]
-            fn read_plain<'de, R: serde::Deserializer<'de>>(from: R) -> Result<Self, R::Error> {
-                crate::interop::ReadLocal::read(from)
-            }
-
-            #[cfg(feature = "serde")]
-            fn read_exact<'de, R: serde::Deserializer<'de>>(from: R) -> Result<Self, R::Error> {
-                crate::interop::exact::deserialize(from)
-            }
-
-            #[cfg(feature = "serde")]
-            fn write_exact<W: serde::Serializer>(value: &Self, to: W) -> Result<W::Ok, W::Error> {
-                crate::interop::exact::serialize(value, to)
-            }
-
             #[inline(always)]
             fn words(&self) -> impl IntoIterator<Item = u64> {
                 let floats = self.floats();
