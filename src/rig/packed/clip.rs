@@ -123,7 +123,7 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
     pub fn sample(&self, time: impl Into<f64>, pose: &mut [D::Transform]) -> Result<(), RigError> {
         let keys = self.wrapped_keys(time.into()).ok_or(RigError::NonFinite)?;
         RigError::check_length(self.joint_count(), pose.len())?;
-        keys.for_each(0..pose.len(), &mut |joint, local| pose[joint] = D::from_3d(local));
+        keys.for_each(&mut |joint, local| pose[joint] = D::from_3d(local));
         Ok(())
     }
 
@@ -141,7 +141,7 @@ impl<D: RigSpace, B: AsRef<[u8]>> PackedClip<D, B> {
         RigError::check_length(self.joint_count(), nodes.len())?;
         nodes.iter().try_for_each(|&node| scene.local(node).map(drop))?;
         let mut result = Ok(());
-        keys.for_each(0..nodes.len(), &mut |joint, local| {
+        keys.for_each(&mut |joint, local| {
             result = result.and(scene.set_local(nodes[joint], D::from_3d(local)));
         });
         Ok(result?)

@@ -1,7 +1,5 @@
 //! A packed clip of any version at one time, as the mixer sees it.
 
-use core::ops::Range;
-
 use super::format::Layout;
 use super::section::{JOINTS, Section};
 use super::{decode, version1};
@@ -69,16 +67,15 @@ impl<'a> Keys<'a> {
         [section.moved(0) >> shift, section.moved(1) >> shift, section.moved(2) >> shift]
     }
 
-    /// Gives `visit` each of `joints` and its local.
+    /// Gives `visit` each joint and its local.
     #[inline(never)]
-    pub(super) fn for_each(&self, joints: Range<usize>, visit: &mut dyn FnMut(usize, Transform3)) {
-        simd::run(EachJoint { keys: self, joints, visit });
+    pub(super) fn for_each(&self, visit: &mut dyn FnMut(usize, Transform3)) {
+        simd::run(EachJoint { keys: self, visit });
     }
 }
 
 struct EachJoint<'a> {
     keys: &'a Keys<'a>,
-    joints: Range<usize>,
     visit: &'a mut dyn FnMut(usize, Transform3),
 }
 
@@ -88,12 +85,12 @@ impl Kernel for EachJoint<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let (mut block, mut locals) = (Block::<L>::new(), [Transform3::IDENTITY; MAX_WIDTH]);
-        let Range { start, end } = self.joints;
-        for first in (start - start % BLOCK_JOINTS..end).step_by(BLOCK_JOINTS) {
+        let end = self.keys.layout.joint_count;
+        for first in (0..end).step_by(BLOCK_JOINTS) {
             self.keys.sample(first, (end - first).min(BLOCK_JOINTS).div_ceil(L::WIDTH), &mut block);
             for (group, first) in block.as_mut_slice().iter().zip((first..).step_by(L::WIDTH)) {
                 group.store(&mut locals);
-                for joint in first.max(start)..end.min(first + L::WIDTH) {
+                for joint in first..end.min(first + L::WIDTH) {
                     (self.visit)(joint, locals[joint - first]);
                 }
             }

@@ -7,6 +7,8 @@ use super::format::{Layout, Times, max_exponent, word};
 use crate::float;
 use crate::motion::Wrap;
 use crate::rig::Timeline;
+// Their values are part of the format.
+pub(in crate::rig) use crate::rig::clip::channel::{ROTATION, SCALE, TRANSLATION};
 use crate::rig::info;
 use crate::simd::{FIELD_WINDOW, MAX_FIELD_BITS, SHORT_ROW_BITS};
 use crate::space::to_index;
@@ -15,9 +17,6 @@ pub(in crate::rig) const INFO_AT: usize = 28;
 pub(in crate::rig) const JOINTS: usize = 64;
 pub(in crate::rig) const LANES: usize = 8;
 
-pub(in crate::rig) const TRANSLATION: usize = 0;
-pub(in crate::rig) const ROTATION: usize = 1;
-pub(in crate::rig) const SCALE: usize = 2;
 /// As a bundle's part: rotations whose numbers are linear between keys.
 pub(in crate::rig) const STRAIGHT: usize = 3;
 

@@ -39,7 +39,7 @@ pub struct BorrowedJoints<'a, D: RigSpace> {
 
 /// A const fn cannot call a trait, so each space has a `new` of its own.
 macro_rules! new {
-    ($skeleton:ident, $transform:ident, |$rotation:ident| $is_finite:expr) => {
+    ($skeleton:ident, $transform:ident) => {
         impl<'a> $skeleton<'a> {
             /// A skeleton with no names. Each parent comes before its children, and a root's is [`NO_PARENT`].
             ///
@@ -49,8 +49,7 @@ macro_rules! new {
             pub const fn new(parents: &'a [u32], rest: &'a [$transform]) -> Result<Self, RigError> {
                 let (mut joint, mut is_finite) = (0, true);
                 while joint < rest.len() {
-                    let $transform { translation, rotation: $rotation, scale } = rest[joint];
-                    is_finite &= translation.is_finite() && $is_finite && scale.is_finite();
+                    is_finite &= rest[joint].is_finite();
                     joint += 1;
                 }
                 Self::checked(parents, rest, is_finite)
@@ -59,8 +58,8 @@ macro_rules! new {
     };
 }
 
-new!(BorrowedSkeleton2, Transform2, |rotation| rotation.is_finite());
-new!(BorrowedSkeleton3, Transform3, |q| q.xyz().is_finite() && q.w.is_finite());
+new!(BorrowedSkeleton2, Transform2);
+new!(BorrowedSkeleton3, Transform3);
 
 impl<'a, D: RigSpace> BorrowedSkeleton<'a, D> {
     const fn checked(
