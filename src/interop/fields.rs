@@ -15,6 +15,8 @@ macro_rules! saved_fields {
         const _: () = {
             use $crate::interop::exact;
 
+            $(assert!($version == 1, "a later version needs a reader that migrates the earlier ones");)?
+
             // In this block it hides the type, so that serde gives it the type's name.
             #[derive(serde::Serialize, serde::Deserialize)]
             #[serde(deny_unknown_fields)]

@@ -78,8 +78,10 @@ impl Oscillator {
     }
 }
 
+// Version 1 in docs/reference/formats.md. A change needs a new version.
 #[cfg(feature = "serde")]
 crate::interop::saved_fields! {
+    #[serde(expecting = "a saved oscillator")]
     Oscillator version 1, |wave| {
         amplitude: f32 = wave.amplitude,
         phase: Angle = wave.phase,

@@ -58,8 +58,10 @@ impl Cursor {
 }
 
 // Any key is a valid hint, so one that the other width cannot hold becomes its largest.
+// Version 1 in docs/reference/formats.md. A change needs a new version.
 #[cfg(feature = "serde")]
 crate::interop::saved_fields! {
+    #[serde(expecting = "a saved cursor")]
     Cursor version 1, |cursor| {
         key: u32 = cursor.key.try_into().unwrap_or(u32::MAX),
     } => Ok(Self { key: key.try_into().unwrap_or(usize::MAX) })

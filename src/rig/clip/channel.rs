@@ -4,6 +4,7 @@ use crate::motion::{Cursor, Segment, Track, Wrap};
 use crate::rig::RigSpace;
 use crate::space::{Dim2, Dim3};
 
+// Packed clips store these numbers.
 pub(in crate::rig) const TRANSLATION: usize = 0;
 pub(in crate::rig) const ROTATION: usize = 1;
 pub(in crate::rig) const SCALE: usize = 2;

@@ -65,6 +65,7 @@ impl<'a, D: RigSpace> Source<'a, D> {
                 check_size(times.len() as f64)?;
             }
             times = union([&times[..], &own].into_iter());
+            check_size(times.len() as f64)?;
         }
         Ok(times)
     }

@@ -7,7 +7,6 @@ use super::format::{Layout, Times, max_exponent, word};
 use crate::float;
 use crate::motion::Wrap;
 use crate::rig::Timeline;
-// Their values are part of the format.
 pub(in crate::rig) use crate::rig::clip::channel::{ROTATION, SCALE, TRANSLATION};
 use crate::rig::info;
 use crate::simd::{FIELD_WINDOW, MAX_FIELD_BITS, SHORT_ROW_BITS};

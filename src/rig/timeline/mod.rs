@@ -126,8 +126,10 @@ impl Timeline {
     }
 }
 
+// Version 1 in docs/reference/formats.md. A change needs a new version.
 #[cfg(feature = "serde")]
 crate::interop::saved_fields! {
+    #[serde(expecting = "a saved timeline")]
     Timeline version 1, |line| {
         start: f32 = line.start,
         end: f32 = line.end,

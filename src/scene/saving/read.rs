@@ -112,7 +112,7 @@ impl<'de, D: Space, S: Storage> DeserializeSeed<'de> for Value<'_, '_, D, S> {
                 staging.is_bare = Version::<QUOTED>::deserialize(from)?.0 == BARE;
                 Ok(())
             }
-            Field::Space => exact::parse(from, "the name of a space", |name| {
+            Field::Space => exact::parse(from, D::Transform::SPACE_NAME, |name| {
                 Some(check_space(name, D::Transform::SPACE_NAME))
             })?,
             // The exact form reads these too, but only from a format that can tell a number from a string.
