@@ -37,20 +37,20 @@ macro_rules! intrinsic_operators {
 #[allow(unused_macros, reason = "targets without SIMD have no use for it")]
 macro_rules! one_quad {
     ($vector:ty) => {
-        type Double = super::lanes_f64::Quad;
+        type Double = crate::simd::lanes_f64::Quad;
 
         const QUADS: usize = 1;
 
         #[inline(always)]
-        fn from_quads(quads: [[f32; 4]; super::MAX_QUADS]) -> Self {
+        fn from_quads(quads: [[f32; 4]; MAX_QUADS]) -> Self {
             // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
             Self(unsafe { core::mem::transmute::<[f32; 4], $vector>(quads[0]) })
         }
 
         #[inline(always)]
-        fn to_quads(self) -> [[f32; 4]; super::MAX_QUADS] {
+        fn to_quads(self) -> [[f32; 4]; MAX_QUADS] {
             // SAFETY: both types are 16 bytes, and every bit pattern is valid in each.
-            [unsafe { core::mem::transmute::<$vector, [f32; 4]>(self.0) }; super::MAX_QUADS]
+            [unsafe { core::mem::transmute::<$vector, [f32; 4]>(self.0) }; MAX_QUADS]
         }
     };
 }

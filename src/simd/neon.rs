@@ -2,7 +2,7 @@
 
 use core::arch::aarch64::*;
 
-use super::{Arithmetic, Lanes};
+use super::{Arithmetic, Lanes, MAX_QUADS};
 
 /// This module is compiled only when the target has NEON, so its intrinsics are always available.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use core::arch::x86_64::*;
 use core::mem::transmute;
 
 use super::lanes::{FIELD_WINDOW, LEAST_MINIFLOAT, field_word};
-use super::{Arithmetic, Lanes};
+use super::{Arithmetic, Lanes, MAX_QUADS};
 
 /// This module is compiled only when the target has SSE2, so its intrinsics are always available.
 #[derive(Clone, Copy)]
